@@ -1,0 +1,1 @@
+"""Sweeps, simulation by tile, and comparison."""

@@ -1,0 +1,51 @@
+"""The `ascendviz` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ascendviz import __version__
+from ascendviz.core.errors import CaseError, UnusableError
+from ascendviz.core.text import LANGUAGES, speaking
+
+COMMANDS = {
+    "lab": "copy the notebooks to a folder and open JupyterLab there",
+    "plan": "explain the tiling of a case, or of each case in a file",
+    "show": "save a view as HTML, SVG, PNG or GIF",
+    "compare": "check dumps and name the tiles at fault",
+    "audit": "check a CANN repository's op_list",
+    "site": "publish a CANN repository's op_list and READMEs",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Return 0 if all is well, 1 if a case or a check failed, 2 if the call or the file was unusable."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = _parser(words[0] if words else "").parse_args(words)
+    with speaking(arguments.lang):
+        try:
+            return int(arguments.run(arguments))
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except (CaseError, OSError) as error:
+            print(f"ascendviz: {error}", file=sys.stderr)
+            return 2 if isinstance(error, UnusableError | OSError) else 1
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ascendviz", description="See what Ascend operators do and how they are tiled."
+    )
+    parser.add_argument("--version", action="version", version=f"ascendviz {__version__}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == chosen:  # the others' imports would only slow the start
+            command = import_module(f"ascendviz.commands.{name}")
+            command.configure(subparser)
+            subparser.add_argument("--lang", choices=LANGUAGES, help="language of explanations and messages")
+            subparser.set_defaults(run=command.run)
+    return parser

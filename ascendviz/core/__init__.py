@@ -1,0 +1,1 @@
+"""Cases, platforms, plans and operator definitions. Standard library only."""

@@ -1,0 +1,79 @@
+"""Text in English and Chinese, and the choice between them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+LANGUAGES = ("en", "zh")
+
+_default = "zh" if os.environ.get("ASCENDVIZ_LANG", "").lower().startswith("zh") else "en"
+_override: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """One message in both languages; `str()` gives it in the current one.
+
+    >>> with speaking("zh"):
+    ...     str(Text("core 3", "核 3"))
+    '核 3'
+    """
+
+    en: str
+    zh: str
+
+    def __str__(self) -> str:
+        return self.zh if language() == "zh" else self.en
+
+    def __add__(self, other: "Text | str") -> "Text":
+        return joined("", [self, other])
+
+    def __radd__(self, other: str) -> "Text":
+        return joined("", [other, self])
+
+
+def as_text(words: Text | str) -> Text:
+    """Treat a plain string, such as a formula, as the same in both languages."""
+    return words if isinstance(words, Text) else Text(words, words)
+
+
+def joined(separator: Text | str, parts: Iterable[Text | str]) -> Text:
+    between, texts = as_text(separator), [as_text(part) for part in parts]
+    return Text(between.en.join(text.en for text in texts), between.zh.join(text.zh for text in texts))
+
+
+def counted(number: int, noun: str) -> str:
+    """Write an English count with its plural.
+
+    >>> counted(1, "tile"), counted(1792, "tile")
+    ('1 tile', '1,792 tiles')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def language() -> str:
+    return _override.get() or _default
+
+
+def set_language(lang: str) -> None:
+    """Choose "en" or "zh" for explanations, captions, controls and messages."""
+    global _default
+    _default = _checked(lang)
+
+
+@contextmanager
+def speaking(lang: str | None) -> Iterator[None]:
+    """Use `lang` inside the block; None keeps the current language."""
+    token = _override.set(language() if lang is None else _checked(lang))
+    try:
+        yield
+    finally:
+        _override.reset(token)
+
+
+def _checked(lang: str) -> str:
+    from ascendviz.core.errors import one_of  # errors are themselves Text
+
+    return one_of("lang", str(lang).lower().replace("_", "-").split("-")[0], LANGUAGES)

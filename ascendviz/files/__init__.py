@@ -1,0 +1,1 @@
+"""Case files, TTK tables and dumps."""

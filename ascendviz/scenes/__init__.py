@@ -1,0 +1,1 @@
+"""Pictures as plain data, and the views that every plan has. Standard library only."""

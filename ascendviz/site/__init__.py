@@ -1,0 +1,1 @@
+"""Documentation pages, live examples, and the op_list audit."""
