@@ -1,3 +1,59 @@
 """See what Ascend (CANN) operators do and how they are tiled."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ascendviz.core.case import Case
+from ascendviz.core.errors import CaseError
+from ascendviz.core.plan import Plan
+from ascendviz.core.platform import Platform
+from ascendviz.core.text import set_language
+from ascendviz.core.tiles import Tile
+from ascendviz.operators.planning import infer, plan
+from ascendviz.operators.short_form import as_case as case
+
+if TYPE_CHECKING:
+    from ascendviz import ops
+    from ascendviz.operators.running import run, sample_inputs
+    from ascendviz.render.view import View, show
+    from ascendviz.widgets.explorer import explore
+
 __version__ = "0.1.0"
+__all__ = [
+    "Case",
+    "CaseError",
+    "Plan",
+    "Platform",
+    "Tile",
+    "View",
+    "case",
+    "explore",
+    "infer",
+    "ops",
+    "plan",
+    "run",
+    "sample_inputs",
+    "set_language",
+    "show",
+]
+
+# Imported on first use, so that planning needs nothing beyond the standard library.
+_LAZY = {
+    "View": "render.view",
+    "explore": "widgets.explorer",
+    "run": "operators.running",
+    "sample_inputs": "operators.running",
+    "show": "render.view",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "ops":
+        return import_module("ascendviz.ops")
+    if name in _LAZY:
+        return getattr(import_module(f"ascendviz.{_LAZY[name]}"), name)
+    raise AttributeError(f"module 'ascendviz' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,116 @@
+"""Boxes: one ascending range for each axis of a tensor."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from math import prod
+
+from ascendviz.core.arithmetic import extent
+
+Box = tuple[range, ...]
+
+
+def whole(shape: Sequence[int]) -> Box:
+    return tuple(range(size) for size in shape)
+
+
+def point(index: Sequence[int]) -> Box:
+    return tuple(range(position, position + 1) for position in index)
+
+
+def corner(box: Box) -> tuple[int, ...]:
+    return tuple(span.start for span in box)
+
+
+def volume(box: Box) -> int:
+    return prod(extent(span) for span in box)
+
+
+def contains(box: Box, index: Sequence[int]) -> bool:
+    return all(position in span for position, span in zip(index, box, strict=True))
+
+
+def flat_boxes(shape: Sequence[int], flat: range) -> list[Box]:
+    """Cut a run of row-major positions into the fewest boxes, in order.
+
+    >>> flat_boxes((4, 5), range(3, 12))
+    [(range(0, 1), range(3, 5)), (range(1, 2), range(0, 5)), (range(2, 3), range(0, 2))]
+    """
+    if not flat:
+        return []
+    if not shape:
+        return [()]
+    inner = prod(shape[1:])
+    first, head = divmod(flat.start, inner)
+    last, tail = divmod(flat.stop, inner)
+
+    def within(row: int, run: range) -> list[Box]:
+        return [(range(row, row + 1), *box) for box in flat_boxes(shape[1:], run)]
+
+    if first == last:
+        return within(first, range(head, tail))
+    rows = range(first + bool(head), last)
+    return [
+        *(within(first, range(head, inner)) if head else []),
+        *([(rows, *whole(shape[1:]))] if rows else []),
+        *within(last, range(tail)),
+    ]
+
+
+def unfuse(box: Box, groups: Sequence[Sequence[int]]) -> list[Box]:
+    """Turn a box on fused axes into boxes on the original ones; `groups` gives the sizes fused into each.
+
+    >>> unfuse((range(2, 4), range(0, 7)), [(2, 3), (7,)])
+    [(range(0, 1), range(2, 3), range(0, 7)), (range(1, 2), range(0, 1), range(0, 7))]
+    """
+    parts = [flat_boxes(sizes, span) for span, sizes in zip(box, groups, strict=True)]
+    return [tuple(span for part in choice for span in part) for choice in product(*parts)]
+
+
+def clip(box: Box, window: Box) -> Box | None:
+    """Return the part of `box` inside `window`, or None. Only `box` may have steps."""
+    spans = []
+    for span, limit in zip(box, window, strict=True):
+        start = max(span.start, limit.start + (span.start - limit.start) % span.step)
+        if not (kept := range(start, min(span.stop, limit.stop), span.step)):
+            return None
+        spans.append(kept)
+    return tuple(spans)
+
+
+def subtract(box: Box, hole: Box) -> list[Box]:
+    """Return what is left of `box` without `hole`. Neither has steps."""
+    if (shared := clip(hole, box)) is None:
+        return [box]
+    return [
+        (*shared[:axis], side, *box[axis + 1 :])
+        for axis, (span, cut) in enumerate(zip(box, shared, strict=True))
+        for side in (range(span.start, cut.start), range(cut.stop, span.stop))
+        if side
+    ]
+
+
+def hull(boxes: Iterable[Box]) -> Box:
+    """Return the smallest stepless box around some non-empty boxes."""
+    return tuple(
+        range(min(span.start for span in spans), max(span[-1] for span in spans) + 1)
+        for spans in zip(*boxes, strict=True)
+    )
+
+
+def span_text(span: range) -> str:
+    """Write a range as NumPy would index it.
+
+    >>> span_text(range(3, 4)), span_text(range(0, 8)), span_text(range(1, 9, 2))
+    ('3', '0:8', '1:8:2')
+    """
+    if extent(span) == 1:
+        return str(span.start)
+    return (
+        f"{span.start}:{span.stop}"
+        if span.step == 1 or not span
+        else f"{span.start}:{span[-1] + 1}:{span.step}"
+    )
+
+
+def box_text(tensor: str, box: Box) -> str:
+    return f"{tensor}[{', '.join(map(span_text, box)) or '()'}]"

@@ -1,0 +1,93 @@
+"""Values as people pass or type them: numbers, lists of numbers, yes and no."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ascendviz.core.errors import must_be, unknown_name
+from ascendviz.core.text import Text
+
+MAX_LIST_LENGTH = 64
+_MAX_BITS = 128
+_MAX_TYPED_LENGTH = 2000
+_INTEGER = re.compile(r"[+-]?(0b[01]{1,64}|0x[0-9a-f]{1,16}|\d{1,38})")
+_SEPARATOR = re.compile(r"\s*(?:[,;、×*]|(?<=\d)x(?=\s*\d)|\sx\s)\s*|\s+")
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def typed(text: str) -> str:
+    """Fold the full-width forms that Chinese keyboards produce."""
+    return unicodedata.normalize("NFKC", text).translate(str.maketrans("−【】", "-[]")).strip()
+
+
+def integer(field: str, value: Any, *, subject: str | None = None) -> int:
+    """Read a whole number.
+
+    >>> integer("mask", "0b1101"), integer("cores", " ６４ ")
+    (13, 64)
+    """
+    if isinstance(value, str) and _INTEGER.fullmatch(text := typed(value).lower()):
+        return int(text, 0 if "b" in text or "x" in text else 10)
+    if not isinstance(value, bool):
+        try:
+            number = operator.index(value)
+        except TypeError:
+            pass
+        else:
+            if number.bit_length() <= _MAX_BITS:
+                return number
+            value = f"{number.bit_length()} bits"
+    raise must_be(
+        field, value, Text("a whole number of at most 38 digits", "不超过 38 位的整数"), subject=subject
+    )
+
+
+def integers(field: str, value: Any, *, subject: str | None = None) -> tuple[int, ...]:
+    """Read a list of whole numbers; a single number is a list of one.
+
+    >>> integers("x", "[32，64, 56]"), integers("x", "3x3"), integers("x", 5), integers("x", "()")
+    ((32, 64, 56), (3, 3), (5,), ())
+    """
+    rule = Text(
+        f"up to {MAX_LIST_LENGTH} whole numbers, such as 32, 64, 56, 56",
+        f"不超过 {MAX_LIST_LENGTH} 个整数，例如 32, 64, 56, 56",
+    )
+    try:
+        if isinstance(value, str):
+            text = typed(value).lower().strip("[]() ").removesuffix(",")
+            items = _SEPARATOR.split(text) if text else []
+            too_long = len(text) > _MAX_TYPED_LENGTH
+        else:
+            items = value if isinstance(value, Iterable) and not isinstance(value, Mapping | set) else [value]
+            too_long = False
+        if not too_long and len(items) <= MAX_LIST_LENGTH:
+            return tuple(integer(field, item) for item in items)
+    except (TypeError, ValueError):
+        pass
+    raise must_be(field, value, rule, subject=subject)
+
+
+def boolean(field: str, value: Any) -> bool:
+    if (answer := _BOOLEANS.get(str(value).strip().lower())) is None:
+        raise must_be(field, value, Text("true or false", " true 或 false"))
+    return answer
+
+
+def string(field: str, value: Any, *, subject: str | None = None) -> str:
+    if not isinstance(value, str):
+        raise must_be(field, value, Text("text", "文本"), subject=subject)
+    return value
+
+
+def mapping(field: str, value: Any, known: Iterable[str] | None = None) -> Mapping[str, Any]:
+    """Check that `value` maps names to values, and that each name is among `known`."""
+    if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+        raise must_be(field, value, Text("an object of names and values", "由名称和值组成的对象"))
+    if known is not None:
+        names = list(known)
+        for key in value:
+            if key not in names:
+                raise unknown_name(key, Text(f"key in {field}:", f" {field} 键"), key, names)
+    return value

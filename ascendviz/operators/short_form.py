@@ -1,0 +1,154 @@
+"""From an operator's name and a few keywords to a complete case, and back."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ascendviz.core.case import Case
+from ascendviz.core.errors import CaseError, must_be, one_of, unknown_name
+from ascendviz.core.operator import Operator, Settings
+from ascendviz.core.platform import DEFAULT_CHIP, Platform
+from ascendviz.core.text import Text
+from ascendviz.operators.registry import lookup
+
+CaseLike = Case | Mapping[str, Any] | str
+PLATFORM_KEYWORDS = ("platform", "chip", "cores", "ub_bytes")
+_COMMON_KEYWORDS = (*PLATFORM_KEYWORDS, "api", "name")
+
+
+def as_case(case: CaseLike, /, **keywords: Any) -> Case:
+    """Return a complete case from a `Case`, its dict, or an operator's name with keywords.
+
+    Keywords beside a `Case` change it. A name alone gives the operator's first preset.
+    """
+    if isinstance(case, str):
+        operator = lookup(case)
+        if all(name in _COMMON_KEYWORDS for name in keywords):
+            preset = operator.presets[0].settings
+            return as_case(_from_settings(operator, preset), **keywords)
+        return _from_settings(operator, keywords)
+    if isinstance(case, Mapping):
+        case = Case.from_dict(case)
+    if not isinstance(case, Case):
+        raise must_be("case", case, Text("a Case, a dict or an operator's name", " Case、字典或算子名称"))
+    complete = _completed(case)
+    return _changed(complete, keywords) if keywords else complete
+
+
+def settings_of(case: Case) -> dict[str, Any]:
+    """Return the keywords that make this case again, apart from its name and its tensors' values."""
+    operator = lookup(case.op)
+    settings = operator.shorten(case)
+    described = case.platform.to_json()
+    settings |= {"chip": described} if isinstance(described, str) else described
+    return settings | ({"api": case.api} if len(operator.apis) > 1 else {})
+
+
+def without_repeats(operator: Operator, settings: Settings, prefer: Settings | None = None) -> dict[str, Any]:
+    """Where settings say the same in two ways, keep the way that `prefer` uses; by default the longer, exact one."""
+    kept = dict(settings)
+    for setting in operator.settings:
+        if setting.name in (prefer or ()):
+            repeats = list(setting.replaces)
+        else:
+            repeats = [setting.name] if any(name in kept for name in setting.replaces) else []
+        for name in repeats:
+            kept.pop(name, None)
+    return kept
+
+
+def python_line(case: Case, function: str = "plan", **options: Any) -> str:
+    """Write the call that gives this case."""
+    operator = lookup(case.op)
+    defaults = {setting.name: setting.default for setting in operator.settings}
+    defaults |= {"chip": DEFAULT_CHIP, "api": "graph"}
+    settings = settings_of(case)
+    concise = without_repeats(operator, settings, prefer=settings)
+    if _from_settings(operator, concise).attrs != case.attrs:
+        concise = without_repeats(operator, settings)
+    kept = {name: value for name, value in concise.items() if value != defaults.get(name)} | options
+    return (
+        f"av.{function}({', '.join([repr(case.op), *(f'{name}={value!r}' for name, value in kept.items())])})"
+    )
+
+
+def _from_settings(operator: Operator, keywords: Settings) -> Case:
+    settings = {setting.name: setting for setting in operator.settings}
+    for name in keywords:
+        if name not in settings and name not in _COMMON_KEYWORDS:
+            kind = Text(f"keyword for {operator.name}:", f" {operator.name} 参数")
+            raise unknown_name(name, kind, name, [*settings, *_COMMON_KEYWORDS])
+    given = {name: value for name, value in keywords.items() if value is not None}
+    for setting in operator.settings:
+        if setting.name in given and (
+            clash := next((name for name in setting.replaces if name in given), None)
+        ):
+            message = Text(
+                f"Give {setting.name} or {clash}, not both.", f"{setting.name} 与 {clash} 只能给出一个。"
+            )
+            raise CaseError(setting.name, message)
+        if setting.kind == "shape" and "dtype" in settings and hasattr(given.get(setting.name), "dtype"):
+            given.setdefault("dtype", given[setting.name].dtype)
+    values = {name: s.read(given[name]) if name in given else s.default for name, s in settings.items()}
+    for setting in operator.settings:
+        if setting.kind == "shape" and values[setting.name] is None:
+            raise _missing(operator, setting.name)
+    inputs, attrs = operator.build(values)
+    platform = _platform(Platform.of(), given)
+    return _completed(
+        Case(operator.name, inputs, attrs, platform, given.get("api", "graph"), name=given.get("name"))
+    )
+
+
+def _changed(case: Case, keywords: Settings) -> Case:
+    common = {"platform": _platform(case.platform, keywords), "api": case.api, "name": case.name}
+    common |= {name: keywords[name] for name in ("api", "name") if name in keywords}
+    own = {name: value for name, value in keywords.items() if name not in _COMMON_KEYWORDS}
+    if not own:
+        return _completed(replace(case, **common))  # type: ignore[arg-type]
+    operator = lookup(case.op)
+    return _from_settings(
+        operator, without_repeats(operator, operator.shorten(case), prefer=own) | own | common
+    )
+
+
+def _platform(base: Platform, keywords: Settings) -> Platform:
+    named = keywords.get("platform", keywords.get("chip"))
+    platform = base if named is None else Platform.of(named)
+    numbers = {name: keywords[name] for name in ("cores", "ub_bytes") if keywords.get(name) is not None}
+    if not numbers:
+        return platform
+    # Numbers of one's own are no longer the default chip; a chip that was asked for keeps its name.
+    return replace(platform, **numbers, chip=None if named is None and platform.is_950 else platform.chip)
+
+
+def _completed(case: Case) -> Case:
+    """Check the names, type the attributes and fill in their defaults."""
+    operator = lookup(case.op)
+    one_of("api", case.api, operator.apis)
+    for kind, given, declared in (
+        (Text("input", "输入"), case.inputs, operator.inputs),
+        (Text("output", "输出"), case.outputs, operator.outputs),
+        (Text("attribute", "属性"), case.attrs, operator.attributes),
+    ):
+        names = [item.name for item in declared]
+        for name in given:
+            if name not in names:
+                raise unknown_name(name, kind, name, names)
+    for port in operator.inputs:
+        if port.name not in case.inputs:
+            raise _missing(operator, port.name)
+    attrs = {}
+    for attribute in operator.attributes:
+        if (value := case.attrs.get(attribute.name, attribute.default)) is None:
+            raise _missing(operator, attribute.name)
+        attrs[attribute.name] = attribute.read(value)
+    return (
+        case
+        if (case.op, case.attrs) == (operator.name, attrs)
+        else replace(case, op=operator.name, attrs=attrs)
+    )
+
+
+def _missing(operator: Operator, name: str) -> CaseError:
+    return CaseError(name, Text(f"{operator.name} needs {name}.", f"{operator.name} 缺少 {name}。"))

@@ -1,0 +1,23 @@
+"""What a view is: a name for its tab, and a function that draws it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ascendviz.core.case import Case
+from ascendviz.core.plan import Plan
+from ascendviz.core.text import Text
+from ascendviz.scenes.model import Options, Scene
+
+
+@dataclass(frozen=True)
+class CaseView:
+    """A view of what an operator does. It validates the case, but needs no tiling."""
+
+    label: Text
+    draw: Callable[[Case, Options], Scene]
+
+
+@dataclass(frozen=True)
+class PlanView:
+    label: Text
+    draw: Callable[[Plan, Options], Scene]

@@ -1,0 +1,53 @@
+"""How wide text is, near enough to lay it out without a font."""
+
+import re
+from collections.abc import Iterable
+
+_WIDE = "\u2e80-\ud7ff\uff00-\uffef"
+# Each Chinese character may end a line, but closing punctuation stays with the one before it.
+_WORD = re.compile(rf"[（“]?(?:[{_WIDE}]|[^\s{_WIDE}]{{1,40}})[，。；：？！、）”]*\s*|\s+")
+_NARROW = set("iljtfrI.,:;'|!()[] ·")
+_BROAD = set("mwMW→←…%")
+
+
+def text_width(text: str, size: float = 12, *, mono: bool = False) -> float:
+    """Estimate the width in pixels, erring on the wide side."""
+
+    def ems(character: str) -> float:
+        if character >= "\u2e80":
+            return 1.0
+        if mono:
+            return 0.61
+        if character in _NARROW:
+            return 0.33
+        return 0.88 if character in _BROAD else 0.68 if character.isupper() else 0.58
+
+    return size * sum(map(ems, text))
+
+
+def wrap(text: str, width: float, size: float = 12, *, mono: bool = False) -> list[str]:
+    """Break English or Chinese into lines.
+
+    >>> wrap("one two three", 50)
+    ['one two', 'three']
+    """
+    lines = []
+    for paragraph in text.splitlines():
+        line, used = "", 0.0
+        for word in _WORD.findall(paragraph):
+            if line and used + text_width(word.rstrip(), size, mono=mono) > width:
+                lines.append(line.rstrip())
+                line, used = "", 0.0
+            line += word
+            used += text_width(word, size, mono=mono)
+        lines.append(line.rstrip())
+    return lines
+
+
+def first_that_fits(choices: Iterable[str], width: float, size: float = 12) -> str:
+    """Return the first wording that fits, or nothing."""
+    return next((choice for choice in choices if text_width(choice, size) <= width), "")
+
+
+def shape_text(shape: Iterable[int]) -> str:
+    return f"({', '.join(map(str, shape))})"

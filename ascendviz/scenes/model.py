@@ -1,0 +1,174 @@
+"""A scene: named panels of marks, steps with captions, and spots that link marks. It names no renderer.
+
+Coordinates are CSS pixels from the top left of a panel's body. Marks are painted in three layers:
+shapes that are always there, shapes that come and go, then all labels.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+MAX_STEPS = 200
+MAX_PANEL_WIDTH = 660  # so that every picture fits a 700 px window
+OWNER_COLOURS = 7  # a prime, so that power-of-two grids show no stripes
+
+# Colours are names that follow the theme:
+#   paper, cell (an ordinary cell), faint (a dimmed one), grid (thin lines), muted (lesser text), ink (text, borders);
+#   accent (what the step is about), warm (winners, tails), good, bad, each with a pale "_soft" fill that takes ink text;
+#   veil (half-transparent paper), hatch (diagonal lines, transparent between), and `owner`, `owner_soft`, `on_owner`.
+Colour = str
+
+
+def owner(core: int) -> Colour:
+    return f"owner{core % OWNER_COLOURS}"
+
+
+def owner_soft(core: int) -> Colour:
+    return f"{owner(core)}_soft"
+
+
+def on_owner(core: int) -> Colour:
+    """The text colour to use on `owner(core)`."""
+    return "white" if core % OWNER_COLOURS == OWNER_COLOURS - 1 else "black"
+
+
+class Area(NamedTuple):
+    """A rectangle in a named panel."""
+
+    panel: str
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def at(self, across: float = 0.5, down: float = 0.5) -> "Point":
+        """Return a point by its share of the width and height; by default the centre."""
+        return Point(self.panel, self.x + across * self.width, self.y + down * self.height)
+
+    def grown(self, margin: float) -> "Area":
+        margin = max(margin, -self.width / 2, -self.height / 2)
+        return Area(
+            self.panel, self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin
+        )
+
+
+class Point(NamedTuple):
+    panel: str
+    x: float
+    y: float
+
+    def moved(self, right: float = 0, down: float = 0) -> "Point":
+        return Point(self.panel, self.x + right, self.y + down)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mark:
+    steps: range | None = None  # those in which it shows; None: all
+    role: str = ""  # what it means, such as "winner", so that tests can read a scene
+
+
+@dataclass(frozen=True, slots=True)
+class Rect(Mark):
+    """A rectangle. A radius of half its side makes a ring or a dot."""
+
+    area: Area
+    fill: Colour | None = None
+    stroke: Colour | None = None
+    weight: float = 1
+    dashed: bool = False
+    radius: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Line(Mark):
+    """A line through points, which may lie in different panels."""
+
+    points: tuple[Point, ...]
+    stroke: Colour = "ink"
+    weight: float = 1
+    dashed: bool = False
+    arrow: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Label(Mark):
+    """One line of text, centred vertically on its point."""
+
+    point: Point
+    text: str
+    colour: Colour = "ink"
+    size: float = 12
+    anchor: Literal["start", "middle", "end"] = "middle"
+    bold: bool = False
+    mono: bool = False
+    struck: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A place that answers the pointer. Where spots overlap, the last one wins."""
+
+    area: Area
+    text: str  # one copyable line
+    lights: tuple[str, ...] = ()  # keys of `Scene.lights`; the spot itself is always outlined
+    key: str = ""  # what the find box matches, such as "0,3,2,1"
+    opens: Mapping[str, Any] | None = None  # view options that a click changes, where Python is at hand
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The renderer writes the title and the note above the body, and flows panels into rows."""
+
+    name: str
+    title: str  # with the tensor's shape: "grad (2, 2)"
+    width: float
+    height: float
+    note: str = ""  # say here when only a part is shown
+    new_row: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    caption: str  # one sentence
+    formula: str = ""  # with its numbers in
+
+
+@dataclass(frozen=True)
+class Slider:
+    """An axis of which the picture shows one place. Moving it changes that entry of the `element` option."""
+
+    axis: int
+    name: str
+    size: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    panels: tuple[Panel, ...]
+    marks: tuple[Rect | Line | Label, ...]
+    steps: tuple[Step, ...]
+    subtitle: str = ""
+    poster: int = 0  # the step to open on and to save as a still; it should tell the whole story
+    spots: tuple[Spot, ...] = ()
+    lights: Mapping[str, tuple[Area, ...]] = field(default_factory=dict)
+    pinned: int | None = None  # the spot that is lit from the start
+    element: tuple[int, ...] | None = None  # the element in focus, if the view takes that option
+    sliders: tuple[Slider, ...] = ()
+    zooms: tuple[str, ...] = ()  # the values of the `zoom` option that differ here
+    zoom: str | None = None
+    cores: int = 0  # if the view takes the `core` option, how many there are to choose from
+    core: int | None = None
+
+    def shown(self, step: int) -> list[Rect | Line | Label]:
+        return [mark for mark in self.marks if mark.steps is None or step in mark.steps]
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a reader chooses within a view. A view ignores those it has no use for, and checks the others."""
+
+    core: int | None = None
+    element: tuple[int, ...] | None = None  # an index or, with one entry, a flat position
+    zoom: str | None = None  # "overview", "tiles" or "cells"
+    model: Mapping[str, float] = field(default_factory=dict)  # costs of the pipeline model

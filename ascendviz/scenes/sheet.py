@@ -1,0 +1,104 @@
+"""A sheet to draw a scene on."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ascendviz.core.text import Text
+from ascendviz.scenes.lettering import wrap
+from ascendviz.scenes.model import MAX_STEPS, Area, Label, Line, Panel, Point, Rect, Scene, Spot, Step
+
+LINE_HEIGHT = 1.4
+
+
+def only(step: int) -> range:
+    return range(step, step + 1)
+
+
+def since(step: int) -> range:
+    return range(step, MAX_STEPS)
+
+
+class Sheet:
+    """Collects panels, marks and steps, and turns text into the current language."""
+
+    def __init__(self) -> None:
+        self.panels: list[Panel] = []
+        self.marks: list[Rect | Line | Label] = []
+        self.steps: list[Step] = []
+        self.spots: list[Spot] = []
+        self.lights: dict[str, tuple[Area, ...]] = {}
+
+    def panel(
+        self,
+        name: str,
+        title: Text | str,
+        width: float,
+        height: float,
+        note: Text | str = "",
+        *,
+        new_row: bool = False,
+    ) -> None:
+        """Add a panel, before or after drawing in it. Panels appear in the order they are added."""
+        self.panels.append(Panel(name, str(title), width, height, str(note), new_row))
+
+    def rect(self, area: Area, fill: str | None = None, stroke: str | None = None, **style: Any) -> None:
+        self.marks.append(Rect(area, fill, stroke, **style))
+
+    def line(self, *points: Point, **style: Any) -> None:
+        self.marks.append(Line(points, **style))
+
+    def cross(self, area: Area, **style: Any) -> None:
+        self.line(area.at(0, 0), area.at(1, 1), **style)
+        self.line(area.at(0, 1), area.at(1, 0), **style)
+
+    def label(self, point: Point, text: Text | str, **style: Any) -> None:
+        self.marks.append(Label(point, str(text), **style))
+
+    def paragraph(
+        self, top_left: Point, text: Text | str, width: float, *, size: float = 12, **style: Any
+    ) -> float:
+        """Write wrapped text and return its height."""
+        lines = wrap(str(text), width, size, mono=style.get("mono", False))
+        for number, line in enumerate(lines):
+            self.label(
+                top_left.moved(down=(number + 0.5) * size * LINE_HEIGHT),
+                line,
+                size=size,
+                anchor="start",
+                **style,
+            )
+        return len(lines) * size * LINE_HEIGHT
+
+    def step(self, caption: Text | str, formula: Text | str = "") -> int:
+        """Add a step and return its number."""
+        self.steps.append(Step(str(caption), str(formula)))
+        return len(self.steps) - 1
+
+    def light(self, name: str, areas: Iterable[Area]) -> str:
+        """Name some areas that spots can light up together."""
+        self.lights[name] = tuple(areas)
+        return name
+
+    def spot(
+        self,
+        area: Area,
+        text: Text | str,
+        lights: Iterable[str] = (),
+        *,
+        key: str = "",
+        opens: Mapping[str, Any] | None = None,
+    ) -> int:
+        self.spots.append(Spot(area, str(text), tuple(lights), key, opens))
+        return len(self.spots) - 1
+
+    def scene(self, title: Text | str, subtitle: Text | str = "", **fields: Any) -> Scene:
+        return Scene(
+            str(title),
+            tuple(self.panels),
+            tuple(self.marks),
+            tuple(self.steps),
+            str(subtitle),
+            spots=tuple(self.spots),
+            lights=dict(self.lights),
+            **fields,
+        )
