@@ -105,11 +105,7 @@ def span_text(span: range) -> str:
     """
     if extent(span) == 1:
         return str(span.start)
-    return (
-        f"{span.start}:{span.stop}"
-        if span.step == 1 or not span
-        else f"{span.start}:{span[-1] + 1}:{span.step}"
-    )
+    return f"{span.start}:{span.stop}" if span.step == 1 or not span else f"{span.start}:{span[-1] + 1}:{span.step}"
 
 
 def box_text(tensor: str, box: Box) -> str:

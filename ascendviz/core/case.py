@@ -61,9 +61,7 @@ class Tensor:
         value = None if given.get("value") is None else _values(name, given["value"])
         if "dtype" not in given or (value is None and "shape" not in given):
             example = '{"shape": [2, 3], "dtype": "float32"}'
-            raise must_be(
-                name, dict(given), Text(f"a shape and a dtype, as in {example}", f"形如 {example} 的对象")
-            )
+            raise must_be(name, dict(given), Text(f"a shape and a dtype, as in {example}", f"形如 {example} 的对象"))
         shape = integers(name, given.get("shape", [len(value or ())]), subject=f"{name}.shape")
         if value is not None and len(value) != prod(shape):
             raise CaseError(
@@ -161,6 +159,4 @@ def _attribute(name: str, value: Any) -> Any:
         return _values(name, value)
     if isinstance(value, int | float | str):
         return value
-    raise must_be(
-        name, value, Text("a number, text, or a short list of numbers", "数字、文本或较短的数字列表")
-    )
+    raise must_be(name, value, Text("a number, text, or a short list of numbers", "数字、文本或较短的数字列表"))

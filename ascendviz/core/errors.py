@@ -51,9 +51,7 @@ def must_be(field: str, value: Any, rule: Text, *, subject: str | None = None) -
     'cores is 0; it must be at least 1.'
     """
     name, shown = subject or field, quoted(value)
-    return CaseError(
-        field, Text(f"{name} is {shown}; it must be {rule.en}.", f"{name} 为 {shown}；应为{rule.zh}。")
-    )
+    return CaseError(field, Text(f"{name} is {shown}; it must be {rule.en}.", f"{name} 为 {shown}；应为{rule.zh}。"))
 
 
 def one_of(field: str, value: Any, choices: Iterable[str], *, subject: str | None = None) -> str:

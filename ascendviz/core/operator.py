@@ -114,9 +114,7 @@ class Operator:
     quirks: tuple[Quirk, ...] = ()
     apis: tuple[str, ...] = ("graph",)
     is_teaching: bool = False  # not a CANN tiling
-    checks_outputs: bool = (
-        False  # it has its own rule for a case's `outputs`; else they must equal the inferred
-    )
+    checks_outputs: bool = False  # it has its own rule for a case's `outputs`; else they must equal the inferred
 
 
 _READERS: dict[str, Callable[[str, Any], Any]] = {

@@ -39,9 +39,7 @@ def integer(field: str, value: Any, *, subject: str | None = None) -> int:
             if number.bit_length() <= _MAX_BITS:
                 return number
             value = f"{number.bit_length()} bits"
-    raise must_be(
-        field, value, Text("a whole number of at most 38 digits", "不超过 38 位的整数"), subject=subject
-    )
+    raise must_be(field, value, Text("a whole number of at most 38 digits", "不超过 38 位的整数"), subject=subject)
 
 
 def integers(field: str, value: Any, *, subject: str | None = None) -> tuple[int, ...]:
@@ -54,15 +52,12 @@ def integers(field: str, value: Any, *, subject: str | None = None) -> tuple[int
         f"up to {MAX_LIST_LENGTH} whole numbers, such as 32, 64, 56, 56",
         f"不超过 {MAX_LIST_LENGTH} 个整数，例如 32, 64, 56, 56",
     )
+    items: Any = value if isinstance(value, Iterable) and not isinstance(value, Mapping | set) else [value]
+    if isinstance(value, str) and len(value) <= _MAX_TYPED_LENGTH:
+        text = typed(value).lower().strip("[]() ").removesuffix(",")
+        items = _SEPARATOR.split(text) if text else []
     try:
-        if isinstance(value, str):
-            text = typed(value).lower().strip("[]() ").removesuffix(",")
-            items = _SEPARATOR.split(text) if text else []
-            too_long = len(text) > _MAX_TYPED_LENGTH
-        else:
-            items = value if isinstance(value, Iterable) and not isinstance(value, Mapping | set) else [value]
-            too_long = False
-        if not too_long and len(items) <= MAX_LIST_LENGTH:
+        if len(items) <= MAX_LIST_LENGTH:
             return tuple(integer(field, item) for item in items)
     except (TypeError, ValueError):
         pass

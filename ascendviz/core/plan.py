@@ -98,9 +98,7 @@ class Plan:
         """Turn a flat position or an index into an index; negative numbers count from the end."""
         tensor, shape = self.schedule.owned.tensor, self.schedule.owned.shape
         if not (size := prod(shape)):
-            raise CaseError(
-                "element", Text(f"{tensor} {list(shape)} is empty.", f"{tensor} {list(shape)} 为空。")
-            )
+            raise CaseError("element", Text(f"{tensor} {list(shape)} is empty.", f"{tensor} {list(shape)} 为空。"))
         index = integers("element", element)
         if len(index) == len(shape) and all(-n <= i < n for i, n in zip(index, shape, strict=True)):
             return tuple(i % n for i, n in zip(index, shape, strict=True))

@@ -73,11 +73,7 @@ class Platform:
         numbers = {"cores": self.cores, "ub_bytes": self.ub_bytes}
         if self.chip is None:
             return numbers
-        return (
-            self.chip
-            if CHIPS.get(self.chip) == (self.cores, self.ub_bytes)
-            else {"chip": self.chip, **numbers}
-        )
+        return self.chip if CHIPS.get(self.chip) == (self.cores, self.ub_bytes) else {"chip": self.chip, **numbers}
 
     @property
     def is_950(self) -> bool:

@@ -56,9 +56,7 @@ class Buffer:
     bytes: int  # of one copy
     copies: int
     holds: Text
-    data_bytes: int | None = (
-        None  # that the largest tile fills with data, the rest being padding; None: scratch
-    )
+    data_bytes: int | None = None  # that the largest tile fills with data, the rest being padding; None: scratch
     stage: Text | None = None  # buffers of different stages take turns in the same memory
 
 

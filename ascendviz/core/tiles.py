@@ -171,9 +171,7 @@ class Tiles(Sequence[Tile]):
 
     def __contains__(self, tile: object) -> bool:
         return (
-            isinstance(tile, Tile)
-            and tile.index in self.places
-            and tile == self.schedule.tile(self.core, tile.index)
+            isinstance(tile, Tile) and tile.index in self.places and tile == self.schedule.tile(self.core, tile.index)
         )
 
     def __repr__(self) -> str:

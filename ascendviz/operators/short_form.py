@@ -67,9 +67,7 @@ def python_line(case: Case, function: str = "plan", **options: Any) -> str:
     if _from_settings(operator, concise).attrs != case.attrs:
         concise = without_repeats(operator, settings)
     kept = {name: value for name, value in concise.items() if value != defaults.get(name)} | options
-    return (
-        f"av.{function}({', '.join([repr(case.op), *(f'{name}={value!r}' for name, value in kept.items())])})"
-    )
+    return f"av.{function}({', '.join([repr(case.op), *(f'{name}={value!r}' for name, value in kept.items())])})"
 
 
 def _from_settings(operator: Operator, keywords: Settings) -> Case:
@@ -80,12 +78,8 @@ def _from_settings(operator: Operator, keywords: Settings) -> Case:
             raise unknown_name(name, kind, name, [*settings, *_COMMON_KEYWORDS])
     given = {name: value for name, value in keywords.items() if value is not None}
     for setting in operator.settings:
-        if setting.name in given and (
-            clash := next((name for name in setting.replaces if name in given), None)
-        ):
-            message = Text(
-                f"Give {setting.name} or {clash}, not both.", f"{setting.name} 与 {clash} 只能给出一个。"
-            )
+        if setting.name in given and (clash := next((name for name in setting.replaces if name in given), None)):
+            message = Text(f"Give {setting.name} or {clash}, not both.", f"{setting.name} 与 {clash} 只能给出一个。")
             raise CaseError(setting.name, message)
         if setting.kind == "shape" and "dtype" in settings and hasattr(given.get(setting.name), "dtype"):
             given.setdefault("dtype", given[setting.name].dtype)
@@ -95,9 +89,7 @@ def _from_settings(operator: Operator, keywords: Settings) -> Case:
             raise _missing(operator, setting.name)
     inputs, attrs = operator.build(values)
     platform = _platform(Platform.of(), given)
-    return _completed(
-        Case(operator.name, inputs, attrs, platform, given.get("api", "graph"), name=given.get("name"))
-    )
+    return _completed(Case(operator.name, inputs, attrs, platform, given.get("api", "graph"), name=given.get("name")))
 
 
 def _changed(case: Case, keywords: Settings) -> Case:
@@ -107,9 +99,7 @@ def _changed(case: Case, keywords: Settings) -> Case:
     if not own:
         return _completed(replace(case, **common))  # type: ignore[arg-type]
     operator = lookup(case.op)
-    return _from_settings(
-        operator, without_repeats(operator, operator.shorten(case), prefer=own) | own | common
-    )
+    return _from_settings(operator, without_repeats(operator, operator.shorten(case), prefer=own) | own | common)
 
 
 def _platform(base: Platform, keywords: Settings) -> Platform:
@@ -143,11 +133,7 @@ def _completed(case: Case) -> Case:
         if (value := case.attrs.get(attribute.name, attribute.default)) is None:
             raise _missing(operator, attribute.name)
         attrs[attribute.name] = attribute.read(value)
-    return (
-        case
-        if (case.op, case.attrs) == (operator.name, attrs)
-        else replace(case, op=operator.name, attrs=attrs)
-    )
+    return case if (case.op, case.attrs) == (operator.name, attrs) else replace(case, op=operator.name, attrs=attrs)
 
 
 def _missing(operator: Operator, name: str) -> CaseError:

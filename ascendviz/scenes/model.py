@@ -15,7 +15,7 @@ OWNER_COLOURS = 7  # a prime, so that power-of-two grids show no stripes
 # Colours are names that follow the theme:
 #   paper, cell (an ordinary cell), faint (a dimmed one), grid (thin lines), muted (lesser text), ink (text, borders);
 #   accent (what the step is about), warm (winners, tails), good, bad, each with a pale "_soft" fill that takes ink text;
-#   veil (half-transparent paper), hatch (diagonal lines, transparent between), and `owner`, `owner_soft`, `on_owner`.
+#   veil (half-transparent paper), hatch (diagonal lines over what is below); `owner`, `owner_soft`, `on_owner`.
 Colour = str
 
 
@@ -47,9 +47,7 @@ class Area(NamedTuple):
 
     def grown(self, margin: float) -> "Area":
         margin = max(margin, -self.width / 2, -self.height / 2)
-        return Area(
-            self.panel, self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin
-        )
+        return Area(self.panel, self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 
 
 class Point(NamedTuple):

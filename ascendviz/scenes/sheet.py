@@ -54,9 +54,7 @@ class Sheet:
     def label(self, point: Point, text: Text | str, **style: Any) -> None:
         self.marks.append(Label(point, str(text), **style))
 
-    def paragraph(
-        self, top_left: Point, text: Text | str, width: float, *, size: float = 12, **style: Any
-    ) -> float:
+    def paragraph(self, top_left: Point, text: Text | str, width: float, *, size: float = 12, **style: Any) -> float:
         """Write wrapped text and return its height."""
         lines = wrap(str(text), width, size, mono=style.get("mono", False))
         for number, line in enumerate(lines):
