@@ -1,0 +1,1 @@
+"""BNTrainingReduce: the sum and the sum of squares of each channel."""

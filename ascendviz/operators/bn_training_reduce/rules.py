@@ -1,0 +1,145 @@
+"""Which tensors BNTrainingReduce accepts, and the shape of its outputs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
+
+from ascendviz.core.case import UNKNOWN_RANK, Case, Tensor
+from ascendviz.core.dtypes import ELEMENT_BYTES, FLOATS
+from ascendviz.core.errors import CaseError, must_be, one_of, quoted
+from ascendviz.core.text import Text
+
+OUTPUTS = ("sum", "square_sum")
+RANKS = {"NCHW": (2, 3, 4), "NHWC": (4,), "NCDHW": (5,)}
+FORMATS = tuple(RANKS)
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """A valid x. In memory it is always [before, channels, after], and only the middle axis is kept."""
+
+    shape: tuple[int, ...]
+    dtype: str
+    format: str
+
+    @property
+    def channel_axis(self) -> int:
+        return self.format.index("C")
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        return tuple(self.format[: len(self.shape)])
+
+    @property
+    def before(self) -> int:
+        return prod(self.shape[: self.channel_axis])
+
+    @property
+    def channels(self) -> int:
+        return self.shape[self.channel_axis]
+
+    @property
+    def after(self) -> int:
+        return prod(self.shape[self.channel_axis + 1 :])
+
+    @property
+    def reduced(self) -> int:
+        """How many elements each channel adds up."""
+        return self.before * self.after
+
+    @property
+    def element_bytes(self) -> int:
+        return ELEMENT_BYTES[self.dtype]
+
+
+def infer(case: Case) -> dict[str, Tensor]:
+    """Give both outputs the shape [C]. As in CANN, only the format and the rank of x are checked."""
+    x = case.inputs["x"]
+    shape = x.shape if x.shape == (UNKNOWN_RANK,) else (x.shape[_checked_format(x, case.api).index("C")],)
+    return dict.fromkeys(OUTPUTS, Tensor(shape, "float32", "ND" if case.api == "aclnn" else x.format or "ND"))
+
+
+def validate(case: Case) -> Reduction:
+    """Apply every rule that holds for computing values."""
+    x = case.inputs["x"]
+    if case.api == "aclnn":
+        return _validate_aclnn(case)
+    one_of("x", x.dtype, FLOATS, subject="x.dtype")
+    _check_known(x)
+    reduction = Reduction(x.shape, x.dtype, _checked_format(x, case.api))
+    expanded = tuple(size if axis == reduction.channel_axis else 1 for axis, size in enumerate(x.shape))
+    for name in filter(case.outputs.__contains__, OUTPUTS):
+        _check_output_format(name, case.outputs[name], reduction.format)
+        _check_output_shape(name, case.outputs[name], (reduction.channels,), expanded)
+        _check_output_dtype(name, case.outputs[name])
+    return reduction
+
+
+def _validate_aclnn(case: Case) -> Reduction:
+    """aclnn checks every dtype, then every format, then every shape."""
+    x = case.inputs["x"]
+
+    def each_output(check: Callable[[str, Tensor], None]) -> None:
+        for name in filter(case.outputs.__contains__, OUTPUTS):
+            check(name, case.outputs[name])
+
+    one_of("x", x.dtype, FLOATS, subject="x.dtype")
+    each_output(_check_output_dtype)
+    if x.format == "NCHW":
+        each_output(lambda name, output: _check_output_format(name, output, "ND"))
+        _check_known(x)
+    reduction = Reduction(x.shape, x.dtype, _checked_format(x, case.api))
+    each_output(lambda name, output: _check_output_shape(name, output, (reduction.channels,)))
+    return reduction
+
+
+def _checked_format(x: Tensor, api: str) -> str:
+    layout, rank = x.format or "ND", len(x.shape)
+    is_graph_legal = rank in RANKS.get(layout, ())
+    if is_graph_legal and (api == "graph" or (layout, rank) == ("NCHW", 4)):
+        return layout
+    shape = quoted(list(x.shape))
+    if x.format is None:
+        message = Text(f"x {shape} has no format, which counts as ND. ", f"x {shape} 未给出 format，按 ND 处理。")
+    else:
+        message = Text(f"x {shape} has format {quoted(layout)}. ", f"x {shape} 的 format 为 {quoted(layout)}。")
+    if api == "aclnn":
+        message += Text("aclnn takes only NCHW of rank 4.", "aclnn 只接受 4 维 NCHW。")
+        if is_graph_legal:
+            message += Text(' This x works with api="graph".', '此 x 可在 api="graph" 下使用。')
+        raise CaseError("x", message)
+    message += Text(
+        "It must be NCHW of rank 2 to 4, NHWC of rank 4 or NCDHW of rank 5",
+        "应为 2 到 4 维的 NCHW、4 维的 NHWC 或 5 维的 NCDHW",
+    )
+    if fitting := [name for name, ranks in RANKS.items() if rank in ranks]:
+        message += Text(f"; at rank {rank}, use {' or '.join(fitting)}", f"；{rank} 维请用 {' 或 '.join(fitting)}")
+    raise CaseError("x", message + Text(".", "。"))
+
+
+def _check_known(x: Tensor) -> None:
+    if not x.is_known:
+        rule = Text(
+            "free of negative sizes; only av.infer takes unknown ones (-1, or [-2] for the rank)",
+            "非负的尺寸；只有 av.infer 接受未知尺寸（-1，维数未知为 [-2]）",
+        )
+        raise must_be("x", list(x.shape), rule, subject="x.shape")
+
+
+def _check_output_dtype(name: str, output: Tensor) -> None:
+    if output.dtype != "float32":
+        rule = Text("float32, whatever the dtype of x", " float32，与 x 的类型无关")
+        raise must_be(name, output.dtype, rule, subject=f"{name}.dtype")
+
+
+def _check_output_format(name: str, output: Tensor, wanted: str) -> None:
+    if output.format not in (None, wanted):
+        why = Text("as aclnn asks", "这是 aclnn 的要求") if wanted == "ND" else Text("like x", "与 x 相同")
+        raise must_be(name, output.format, Text(f"{wanted}, ", f" {wanted}，") + why, subject=f"{name}.format")
+
+
+def _check_output_shape(name: str, output: Tensor, *wanted: tuple[int, ...]) -> None:
+    if output.shape not in wanted:
+        shapes = [str(list(shape)) for shape in wanted]
+        rule = Text(" or ".join(shapes), " " + " 或 ".join(shapes))
+        raise must_be(name, list(output.shape), rule, subject=f"{name}.shape")
