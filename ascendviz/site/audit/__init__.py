@@ -1,0 +1,1 @@
+"""Read a CANN repository and find where its op_list has drifted from its folders."""
