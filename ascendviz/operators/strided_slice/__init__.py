@@ -1,0 +1,1 @@
+"""StridedSlice: NumPy basic indexing, spelled as three lists and five bit masks."""

@@ -1,0 +1,74 @@
+"""The short form: an index as NumPy writes it, or the operator's own lists and masks."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ascendviz.core.case import Case, Tensor
+from ascendviz.core.errors import CaseError
+from ascendviz.core.operator import Setting, Settings
+from ascendviz.core.text import Text
+from ascendviz.operators.strided_slice.index_text import index_to_masks, masks_to_index
+from ascendviz.operators.strided_slice.inputs import DTYPES
+from ascendviz.operators.strided_slice.request import LISTS, MASKS
+
+
+@dataclass(frozen=True)
+class _IndexSetting(Setting):
+    def read(self, value: Any) -> str:
+        """Take Python's own index objects as well as text."""
+        return masks_to_index(**index_to_masks(value))
+
+
+SETTINGS = (
+    Setting("x", Text("shape of x", "x 的形状"), "shape"),
+    Setting("dtype", Text("dtype", "数据类型"), "dtype", "float32", DTYPES),
+    _IndexSetting("index", Text("NumPy index", "NumPy 索引"), "string", replaces=(*LISTS, *MASKS)),
+    Setting("begin", Text("begin", "起点 begin"), "ints"),
+    Setting("end", Text("end", "终点 end"), "ints"),
+    Setting("strides", Text("strides", "步长 strides"), "ints"),
+    *(Setting(mask, Text(mask, mask), "bits", 0, bits_of="strides") for mask in MASKS),
+)
+
+
+def build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    spelled = _with_defaults(settings) if settings["index"] is None else index_to_masks(settings["index"])
+    inputs = {"x": Tensor(settings["x"], settings["dtype"])}
+    for name in LISTS:
+        values = tuple(spelled[name])
+        if values or not spelled["strides"]:
+            inputs[name] = Tensor((len(values),), "int64", value=values)
+        else:  # an empty list of bounds stands for values that arrive at run time
+            inputs[name] = Tensor((max(len(spelled[other]) for other in LISTS),), "int64")
+    return inputs, {mask: spelled[mask] for mask in MASKS}
+
+
+def shorten(case: Case) -> dict[str, Any]:
+    """Give the index beside the lists and masks, unless they spell none."""
+    x = case.inputs["x"]
+    spelled = {name: case.inputs[name].value or () for name in LISTS} | {mask: case.attrs[mask] for mask in MASKS}
+    try:
+        index = {"index": masks_to_index(**spelled)}
+    except CaseError:
+        index = {}
+    return {"x": x.shape, "dtype": x.dtype, **index, **spelled}
+
+
+def _with_defaults(settings: Settings) -> Settings:
+    """A list of bounds that is left out is masked, as when NumPy's text leaves a bound out."""
+    given = [settings[name] for name in LISTS if settings[name] is not None]
+    if not given:
+        if mask := next((mask for mask in MASKS if settings[mask]), None):
+            message = Text(
+                f"{mask} is {settings[mask]}, but there are no entries for its bits; give begin and end too.",
+                f"{mask} 为 {settings[mask]}，但没有与各位对应的项；请同时给出 begin 和 end。",
+            )
+            raise CaseError("begin", message)
+        return index_to_masks("...")
+    length, spelled = len(given[0]), dict(settings)
+    if spelled["strides"] is None:
+        spelled["strides"] = (1,) * length
+    for name in ("begin", "end"):
+        if spelled[name] is None:
+            spelled[name] = (0,) * length
+            spelled[f"{name}_mask"] |= 2**length - 1
+    return spelled
