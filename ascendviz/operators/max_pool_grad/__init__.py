@@ -1,0 +1,1 @@
+"""MaxPoolGrad: find each window's winner again, and send the gradient there."""

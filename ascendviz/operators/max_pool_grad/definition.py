@@ -1,0 +1,74 @@
+"""MaxPoolGrad's interface."""
+
+from typing import Any
+
+from ascendviz.core.case import Case, Tensor
+from ascendviz.core.dtypes import FLOATS
+from ascendviz.core.errors import one_of
+from ascendviz.core.operator import Operator, Port, Settings
+from ascendviz.core.text import Text
+from ascendviz.operators.max_pool_grad import rules
+from ascendviz.operators.max_pool_grad.presets import PRESETS
+from ascendviz.operators.pooling import interface
+
+
+def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    x1 = Tensor(settings["x"], one_of("dtype", settings["dtype"], FLOATS))
+    attrs = interface.window_attributes(settings)
+    pooled = Tensor(interface.pooled_shape("x", x1, attrs, fewest_windows=0), x1.dtype)
+    return {"x1": x1, "x2": pooled, "grad": pooled}, attrs
+
+
+def _shorten(case: Case) -> dict[str, Any]:
+    return interface.shortened(case, case.inputs["x1"])
+
+
+OPERATOR = Operator(
+    name="MaxPoolGrad",
+    folder="max_pool_grad",
+    summary=Text(
+        "The backward pass of 2-D max pooling without saved indices: it finds each window's winner again.",
+        "不依赖保存索引的二维最大池化反向计算：重新找出每个窗口的最大值位置。",
+    ),
+    listing=interface.LISTING,
+    inputs=(
+        Port(
+            "x1",
+            Text(
+                "The forward input, rank 4. In each window the first maximum wins, or else the last NaN.",
+                "正向的输入，4 维。每个窗口取第一个最大值；若有 NaN，则取最后一个 NaN。",
+            ),
+            FLOATS,
+        ),
+        Port(
+            "x2",
+            Text(
+                "The forward output. Only its shape and dtype are checked; it is never read.",
+                "正向的输出。只检查其形状和数据类型，从不读取。",
+            ),
+            FLOATS,
+        ),
+        Port(
+            "grad",
+            Text("One gradient for each window, in the dtype of x1.", "每个窗口的梯度，数据类型同 x1。"),
+            FLOATS,
+        ),
+    ),
+    outputs=(
+        Port(
+            "y",
+            Text(
+                "The gradient of x1: summed in float32, and 0 where nothing arrives.",
+                "x1 的梯度：以 float32 累加，没有梯度到达的位置为 0。",
+            ),
+            FLOATS,
+        ),
+    ),
+    attributes=(*interface.WINDOW_ATTRIBUTES, interface.DATA_FORMAT),
+    settings=interface.window_settings("x1", "x2", "grad"),
+    build=_build,
+    shorten=_shorten,
+    infer=rules.infer,
+    tile=None,
+    presets=PRESETS,
+)

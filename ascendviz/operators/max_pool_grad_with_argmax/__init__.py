@@ -1,0 +1,1 @@
+"""MaxPoolGradWithArgmax: send each gradient to the element that a saved index names."""

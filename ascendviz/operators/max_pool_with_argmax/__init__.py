@@ -1,0 +1,1 @@
+"""MaxPoolWithArgmax: the forward pass, which makes the indices."""

@@ -1,0 +1,117 @@
+"""The attributes and the short form that pooling operators share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ascendviz.core.case import UNKNOWN_DIM, UNKNOWN_RANK, Case, Tensor
+from ascendviz.core.dtypes import FLOATS
+from ascendviz.core.errors import CaseError, must_be
+from ascendviz.core.operator import PRODUCTS, Attribute, Listing, Setting, Settings
+from ascendviz.core.text import Text
+from ascendviz.operators.pooling import checks
+from ascendviz.operators.pooling.geometry import LAYOUTS, PADDINGS, Geometry, arranged, as_nhwc
+
+LISTING = Listing("pooling", True, True, False, True, "AI Core", PRODUCTS[:1])
+
+WINDOW_ATTRIBUTES = (
+    Attribute(
+        "ksize",
+        Text(
+            "The window: [1, h, w, 1] for NHWC, [1, 1, h, w] for NCHW.",
+            "窗口大小：NHWC 为 [1, h, w, 1]，NCHW 为 [1, 1, h, w]。",
+        ),
+        "ints",
+    ),
+    Attribute("strides", Text("The step between windows, laid out like ksize.", "窗口的步长，排列同 ksize。"), "ints"),
+    Attribute(
+        "padding",
+        Text(
+            "VALID keeps every window inside the image. SAME pads it to give ⌈size / stride⌉ windows; "
+            "an odd cell of padding goes at the end.",
+            "VALID：窗口全部位于图像内。SAME：填充到恰有 ⌈大小 / 步长⌉ 个窗口，多出的一格填在末尾。",
+        ),
+        "string",
+    ),
+)
+DATA_FORMAT = Attribute(
+    "data_format",
+    Text("NHWC or NCHW. This alone decides the layout.", "NHWC 或 NCHW。数据排布只由它决定。"),
+    "string",
+    "NHWC",
+)
+
+
+def window_settings(*tensors: str) -> tuple[Setting, ...]:
+    """Return the common keywords; errors in the other `tensors` are the fault of x."""
+    return (
+        Setting("x", Text("Shape of x", "x 的形状"), "shape", fields=tensors),
+        Setting("dtype", Text("Data type", "数据类型"), "dtype", "float32", FLOATS),
+        Setting("ksize", Text("Window (h, w)", "窗口 (h, w)"), "ints", (2, 2)),
+        Setting("strides", Text("Stride (h, w)", "步长 (h, w)"), "ints"),
+        Setting("padding", Text("Padding", "填充"), "choice", "VALID", PADDINGS),
+        Setting("data_format", Text("Layout", "数据排布"), "choice", "NHWC", LAYOUTS),
+    )
+
+
+def index_setting(default: str) -> Setting:
+    return Setting("index_dtype", Text("Index type", "索引类型"), "dtype", default, checks.INDEX_DTYPES)
+
+
+def window_attributes(settings: Settings) -> dict[str, Any]:
+    """Turn the short form's window into attributes as they are stored."""
+    layout, window = settings["data_format"], settings["ksize"]
+    attrs = {
+        "ksize": _four_entries("ksize", window, layout),
+        "strides": _four_entries("strides", window if settings["strides"] is None else settings["strides"], layout),
+        "padding": settings["padding"],
+        "data_format": layout,
+    }
+    checks.check_window_attributes(attrs)
+    return attrs
+
+
+def pooled_shape(name: str, image: Tensor, attrs: Mapping[str, Any], fewest_windows: int = 1) -> tuple[int, ...]:
+    """Return the forward output's shape from checked attributes. Unknown sizes stay unknown."""
+    if image.shape == (UNKNOWN_RANK,):
+        return image.shape
+    if len(image.shape) != 4 or min(image.shape) < UNKNOWN_DIM:
+        checks.check_rank(name, image)
+    if 0 in image.shape:
+        checks.check_not_empty(name, image)
+    geometry = Geometry.of(image.shape, attrs)
+    if any(axis.size != UNKNOWN_DIM and axis.count < fewest_windows for axis in (geometry.rows, geometry.columns)):
+        raise CaseError("ksize", checks.window_too_large(geometry))
+    pairs = zip(image.shape, geometry.pooled_shape, strict=True)
+    return tuple(UNKNOWN_DIM if size == UNKNOWN_DIM else pooled for size, pooled in pairs)
+
+
+def shortened(case: Case, image: Tensor) -> dict[str, Any]:
+    """Return the common keywords of a case, valid or not."""
+    layout = case.attrs["data_format"]
+    return {
+        "x": image.shape,
+        "dtype": image.dtype,
+        "ksize": _two_entries(case.attrs["ksize"], layout),
+        "strides": _two_entries(case.attrs["strides"], layout),
+        "padding": case.attrs["padding"],
+        "data_format": layout,
+    }
+
+
+def _four_entries(name: str, entries: tuple[int, ...], layout: str) -> tuple[int, ...]:
+    if len(entries) == 4:
+        return entries
+    if len(entries) not in (1, 2) or min(entries) < 1:
+        rule = Text(
+            "one positive number, two as (h, w), or all four entries in the layout's order",
+            "一个正整数、两个正整数 (h, w)，或按数据排布给出的全部 4 项",
+        )
+        raise must_be(name, entries[0] if len(entries) == 1 else list(entries), rule)
+    return arranged(layout, 1, entries[0], entries[-1], 1)
+
+
+def _two_entries(entries: tuple[int, ...], layout: str) -> tuple[int, ...]:
+    if len(entries) != 4:
+        return entries
+    image, row, column, channel = as_nhwc(layout, entries)
+    return (row, column) if image == channel == 1 else entries
