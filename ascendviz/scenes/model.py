@@ -11,10 +11,11 @@ from typing import Any, Literal, NamedTuple
 MAX_STEPS = 200
 MAX_PANEL_WIDTH = 660  # so that every picture fits a 700 px window
 OWNER_COLOURS = 7  # a prime, so that power-of-two grids show no stripes
+ZOOMS = ("overview", "tiles", "cells")
 
 # Colours are names that follow the theme:
 #   paper, cell (an ordinary cell), faint (a dimmed one), grid (thin lines), muted (lesser text), ink (text, borders);
-#   accent (what the step is about), warm (winners, tails), good, bad, each with a pale "_soft" fill that takes ink text;
+#   accent (what the step is about), warm (winners, tails), good, bad, each with a pale "_soft" fill for ink text;
 #   veil (half-transparent paper), hatch (diagonal lines over what is below); `owner`, `owner_soft`, `on_owner`.
 Colour = str
 
@@ -168,5 +169,5 @@ class Options:
 
     core: int | None = None
     element: tuple[int, ...] | None = None  # an index or, with one entry, a flat position
-    zoom: str | None = None  # "overview", "tiles" or "cells"
+    zoom: str | None = None  # of ZOOMS; a view without that level takes its nearest
     model: Mapping[str, float] = field(default_factory=dict)  # costs of the pipeline model

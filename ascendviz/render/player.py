@@ -1,0 +1,174 @@
+"""A scene as the markup that player.js brings to life. It shows its poster step before any script runs."""
+
+import json
+from functools import cache
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+from ascendviz.core.text import Text, language
+from ascendviz.render import svg
+from ascendviz.render.layout import WIDE, Layout, lay_out
+from ascendviz.render.theme import MONO, SANS, font_rules, paint_rules, variables
+from ascendviz.scenes.model import Area, Scene
+
+_WIDTHS = (WIDE, 940, 780, 690, 400)
+_LONGEST_CORE_MENU = 256
+_DARK_HOSTS = '[data-jp-theme-light="false"], [data-md-color-scheme="slate"], .vscode-dark'
+_ICONS = {
+    "back": "M4 3h2v10H4zM13 3v10L6.5 8z",
+    "play": "M4.5 2.5v11L13.5 8z",
+    "pause": "M4 3h3v10H4zM9 3h3v10H9z",
+    "next": "M10 3h2v10h-2zM3 3v10l6.5-5z",
+}
+_ZOOMS = {"overview": Text("Overview", "总览"), "tiles": Text("Tiles", "分块"), "cells": Text("Cells", "元素")}
+_KEYS = {
+    "Space": Text("play or pause", "播放或暂停"),
+    "← → , .": Text("step", "单步"),
+    "Home End": Text("first or last step", "第一步或最后一步"),
+    "Shift + ← → ↑ ↓": Text("move between cells", "在元素间移动"),
+    "Enter": Text("open the selection", "展开所选"),
+    "F": Text("fit the selection, or everything", "缩放到所选或全图"),
+    "Esc": Text("clear", "清除"),
+    "?": Text("these keys", "快捷键"),
+}
+
+
+@cache
+def script() -> str:
+    """The player as an ES module that defines and exports `mountPlayer`."""
+    folder = files("ascendviz.render")
+    return "\n".join(folder.joinpath(name).read_text("utf-8") for name in ("plot.js", "pointer.js", "player.js"))
+
+
+@cache
+def stylesheet() -> str:
+    return (
+        f".av-themed{{{variables('light')}--av-sans:{SANS},sans-serif;--av-mono:{MONO},monospace;color-scheme:light}}"
+        f":is({_DARK_HOSTS}, .av-dark) .av-themed{{{variables('dark')}color-scheme:dark}}"
+        f"@media (prefers-color-scheme:dark){{.av-auto .av-themed{{{variables('dark')}color-scheme:dark}}}}"
+        + paint_rules(".av-player")
+        + font_rules(".av-player")
+        + files("ascendviz.render").joinpath("player.css").read_text("utf-8")
+    )
+
+
+def markup(scene: Scene) -> str:
+    layouts: list[Layout] = []
+    for width in _WIDTHS:
+        if (layout := lay_out(scene, width)) not in layouts:
+            layouts.append(layout)
+    widest, poster = layouts[0], scene.steps[scene.poster]
+    data = json.dumps(_data(scene, layouts), ensure_ascii=False, separators=(",", ":"))
+    attribute = escape(data, quote=False).replace("'", "&#39;")
+    return (
+        f'<div class="av-player av-themed" lang="{language()}" tabindex="0" role="group" '
+        f"aria-label=\"{escape(scene.title)}\" data-scene='{attribute}'>"
+        f'<div class="av-head"><b>{escape(scene.title)}</b> <span>{escape(scene.subtitle)}</span></div>'
+        f'<div class="av-bar">{_transport(scene)}{_tools(scene)}</div>{_sliders(scene)}{_help()}'
+        f'<div class="av-caption" aria-live="polite"><div class="av-says">{escape(poster.caption)}</div>'
+        f'<div class="av-formula">{escape(poster.formula)}</div></div>'
+        f'<div class="av-scroll"><div class="av-stage" style="max-width:{widest.width}px"><div class="av-plot"></div>'
+        f'<svg class="av-marks" role="img" aria-label="{escape(scene.title)}" viewBox="0 0 {widest.width} {widest.height}">'
+        f'{svg.body(scene, layouts)}<g class="av-lit"></g></svg></div></div>'
+        f'<div class="av-readout" aria-live="polite"{" hidden" * (not scene.spots)}></div></div>'
+    )
+
+
+def _data(scene: Scene, layouts: list[Layout]) -> dict[str, Any]:
+    panels = {panel.name: index for index, panel in enumerate(scene.panels)}
+    lights = {name: index for index, name in enumerate(scene.lights)}
+
+    def packed(area: Area) -> list[float]:
+        return [panels[area.panel], *(round(length, 1) for length in area[1:])]
+
+    return {
+        "layouts": [[layout.width, layout.height, [layout.origins[name] for name in panels]] for layout in layouts],
+        "steps": [[step.caption, step.formula] for step in scene.steps],
+        "poster": scene.poster,
+        "spots": [
+            [packed(spot.area), spot.text, [lights[name] for name in spot.lights], spot.key, _as_text(spot.opens)]
+            for spot in scene.spots
+        ],
+        "lights": [list(map(packed, areas)) for areas in scene.lights.values()],
+        "pinned": scene.pinned,
+        "element": _as_text(scene.element),
+        "words": {
+            "hint": str(
+                Text("Point at the picture to see what is linked; click to pin.", "悬停可查看关联，点击可固定。")
+            ),
+            "absent": str(Text("That element is not drawn in this picture.", "此图中没有画出该元素。")),
+            "opens": str(Text("click to open", "点击展开")),
+        },
+    }
+
+
+def _as_text(value: Any) -> Any:
+    """JavaScript would round integers above 2**53."""
+    if isinstance(value, dict):
+        return {name: _as_text(item) for name, item in value.items()}
+    if isinstance(value, tuple | list):
+        return list(map(_as_text, value))
+    return str(value) if isinstance(value, int) and not isinstance(value, bool) else value
+
+
+def _button(action: str, label: Text, *icons: str) -> str:
+    paths = "".join(f'<path class="av-icon-{icon}" d="{_ICONS[icon]}"/>' for icon in icons)
+    content = f'<svg viewBox="0 0 16 16" aria-hidden="true">{paths}</svg>' if icons else "?"
+    return f'<button type="button" class="av-{action}" title="{label}" aria-label="{label}">{content}</button>'
+
+
+def _transport(scene: Scene) -> str:
+    last = len(scene.steps) - 1
+    speeds = "".join(f'<option value="{s}"{" selected" * (s == 1)}>{s}×</option>' for s in (0.5, 1, 2, 4, 8))
+    return (
+        f'<div class="av-transport"{" hidden" * (not last)}>'
+        + _button("back", Text("Previous step", "上一步"), "back")
+        + _button("play", Text("Play or pause", "播放或暂停"), "play", "pause")
+        + _button("next", Text("Next step", "下一步"), "next")
+        + f'<input class="av-scrub" type="range" min="0" max="{last}" value="{scene.poster}" '
+        f'aria-label="{Text("Step", "步骤")}"><span class="av-count">{scene.poster + 1} / {last + 1}</span>'
+        f'<select class="av-speed" aria-label="{Text("Speed", "速度")}">{speeds}</select></div>'
+    )
+
+
+def _tools(scene: Scene) -> str:
+    """`av-live` marks what needs Python behind the picture."""
+    tools = ""
+    if len(scene.zooms) > 1:
+        buttons = "".join(
+            f'<button type="button" data-zoom="{zoom}" aria-pressed="{str(zoom == scene.zoom).lower()}">'
+            f"{_ZOOMS[zoom]}</button>"
+            for zoom in scene.zooms
+        )
+        tools += f'<span class="av-zooms av-live">{buttons}</span>'
+    if scene.cores > 1:
+        cores = sorted({*range(min(scene.cores, _LONGEST_CORE_MENU)), scene.cores - 1, scene.core or 0})
+        options = "".join(
+            f'<option value="{core}"{" selected" * (core == scene.core)}>{Text("core", "核")} {core}</option>'
+            for core in cores
+        )
+        tools += (
+            f'<select class="av-core av-live" aria-label="{Text("Core", "核")}">'
+            f'<option value="">{Text("all cores", "所有核")}</option>{options}</select>'
+        )
+    if scene.element:
+        find = Text("find element", "查找元素")
+        example = ", ".join(map(str, scene.element))
+        tools += f'<input class="av-find" type="text" placeholder="{find}: {example}" aria-label="{find}">'
+    return f'<div class="av-tools">{tools}{_button("keys", Text("Keyboard", "快捷键"))}</div>'
+
+
+def _sliders(scene: Scene) -> str:
+    sliders = "".join(
+        f'<label data-axis="{slider.axis}" data-last="{slider.size - 1}">{escape(slider.name)} <input type="range">'
+        f'<input type="text" inputmode="numeric" size="{len(str(slider.size))}" aria-label="{escape(slider.name)}">'
+        f"<span>≤ {slider.size - 1}</span></label>"
+        for slider in scene.sliders
+    )
+    return sliders and f'<div class="av-sliders av-live">{sliders}</div>'
+
+
+def _help() -> str:
+    keys = "".join(f"<span><kbd>{key}</kbd> {meaning}</span>" for key, meaning in _KEYS.items())
+    return f'<div class="av-help" hidden>{keys}</div>'

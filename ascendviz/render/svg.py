@@ -1,0 +1,124 @@
+"""A scene as SVG: one step as a still, or all steps for the player to switch between."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from itertools import groupby
+
+from ascendviz.render.layout import MARGIN, Layout, heading, lay_out
+from ascendviz.render.shapes import Shape, crossing_shapes, panel_shapes
+from ascendviz.render.theme import font_rules, paint_rules
+from ascendviz.scenes.lettering import wrap
+from ascendviz.scenes.model import Label, Point, Scene
+
+BASELINE = 0.35  # ems from the middle of a line of text to its baseline
+_NARROWEST_STILL = 560
+
+
+def number(value: float) -> str:
+    return f"{value:.1f}".removesuffix(".0")
+
+
+def all_labels(scene: Scene, step: int | None = None) -> list[Label]:
+    marks = scene.marks if step is None else scene.shown(step)
+    headings = [label for panel in scene.panels for label in heading(panel)]
+    return [*headings, *(mark for mark in marks if isinstance(mark, Label) and mark.text)]
+
+
+def header(scene: Scene, step: int, width: float) -> tuple[list[Label], float]:
+    """Return the title and caption of a still, and the height that the longest caption needs."""
+
+    def lines(shown: int) -> Iterable[tuple[str, float, str, bool, bool]]:
+        caption, formula = scene.steps[shown].caption, scene.steps[shown].formula
+        for text, size, colour, bold, mono in (
+            (scene.title, 15, "ink", True, False),
+            (scene.subtitle, 11.5, "muted", False, False),
+            (caption, 13, "ink", False, False),
+            (formula, 11.5, "accent", False, True),
+        ):
+            for line in wrap(text, width - 2 * MARGIN, size * (1.08 if bold else 1), mono=mono):
+                yield line, size, colour, bold, mono
+
+    labels, top = [], float(MARGIN)
+    for text, size, colour, bold, mono in lines(step):
+        labels.append(Label(Point("", MARGIN, top + 0.75 * size), text, colour, size, "start", bold, mono))
+        top += 1.5 * size
+    return labels, top
+
+
+def still_width(layout: Layout, width: float) -> float:
+    return max(layout.width, min(width, _NARROWEST_STILL))
+
+
+def still(scene: Scene, step: int, *, theme: str, width: float, header_height: float = 0) -> str:
+    """Return a self-contained picture of one step, with its title and caption."""
+    layout = lay_out(scene, width)
+    total_width = still_width(layout, width)
+    labels, top = header(scene, step, total_width)
+    top = max(top, header_height)
+    style = font_rules(".av-still") + paint_rules(".av-still", "light" if theme == "auto" else theme)
+    if theme == "auto":
+        style += f"@media (prefers-color-scheme:dark){{{paint_rules('.av-still', 'dark')}}}"
+    size = f'width="{total_width:.0f}" height="{top + layout.height:.0f}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="av-still" role="img" {size} '
+        f'viewBox="0 0 {total_width:.0f} {top + layout.height:.0f}"><title>{escape(scene.title)}</title>'
+        f'<style>{style}</style><rect class="f-paper" {size}/>{"".join(_text(label) for label in labels)}'
+        f'<g transform="translate(0 {top:.0f})">{body(scene, [layout], step)}</g></svg>'
+    )
+
+
+def body(scene: Scene, layouts: Sequence[Layout], step: int | None = None) -> str:
+    """Return the marks, placed by the first layout. Without `step`, those of all steps, with the poster showing."""
+
+    def timing(steps: range | None) -> str:
+        if step is not None or steps is None:
+            return ""
+        return f' data-steps="{steps.start} {steps.stop} {steps.step}"' + ' display="none"' * (
+            scene.poster not in steps
+        )
+
+    def by_panel(items: Iterable[tuple[str | None, str]]) -> str:
+        names = [panel.name for panel in scene.panels]
+        ordered = sorted(((names.index(str(panel)), markup) for panel, markup in items), key=lambda item: item[0])
+        return "".join(
+            '<g data-panel="{}" transform="translate({} {})">'.format(index, *layouts[0].origins[names[index]])
+            + "".join(markup for _, markup in group)
+            + "</g>"
+            for index, group in groupby(ordered, key=lambda item: item[0])
+        )
+
+    shapes = panel_shapes(scene, step)
+    base = by_panel((shape.panel, _path(shape)) for shape in shapes if shape.steps is None)
+    moving = by_panel((shape.panel, _path(shape, timing(shape.steps))) for shape in shapes if shape.steps is not None)
+    crossing = "".join(
+        f'<g data-layout="{index}"'
+        + ' display="none"' * bool(index)
+        + f">{''.join(_path(shape, timing(shape.steps)) for shape in crossing_shapes(scene, layout, step))}</g>"
+        for index, layout in enumerate(layouts)
+    )
+    labels = by_panel((label.point.panel, _text(label, timing(label.steps))) for label in all_labels(scene, step))
+    return f'<g fill="none" stroke-linejoin="round"><g class="av-base">{base}</g>{moving}{crossing}</g>{labels}'
+
+
+def _path(shape: Shape, timing: str = "") -> str:
+    fill, stroke, weight, dashed, closed = shape.paint
+    data = "".join(
+        "M" + " ".join(f"{number(x)} {number(y)}" for x, y in outline) + "Z" * closed for outline in shape.outlines
+    )
+    classes = " ".join(f"{kind}-{colour}" for kind, colour in (("f", fill), ("s", stroke)) if colour)
+    style = f' stroke-width="{number(weight)}"' * bool(stroke) + ' stroke-dasharray="4 3"' * dashed
+    return f'<path class="{classes}"{style}{timing} d="{data}"/>'
+
+
+def _text(label: Label, timing: str = "") -> str:
+    x, y = number(label.point.x), number(label.point.y + BASELINE * label.size)
+    style = (
+        f' text-anchor="{label.anchor}"' * (label.anchor != "start")
+        + ' font-weight="600"' * label.bold
+        + ' text-decoration="line-through"' * label.struck
+        + ' xml:space="preserve"' * ("  " in label.text or label.text.startswith(" "))
+    )
+    return (
+        f'<text class="f-{label.colour}{" mono" * label.mono}" x="{x}" y="{y}" font-size="{number(label.size)}"'
+        f"{style}{timing}>{escape(label.text, quote=False)}</text>"
+    )

@@ -1,0 +1,143 @@
+"""`show`, and the `View` that it returns."""
+
+import json
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+from ascendviz.core.errors import UnusableError, must_be, one_of, quoted
+from ascendviz.core.parsing import integer, integers, mapping
+from ascendviz.core.text import Text, language, speaking
+from ascendviz.operators.registry import lookup
+from ascendviz.operators.short_form import CaseLike, as_case
+from ascendviz.operators.viewing import scene_of
+from ascendviz.render import player, svg
+from ascendviz.render.layout import WIDE
+from ascendviz.render.theme import PALETTES, THEMES
+from ascendviz.scenes.model import ZOOMS, Options, Scene
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+SUFFIXES = (".html", ".svg", ".png", ".gif")
+
+
+@dataclass(frozen=True, repr=False)
+class View:
+    """A picture that plays in a notebook, with or without a kernel, and saves itself."""
+
+    scene: Scene
+    lang: str = field(default_factory=language)
+
+    def save(
+        self, path: str | PathLike[str], *, step: int | None = None, theme: str = "auto", width: int = WIDE
+    ) -> Path:
+        """Write a self-contained .html, .svg, .png or .gif file.
+
+        `step` picks the frame of a still, from 0. `theme` is "auto", "light" or "dark". Panels wrap at `width`.
+        """
+        path, suffix = Path(path), Path(path).suffix.lower()
+        if suffix not in SUFFIXES:
+            name, kinds = quoted(path.name), ", ".join(SUFFIXES)
+            message = Text(f"Cannot save {name}: use one of {kinds}.", f"无法保存 {name}：扩展名应为 {kinds} 之一。")
+            raise UnusableError("path", message)
+        step, theme, width = self._checked(step), one_of("theme", theme, THEMES), integer("width", width)
+        if suffix == ".html":
+            content = self._page(theme).encode()
+        elif suffix == ".svg":
+            content = svg.still(self.scene, step, theme=theme, width=width).encode()
+        else:
+            from ascendviz.render import images
+
+            look: dict[str, Any] = {"theme": "light" if theme == "auto" else theme, "width": width}
+            content = images.png(self.scene, step, **look) if suffix == ".png" else images.gif(self.scene, **look)
+        path.write_bytes(content)
+        return path
+
+    def figure(self, *, theme: str = "light", width: int = WIDE) -> "Figure":
+        """Return the picture as a plotly figure, with a frame for each step."""
+        from ascendviz.render.figure import figure
+
+        return figure(self.scene, theme=one_of("theme", theme, THEMES), width=width)
+
+    def _checked(self, step: int | None) -> int:
+        count = len(self.scene.steps)
+        number = self.scene.poster if step is None else integer("step", step)
+        if not -count <= number < count:
+            raise must_be("step", number, Text(f"from 0 to {count - 1}", f" 0 到 {count - 1} 之间的数"))
+        return number % count
+
+    def _markup(self) -> str:
+        with speaking(self.lang):
+            return player.markup(self.scene)
+
+    def _page(self, theme: str) -> str:
+        from plotly.offline import get_plotlyjs
+
+        light, dark = (PALETTES[name]["paper"] for name in ("light", "dark"))
+        scheme = "light dark" if theme == "auto" else theme
+        return (
+            f'<!doctype html><html lang="{self.lang}"><head><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width,initial-scale=1"><link rel="icon" href="data:,">'
+            f"<title>{escape(self.scene.title)}</title><style>{player.stylesheet()}html{{color-scheme:{scheme};"
+            f"background:light-dark({light},{dark})}}main{{max-width:{WIDE}px;margin:auto}}</style></head>"
+            f'<body class="av-{theme}"><main>{self._markup()}</main><script>{get_plotlyjs()}</script>'
+            f'<script type="module">{player.script()}\n'
+            'mountPlayer(document.querySelector("main"), { plotly: Promise.resolve(Plotly) });</script></body></html>'
+        )
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """No widget, so it outlives its kernel; and an image underneath, for where scripts may not run."""
+        still = svg.still(self.scene, self.scene.poster, theme="auto", width=WIDE)
+        name = f"av-{uuid4().hex}"
+        markup = json.dumps(f"<style>{player.stylesheet()}</style>{self._markup()}", ensure_ascii=False)
+        inert = markup.replace("</", "<\\/")
+        html = (
+            f'<div id="{name}" class="av-view" style="width:100%"><img alt="{escape(self.scene.title)}" '
+            f'src="data:image/svg+xml;base64,{b64encode(still.encode()).decode()}"></div>'
+            f'<script type="module">{player.script()}\n'
+            f'for (const holder of document.querySelectorAll("#{name}")) '
+            f"mountPlayer(holder, {{ markup: {inert}, plotly: globalThis.ascendvizPlotly }});</script>"
+        )
+        return {"text/html": html, "image/svg+xml": still, "text/plain": repr(self)}
+
+    def __repr__(self) -> str:
+        return f"<View {self.scene.title}: {self.scene.steps[self.scene.poster].caption}>"
+
+
+def read_options(core: Any = None, element: Any = None, zoom: Any = None, model: Any = None) -> Options:
+    return Options(
+        None if core is None else integer("core", core),
+        None if element is None else integers("element", element),
+        None if zoom is None else one_of("zoom", zoom, ZOOMS),
+        {} if model is None else mapping("model", model),
+    )
+
+
+def show(
+    case: CaseLike,
+    /,
+    view: str | None = None,
+    *,
+    core: int | None = None,
+    element: int | Sequence[int] | None = None,
+    zoom: str | None = None,
+    model: Mapping[str, float] | None = None,
+    lang: str | None = None,
+    **keywords: Any,
+) -> View:
+    """Draw a case.
+
+    `view` is "tiles" (the default), "data" (the operator's own animation), "why", "ub" or "pipeline".
+    `core` picks out one core, `element` finds an index or a flat position, `zoom` is "overview", "tiles" or
+    "cells", and `model` sets the pipeline's costs.
+    """
+    with speaking(lang):
+        complete = as_case(case, **keywords)
+        view = view or ("tiles" if lookup(complete.op).tile else "data")
+        return View(scene_of(complete, view, read_options(core, element, zoom, model)))
