@@ -71,6 +71,7 @@ def normalised(names: list[str]) -> set[str]:
 def declared(definition: str) -> dict[tuple[str, str], set[str]]:
     """Unite the dtype lists of each ("Input" or "Output", name), over every chip's configuration."""
     source = re.sub(r"\\\r?\n", " ", _CPP_COMMENT.sub(lambda match: match[1] or " ", definition))
+    source = re.sub(r"\b\w+\.size\(\)", "0", source)  # a list that lends its length lends no dtypes
     constants: dict[str, list[str]] = defaultdict(list)
     for name, value in _CONSTANT.findall(source) + _MACRO.findall(source):
         constants[name] += _WORD.findall(value)
