@@ -10,14 +10,12 @@ from ascendviz.operators.bn_training_reduce.presets import PRESETS
 from ascendviz.operators.bn_training_reduce.quirks import QUIRKS
 from ascendviz.operators.bn_training_reduce.rules import FORMATS, infer
 from ascendviz.operators.bn_training_reduce.templates import TEMPLATES
-
-
-def _usual_format(shape: tuple[int, ...]) -> str:
-    return "NCDHW" if len(shape) == len("NCDHW") else "NCHW"
+from ascendviz.operators.bn_training_reduce.tiling import tile
 
 
 def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    x = Tensor(settings["x"], settings["dtype"], settings["data_format"] or _usual_format(settings["x"]))
+    usual_format = "NCDHW" if len(settings["x"]) == len("NCDHW") else "NCHW"
+    x = Tensor(settings["x"], settings["dtype"], settings["data_format"] or usual_format)
     return {"x": x}, {"deterministic": settings["deterministic"]}
 
 
@@ -26,8 +24,7 @@ def _shorten(case: Case) -> dict[str, Any]:
     return {
         "x": x.shape,
         "dtype": x.dtype,
-        # Left to follow the rank where it can, so that changing x to or from rank 5 keeps working.
-        "data_format": None if x.format == _usual_format(x.shape) else x.format or "ND",
+        "data_format": x.format or "ND",
         "deterministic": case.attrs["deterministic"],
     }
 
@@ -91,7 +88,7 @@ OPERATOR = Operator(
     build=_build,
     shorten=_shorten,
     infer=infer,
-    tile=None,
+    tile=tile,
     presets=PRESETS,
     templates=TEMPLATES,
     quirks=QUIRKS,

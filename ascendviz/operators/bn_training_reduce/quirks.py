@@ -57,7 +57,8 @@ WIDENING_IDLES_CORES = Quirk(
     Text(
         "When a slab needs only one chunk, it is widened to fill UB with no regard for the cores: float32 NCHW "
         "[2, 64, 7, 7] starts as 64 slabs and ends on one core.",
-        "通道段只需一个归约段时会被加宽以填满 UB，而不考虑核数：float32 NCHW [2, 64, 7, 7] 起初有 64 个通道段，最终只用一个核。",
+        "通道段只需一个归约段时会被加宽以填满 UB，而不考虑核数：float32 NCHW [2, 64, 7, 7] 起初有 64 个通道段，"
+        "最终只用一个核。",
     ),
     "measured",
 )
@@ -66,7 +67,8 @@ WIDENING_ROUNDS_DOWN = Quirk(
     Text(
         "With the channels innermost, a widened slab is rounded down to 32 bytes: float32 NCHW [2, 100] becomes "
         "slabs of 96 and 4 although all 100 would fit.",
-        "通道轴在最内层时，加宽后的通道段向下对齐到 32 字节：float32 NCHW [2, 100] 被切成 96 和 4，尽管 100 个通道都放得下。",
+        "通道轴在最内层时，加宽后的通道段向下对齐到 32 字节：float32 NCHW [2, 100] 被切成 96 和 4，"
+        "尽管 100 个通道都放得下。",
     ),
     "measured",
 )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
 
+from ascendviz.core.arithmetic import ravel, unravel
 from ascendviz.core.case import UNKNOWN_RANK, Case, Tensor
 from ascendviz.core.dtypes import ELEMENT_BYTES, FLOATS
 from ascendviz.core.errors import CaseError, must_be, one_of, quoted
@@ -50,6 +51,18 @@ class Reduction:
     @property
     def element_bytes(self) -> int:
         return ELEMENT_BYTES[self.dtype]
+
+    @property
+    def reduced_shape(self) -> tuple[int, ...]:
+        return self.shape[: self.channel_axis] + self.shape[self.channel_axis + 1 :]
+
+    def position_of(self, element: tuple[int, ...]) -> int:
+        """Return an element's place among those of its channel, in memory order."""
+        return ravel(element[: self.channel_axis] + element[self.channel_axis + 1 :], self.reduced_shape)
+
+    def element_at(self, channel: int, position: int) -> tuple[int, ...]:
+        rest = unravel(position, self.reduced_shape)
+        return (*rest[: self.channel_axis], channel, *rest[self.channel_axis :])
 
 
 def infer(case: Case) -> dict[str, Tensor]:

@@ -2,8 +2,14 @@
 
 from ascendviz.core.record import KeyField, Template
 from ascendviz.core.text import Text
+from ascendviz.operators.bn_training_reduce.rules import Reduction
 
 GROUP_BIT, EMPTY_BIT, TAIL_R_BIT, DETERMINISTIC_BIT = 1, 2, 4, 8
+
+SMALL_R_ROWS = (1, 3, 10, 17)
+SMALL_R_SLAB = 64
+SMALL_R_SUM_BYTES = 256
+SCALING_KEYS = (0, 1, 4, 9)  # these scale x down before summing it
 
 SMALL_R = Template(
     "small_r",
@@ -95,6 +101,18 @@ _BITS = (
     ("deterministic", DETERMINISTIC_BIT, Text("no ordered merge", "无定序合并"), Text("ordered merge", "定序合并")),
 )
 _BORROWED = Text("small_r borrows the spare code empty + tailR", "small_r 借用空闲编码 empty + tailR")
+
+
+def small_r_bytes(x: Reduction) -> int:
+    return SMALL_R_SLAB * x.after * x.element_bytes + 2 * SMALL_R_SUM_BYTES
+
+
+def is_small_r_layout(x: Reduction) -> bool:
+    return x.format == "NCHW" and len(x.shape) == 4 and x.before == 1 and x.channels >= 1
+
+
+def is_small_r(x: Reduction, ub_bytes: int) -> bool:
+    return is_small_r_layout(x) and x.after in SMALL_R_ROWS and small_r_bytes(x) <= ub_bytes
 
 
 def key_fields(template: Template) -> tuple[KeyField, ...]:
