@@ -1,0 +1,76 @@
+"""The compiled loops of the reduction. x is flat; kernel.py describes the order of the additions."""
+
+from typing import Any
+
+import numpy as np
+
+from ascendviz.operators.bn_training_reduce.kernel_numpy import DEPTH
+from ascendviz.operators.kernels import LANES
+from ascendviz.operators.kernels.compiling import inlined, kernel
+from ascendviz.operators.kernels.lanes import filled, like, load, load_near_ends, store, where
+
+Vector = Any  # lanes, which exist only in compiled code
+
+
+@inlined
+def _stack_sums(x: np.ndarray, lane: Vector, start: int, step: int, stop: int) -> tuple[Vector, Vector]:
+    """Add up DEPTH vectors that lie `step` apart, and their squares, in float32. x counts as zero from `stop` on."""
+    sums = squares = filled(np.float32(0))
+    if start + (DEPTH - 1) * step + LANES <= stop:
+        for level in range(DEPTH):
+            value = load(x, start + level * step)
+            sums, squares = sums + value, squares + value * value
+    else:
+        last = min(stop, start + DEPTH * step)
+        while start < last:
+            value = where(lane < min(stop - start, LANES), load_near_ends(x, start), 0)
+            sums, squares = sums + value, squares + value * value
+            start += step
+    return sums, squares
+
+
+@inlined
+def _lane_total(lanes: Vector, spare: np.ndarray) -> float:
+    store(spare, 0, lanes)
+    half = LANES // 2
+    while half:
+        for index in range(half):
+            spare[index] += spare[index + half]
+        half //= 2
+    return spare[0]
+
+
+@kernel
+def sum_runs(
+    x: np.ndarray, lanes: np.ndarray, spare: np.ndarray, run_size: int, piece_size: int, sums: np.ndarray,
+    squares: np.ndarray, first: int, stop: int,
+) -> None:  # fmt: skip
+    """Sum pieces `first` to `stop`, where every run of x is cut into pieces."""
+    lane, pieces = load(lanes, 0), (run_size + piece_size - 1) // piece_size
+    run_start, start = first // pieces * run_size, first % pieces * piece_size
+    for piece in range(first, stop):
+        end = min(start + piece_size, run_size)
+        total = square_total = filled(np.float64(0))
+        while start < end:
+            stack, square_stack = _stack_sums(x, lane, run_start + start, LANES, run_start + end)
+            total, square_total = total + like(total, stack), square_total + like(total, square_stack)
+            start += DEPTH * LANES
+        sums[piece], squares[piece] = _lane_total(total, spare), _lane_total(square_total, spare)
+        if end == run_size:
+            run_start, start = run_start + run_size, 0
+
+
+@kernel
+def sum_columns(
+    x: np.ndarray, lanes: np.ndarray, row_size: int, start: int, stop: int, sums: np.ndarray, squares: np.ndarray
+) -> None:
+    """Add x[start:stop], seen as rows, to the float64 totals of its first columns."""
+    lane = load(lanes, 0)
+    while start < stop:
+        column = 0
+        while column < sums.size:
+            stack, square_stack = _stack_sums(x, lane, start + column, row_size, stop)
+            store(sums, column, load(sums, column) + stack)
+            store(squares, column, load(squares, column) + square_stack)
+            column += LANES
+        start += DEPTH * row_size

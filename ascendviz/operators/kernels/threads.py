@@ -1,0 +1,52 @@
+"""Running a kernel's tasks on all cores, and choosing between NumPy and the compiler."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_BYTES_PER_THREAD = 2**21  # less is done sooner than a thread starts
+
+# Work is counted in element visits, and NumPy makes some 10^8 a second.
+TINY_WORK = 2**16
+SMALL_WORK = 2**22
+_WORK_WORTH_A_COMPILATION = 2**26
+_work_so_far: Counter[Hashable] = Counter()
+
+
+def is_worth_compiling(variant: Hashable, work: int) -> bool:
+    """Say whether to use the compiled kernel, whose bits are the same as NumPy's.
+
+    A small case never waits for the compiler, until so many have come that it pays.
+    """
+    if work <= TINY_WORK:
+        return False
+    _work_so_far[variant] += _WORK_WORTH_A_COMPILATION if work > SMALL_WORK else work
+    return _work_so_far[variant] >= _WORK_WORTH_A_COMPILATION
+
+
+def thread_count(nbytes: int) -> int:
+    """Return how many threads should share this much memory traffic. NUMBA_NUM_THREADS caps it, as users expect."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(int(os.environ.get("NUMBA_NUM_THREADS") or cores), nbytes // _BYTES_PER_THREAD))
+
+
+def in_parallel(work: Callable[[Task], Result], tasks: Sequence[Task], threads: int) -> list[Result]:
+    """Do the tasks in threads that belong to this call alone, so that other callers and forks are safe."""
+    if min(threads, len(tasks)) <= 1:
+        return [work(task) for task in tasks]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, tasks))
+
+
+def spans(total: int, length: int) -> list[range]:
+    """Cut `total` items every `length`.
+
+    >>> spans(5, 3)
+    [range(0, 3), range(3, 5)]
+    """
+    return [range(start, min(start + length, total)) for start in range(0, total, length)]

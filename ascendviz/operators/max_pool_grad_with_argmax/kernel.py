@@ -1,0 +1,47 @@
+"""MaxPoolGradWithArgmax on arrays."""
+
+import warnings
+
+import numpy as np
+
+from ascendviz.core.arithmetic import unravel
+from ascendviz.core.case import Case
+from ascendviz.core.text import Text
+from ascendviz.operators.kernels.arrays import Arrays
+from ascendviz.operators.max_pool_grad_with_argmax.rules import validate
+from ascendviz.operators.pooling import kernel as pooling
+from ascendviz.operators.pooling.kernel_sweep import Improper, Sweep
+
+
+def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    x = pooling.sample_images(case.inputs["x"], rng)
+    return {"x": x, "grad": pooling.sample_gradients(case.inputs["grad"], rng), **derive(case, {"x": x})}
+
+
+def derive(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
+    return {"argmax": pooling.forward(validate(case), inputs["x"], case.inputs["argmax"].dtype)[1]}
+
+
+def visits(case: Case) -> int:
+    return Sweep.of(validate(case)).visits
+
+
+def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
+    y, improper = pooling.backward_by_argmax(validate(case), inputs["argmax"], inputs["grad"])
+    if improper.dropped:
+        warnings.warn(str(_dropped(improper, inputs["argmax"])), stacklevel=3)  # at the caller of av.ops or av.run
+    return {"y": y}
+
+
+def _dropped(improper: Improper, argmax: np.ndarray) -> Text:
+    position = unravel(improper.first, argmax.shape)
+    first = f"argmax{list(position)} = {argmax[position]}"
+    count, total = improper.dropped, argmax.size
+    return Text(
+        f"Dropped {count} improper {'index' if count == 1 else 'indices'} of {total}; the first is {first}. An index "
+        "must name a pixel of its own window and its own channel, counted from the start of its image. "
+        "av.ops.argmax_from_pytorch and argmax_from_tensorflow convert those libraries' indices.",
+        f"{total} 个索引中有 {count} 个不合法，已丢弃；第一个是 {first}。"
+        "索引从所属图像的起点算起，必须指向本窗口、本通道内的像素。"
+        "PyTorch 或 TensorFlow 的索引可用 av.ops.argmax_from_pytorch、argmax_from_tensorflow 转换。",
+    )

@@ -1,0 +1,22 @@
+"""MaxPoolWithArgmax on arrays."""
+
+import numpy as np
+
+from ascendviz.core.case import Case
+from ascendviz.operators.kernels.arrays import Arrays
+from ascendviz.operators.max_pool_with_argmax.rules import index_dtype, validate
+from ascendviz.operators.pooling import kernel as pooling
+from ascendviz.operators.pooling.kernel_sweep import Sweep
+
+
+def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    return {"x": pooling.sample_images(case.inputs["x"], rng)}
+
+
+def visits(case: Case) -> int:
+    return Sweep.of(validate(case)).visits
+
+
+def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
+    y, argmax = pooling.forward(validate(case), inputs["x"], index_dtype(case), nan_prop=case.attrs["nan_prop"])
+    return {"y": y, "argmax": argmax}

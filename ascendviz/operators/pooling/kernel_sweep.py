@@ -1,0 +1,74 @@
+"""A pooling case as the kernels see it, the same for both layouts."""
+
+from typing import NamedTuple
+
+from ascendviz.operators.pooling.geometry import Geometry, WindowAxis
+
+# Which cell of a window wins. Ties always go to the first.
+SKIP_NAN = 0  # the forward pass: a cell must be greater than the best so far, which starts at the lowest finite value
+PASS_NAN_ON = 1  # with nan_prop: a NaN takes over, and gives way to whatever comes next
+LAST_NAN_WINS = 2  # MaxPoolGrad: a NaN takes over and gives way only to another; some cell always wins
+
+
+class Track(NamedTuple):
+    """Windows along one axis: number i covers `width` cells from `i * stride - padding`, clipped to `size`."""
+
+    size: int
+    windows: int
+    width: int
+    stride: int
+    padding: int
+
+    @classmethod
+    def of(cls, axis: WindowAxis) -> "Track":
+        """Describe the same clipped windows with no number above twice the size, however large the attributes are.
+
+        >>> Track.of(WindowAxis.of(5, 10**30, 10**20, "SAME"))
+        Track(size=5, windows=1, width=5, stride=5, padding=0)
+        """
+        padding = min(axis.pad, max(0, axis.count - 1) * axis.stride)
+        window = padding + min(axis.window - axis.pad, axis.size)
+        return cls(axis.size, axis.count, window, min(axis.stride, axis.size), padding)
+
+
+class Sweep(NamedTuple):
+    """x as [planes, rows, columns, channels]. In NCHW every channel is a plane of its own, and `channels` is 1."""
+
+    planes: int
+    planes_per_image: int
+    rows: Track
+    columns: Track
+    channels: int
+
+    @classmethod
+    def of(cls, geometry: Geometry) -> "Sweep":
+        planes, channels = (1, geometry.channels) if geometry.layout == "NHWC" else (geometry.channels, 1)
+        return cls(geometry.images * planes, planes, Track.of(geometry.rows), Track.of(geometry.columns), channels)
+
+    @property
+    def plane_size(self) -> int:
+        return self.rows.size * self.columns.size * self.channels
+
+    @property
+    def size(self) -> int:
+        return self.planes * self.plane_size
+
+    @property
+    def window_shape(self) -> tuple[int, int, int, int]:
+        return self.planes, self.rows.windows, self.columns.windows, self.channels
+
+    @property
+    def windows(self) -> int:
+        return self.planes * self.rows.windows * self.columns.windows * self.channels
+
+    @property
+    def visits(self) -> int:
+        """How many cells a search of every window looks at."""
+        return self.windows * self.rows.width * self.columns.width
+
+
+class Improper(NamedTuple):
+    """How many indices were dropped, and the flat position in argmax of the first."""
+
+    dropped: int = 0
+    first: int = 0
