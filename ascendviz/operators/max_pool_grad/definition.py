@@ -9,6 +9,9 @@ from ascendviz.core.operator import Operator, Port, Settings
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad import rules
 from ascendviz.operators.max_pool_grad.presets import PRESETS
+from ascendviz.operators.max_pool_grad.quirks import QUIRKS
+from ascendviz.operators.max_pool_grad.templates import TEMPLATES
+from ascendviz.operators.max_pool_grad.tiling import tile
 from ascendviz.operators.pooling import interface
 
 
@@ -69,6 +72,8 @@ OPERATOR = Operator(
     build=_build,
     shorten=_shorten,
     infer=rules.infer,
-    tile=None,
+    tile=tile,
+    templates=TEMPLATES,
+    quirks=QUIRKS,
     presets=PRESETS,
 )

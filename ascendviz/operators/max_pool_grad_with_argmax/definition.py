@@ -9,6 +9,9 @@ from ascendviz.core.operator import Attribute, Operator, Port, Settings
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad_with_argmax import rules
 from ascendviz.operators.max_pool_grad_with_argmax.presets import PRESETS
+from ascendviz.operators.max_pool_grad_with_argmax.quirks import QUIRKS
+from ascendviz.operators.max_pool_grad_with_argmax.templates import TEMPLATES
+from ascendviz.operators.max_pool_grad_with_argmax.tiling import tile
 from ascendviz.operators.pooling import interface
 from ascendviz.operators.pooling.checks import INDEX_DTYPES
 
@@ -75,6 +78,8 @@ OPERATOR = Operator(
     build=_build,
     shorten=_shorten,
     infer=rules.infer,
-    tile=None,
+    tile=tile,
+    templates=TEMPLATES,
+    quirks=QUIRKS,
     presets=PRESETS,
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from ascendviz.core.arithmetic import ceil_div, extent, ravel, unravel
+from ascendviz.core.arithmetic import ceil_div, extent, piece, ravel, unravel
 from ascendviz.core.boxes import Box
 from ascendviz.core.tiles import Axes
 
@@ -87,6 +87,21 @@ class WindowAxis:
     def most_windows(self, length: int) -> int:
         """Return how many windows can touch `length` positions, wherever those lie."""
         return ceil_div(length + self.window - 1, self.stride)
+
+    def fullest(self, length: int) -> int:
+        """Cut the axis every `length` positions, and return the most windows that touch one piece."""
+        pieces = ceil_div(self.size, length)
+        # Up to the first piece that no padding clips, counts only grow; from the last such piece on, they only fall.
+        first = min(pieces - 1, max(0, ceil_div(self.window - self.stride - self.pad, length)))
+        last = max(0, min(self.size, self.count * self.stride - self.pad) // length - 1)
+        ends = {first - 1, first, last, last + 1}
+        most = max(extent(self.windows(piece(end, length, self.size))) for end in ends if 0 <= end < pieces)
+        if first < last:
+            # The pieces between have one of two neighbouring counts, so the mean, rounded up, is the larger.
+            between, start = last - first + 1, first * length + self.pad
+            after = _floor_sum(between, start + length - 1, length, self.stride)
+            most = max(most, ceil_div(after - _floor_sum(between, start - self.window, length, self.stride), between))
+        return most
 
     def visits(self, windows: range, positions: range) -> int:
         """Count the pairs of a window and a position under it. Each window must touch `positions`."""
