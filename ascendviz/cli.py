@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -23,7 +24,11 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 if all is well, 1 if a case or a check failed, 2 if the call or the file was unusable."""
     words = list(sys.argv[1:] if argv is None else argv)
-    arguments = _parser(words[0] if words else "").parse_args(words)
+    parser = _parser(words[0] if words else "")
+    arguments, arguments_left = parser.parse_known_args(_with_negatives_attached(words))
+    if arguments_left and not getattr(arguments, "passes_on", False):
+        parser.error(f"unrecognized arguments: {' '.join(arguments_left)}")
+    arguments.passed_on = arguments_left
     with speaking(arguments.lang):
         try:
             return int(arguments.run(arguments))
@@ -33,6 +38,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         except (CaseError, OSError) as error:
             print(f"ascendviz: {error}", file=sys.stderr)
             return 2 if isinstance(error, UnusableError | OSError) else 1
+
+
+def _with_negatives_attached(words: Sequence[str]) -> list[str]:
+    """argparse takes the list in `--begin -3,0` for an option; `--begin=-3,0` it understands."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-\d", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

@@ -1,12 +1,12 @@
 """From an operator's name and a few keywords to a complete case, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, must_be, one_of, unknown_name
-from ascendviz.core.operator import Operator, Settings
+from ascendviz.core.operator import Operator, Setting, Settings
 from ascendviz.core.platform import DEFAULT_CHIP, Platform
 from ascendviz.core.text import Text
 from ascendviz.operators.registry import lookup
@@ -44,16 +44,17 @@ def settings_of(case: Case) -> dict[str, Any]:
     return settings | ({"api": case.api} if len(operator.apis) > 1 else {})
 
 
-def without_repeats(operator: Operator, settings: Settings, prefer: Settings | None = None) -> dict[str, Any]:
+def without_repeats(
+    declared: Operator | Iterable[Setting], settings: Settings, prefer: Settings | None = None
+) -> dict[str, Any]:
     """Where settings say the same in two ways, keep the way that `prefer` uses; by default the longer, exact one."""
     kept = dict(settings)
-    for setting in operator.settings:
+    for setting in declared.settings if isinstance(declared, Operator) else declared:
         if setting.name in (prefer or ()):
-            repeats = list(setting.replaces)
-        else:
-            repeats = [setting.name] if any(name in kept for name in setting.replaces) else []
-        for name in repeats:
-            kept.pop(name, None)
+            for name in setting.replaces:
+                kept.pop(name, None)
+        elif any(name in kept for name in setting.replaces):
+            kept.pop(setting.name, None)
     return kept
 
 

@@ -48,7 +48,8 @@ def lay_out(scene: Scene, width: float = WIDE) -> Layout:
         ):
             rows.append([])
         rows[-1].append(panel)
-    origins, top, right = {}, float(MARGIN), 0.0
+    origins: dict[str, tuple[float, float]] = {}
+    top, right = float(MARGIN), 0.0
     for row in rows:
         left = float(MARGIN)
         for panel in row:

@@ -69,7 +69,8 @@ def markup(scene: Scene) -> str:
         f'<div class="av-caption" aria-live="polite"><div class="av-says">{escape(poster.caption)}</div>'
         f'<div class="av-formula">{escape(poster.formula)}</div></div>'
         f'<div class="av-scroll"><div class="av-stage" style="max-width:{widest.width}px"><div class="av-plot"></div>'
-        f'<svg class="av-marks" role="img" aria-label="{escape(scene.title)}" viewBox="0 0 {widest.width} {widest.height}">'
+        f'<svg class="av-marks" role="img" aria-label="{escape(scene.title)}" '
+        f'viewBox="0 0 {widest.width} {widest.height}">'
         f'{svg.body(scene, layouts)}<g class="av-lit"></g></svg></div></div>'
         f'<div class="av-readout" aria-live="polite"{" hidden" * (not scene.spots)}></div></div>'
     )

@@ -1,0 +1,86 @@
+"""How a command is told its cases: a file, or an operator with options made from its settings."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from ascendviz.core.errors import CaseError, UnusableError, unknown_name
+from ascendviz.core.text import Text
+from ascendviz.files.cases import Entry, read_entries
+from ascendviz.operators.registry import is_known, lookup, operators
+from ascendviz.operators.short_form import as_case
+from ascendviz.scenes.controls import PLATFORM_CONTROLS, controls_of
+
+_PREFIX = "setting_"
+
+
+def add_case_arguments(parser: argparse.ArgumentParser) -> None:
+    names = ", ".join(operator.name for operator in operators())
+    parser.add_argument("source", metavar="FILE|OP", help=f"a file of cases, or an operator: {names}")
+    parser.add_argument("--name", help="of a file's cases, only the one with this name")
+    users: dict[str, list[str]] = {}
+    controls = {}
+    for operator in operators():
+        for control in controls_of(operator):
+            users.setdefault(control.name, []).append(operator.name)
+            controls[control.name] = control
+    group = parser.add_argument_group("settings", "With a file, these change each of its cases.")
+    for name, control in controls.items():
+        scope = "" if control in PLATFORM_CONTROLS else f" ({', '.join(users[name])})"
+        flag: dict[str, Any] = {"nargs": "?", "const": "true"} if control.kind == "bool" else {}
+        spellings = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
+        group.add_argument(
+            *spellings, dest=_PREFIX + name, metavar=control.kind.upper(), help=f"{control.label}{scope}", **flag
+        )
+
+
+def entries_of(arguments: argparse.Namespace) -> list[Entry]:
+    given = {
+        key.removeprefix(_PREFIX): value
+        for key, value in vars(arguments).items()
+        if key.startswith(_PREFIX) and value is not None
+    }
+    source = arguments.source
+    if Path(source).suffix or Path(source).is_file():
+        entries = [_changed(entry, given) for entry in read_entries(source)]
+        chosen = [entry for entry in entries if arguments.name in (None, entry.name)]
+        if not chosen and entries:
+            raise _unusable(unknown_name("name", Text("case", "用例"), arguments.name, [e.name for e in entries[:20]]))
+        return chosen
+    if not is_known(source):
+        raise _unusable(unknown_name("op", Text("operator", "算子"), source, [op.name for op in operators()]))
+    operator = lookup(source)
+    known = [control.name for control in controls_of(operator)]
+    for name in given.keys() - {*known, "api"}:
+        raise _unusable(unknown_name(name, Text(f"option for {operator.name}:", f" {operator.name} 选项"), name, known))
+    name = arguments.name or operator.name
+    try:
+        return [Entry(name, None, as_case(source, **given))]
+    except CaseError as error:
+        return [Entry(name, None, error=error)]
+
+
+def single_case(arguments: argparse.Namespace) -> Any:
+    """Return the one case that the arguments name."""
+    entries = entries_of(arguments)
+    if len(entries) != 1:
+        names = ", ".join(entry.name for entry in entries[:8]) + ", …" * (len(entries) > 8)
+        message = Text(
+            f"{arguments.source} has {len(entries)} cases; choose one with --name: {names}",
+            f"{arguments.source} 含 {len(entries)} 个用例；请用 --name 选择一个：{names}",
+        )
+        raise UnusableError("name", message)
+    if entries[0].error:
+        raise entries[0].error
+    return entries[0].case
+
+
+def _changed(entry: Entry, given: dict[str, str]) -> Entry:
+    try:
+        return Entry(entry.name, entry.line, as_case(entry.case, **given)) if entry.case and given else entry
+    except CaseError as error:
+        return Entry(entry.name, entry.line, error=error)
+
+
+def _unusable(error: CaseError) -> UnusableError:
+    return UnusableError(error.field, error.message)

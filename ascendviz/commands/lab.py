@@ -1,0 +1,59 @@
+"""`ascendviz lab`: copy the notebooks, never overwriting, and open JupyterLab there."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+import ascendviz
+from ascendviz.core.text import Text
+
+_START = "00_start.ipynb"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "dir", nargs="?", type=Path, default=Path("ascendviz-notebooks"), metavar="DIR", help="default: %(default)s"
+    )
+    parser.add_argument("--port", type=int, help="for JupyterLab to listen on")
+    parser.epilog = "Other options, written as --no-browser or --name=value, go to JupyterLab."
+    parser.set_defaults(passes_on=True)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from jupyterlab.labapp import LabApp
+
+    folder = arguments.dir.resolve()
+    copied, kept = copy_notebooks(folder)
+    print(
+        Text(
+            f"Notebooks in {folder}: {copied} copied, {kept} already there and left alone.",
+            f"笔记本位于 {folder}：复制了 {copied} 个，已有的 {kept} 个保持不变。",
+        ),
+        flush=True,
+    )
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder}",
+            f"--LabApp.default_url=/lab/tree/{_START}",
+            # Without these, JupyterLab asks the internet for news and updates.
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.news_url=None",
+            "--LabApp.extension_manager=readonly",
+            *([f"--port={arguments.port}"] if arguments.port else []),
+            *arguments.passed_on,
+        ]
+    )
+    return 0
+
+
+def copy_notebooks(folder: Path) -> tuple[int, int]:
+    """Return how many files were copied, and how many were there already."""
+    package = Path(ascendviz.__file__).parent
+    # A wheel carries the notebooks inside the package; a clone has them beside it.
+    source = package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    names = [path.relative_to(source) for path in source.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
+    missing = [name for name in names if not (folder / name).exists()]
+    for name in missing:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source / name, folder / name)
+    return len(missing), len(names) - len(missing)

@@ -1,0 +1,28 @@
+"""`ascendviz show`: save a view."""
+
+import argparse
+
+from ascendviz.commands.cases import add_case_arguments, single_case
+from ascendviz.render.layout import WIDE
+from ascendviz.render.theme import THEMES
+from ascendviz.render.view import SUFFIXES, show
+from ascendviz.scenes.model import ZOOMS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_case_arguments(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help=f"ending in {', '.join(SUFFIXES)}")
+    parser.add_argument("--view", help="tiles (the default), data, why, ub, pipeline, or one of the operator's own")
+    parser.add_argument("--core", type=int, help="pick out one core")
+    parser.add_argument("--element", help="find an index, such as 0,3,2,1, or a flat position")
+    parser.add_argument("--zoom", choices=ZOOMS)
+    parser.add_argument("--step", type=int, help="the frame of an SVG or PNG, from 0")
+    parser.add_argument("--theme", choices=THEMES, default="auto")
+    parser.add_argument("--width", type=int, default=WIDE, help="pixels at which the panels of an image wrap")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    case = single_case(arguments)
+    view = show(case, arguments.view, core=arguments.core, element=arguments.element, zoom=arguments.zoom)
+    print(view.save(arguments.output, step=arguments.step, theme=arguments.theme, width=arguments.width))
+    return 0

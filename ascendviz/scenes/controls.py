@@ -1,0 +1,40 @@
+"""An explorer's controls, as plain data that a notebook and a web page both build on."""
+
+from typing import Any
+
+from ascendviz.core.operator import Operator, Setting
+from ascendviz.core.platform import CHIPS
+from ascendviz.core.text import Text
+
+MOST_SWITCHES = 12
+OWN_NUMBERS = Text("(own numbers)", "（自定义）")  # the chip control's empty choice
+PLATFORM_CONTROLS = (
+    Setting("chip", Text("chip", "芯片"), "choice", choices=tuple(CHIPS), replaces=("cores", "ub_bytes")),
+    Setting("cores", Text("cores", "核数"), "int"),
+    Setting("ub_bytes", Text("UB bytes", "UB 字节数"), "int"),
+)
+
+
+def controls_of(operator: Operator) -> tuple[Setting, ...]:
+    api = Setting("api", Text("called through", "调用方式"), "choice", "graph", operator.apis)
+    return (*operator.settings, *([api] if len(operator.apis) > 1 else []), *PLATFORM_CONTROLS)
+
+
+def control_text(value: Any) -> str:
+    """Write a setting as one would type it.
+
+    >>> control_text((32, 64)), control_text(True), control_text(None)
+    ('32, 64', 'true', '')
+    """
+    if isinstance(value, tuple | list):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def switches(mask: int, entries: int) -> list[bool]:
+    """Return a mask's bits from bit 0: one for each entry, and any set beyond them.
+
+    >>> switches(0b1001, 3)
+    [True, False, False, True]
+    """
+    return [bool(mask >> bit & 1) for bit in range(min(MOST_SWITCHES, max(entries, mask.bit_length())))]

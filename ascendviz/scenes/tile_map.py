@@ -1,0 +1,145 @@
+"""The tensor, coloured and labelled by owner."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+
+from ascendviz.core.arithmetic import extent
+from ascendviz.core.boxes import Box, point, whole
+from ascendviz.core.text import Text, joined
+from ascendviz.core.tiles import Axes, Interleaved, Schedule, Tile
+from ascendviz.scenes.arrange import arrange
+from ascendviz.scenes.facets import Facets
+from ascendviz.scenes.lens import Lens
+from ascendviz.scenes.lettering import first_that_fits, shape_text
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, on_owner, owner
+from ascendviz.scenes.outlines import outline
+from ascendviz.scenes.sheet import Sheet, since
+
+PANEL = "map"
+_WIDTH, _HEIGHT = 540, 330
+_MOST_FACETS_ON_OWN_AXES = 32
+
+
+@dataclass(frozen=True)
+class Part:
+    """One tile or, in an overview, all that one core owns."""
+
+    core: int
+    boxes: list[Box]  # on the drawn axes
+    tile: Tile | None = None
+
+
+@dataclass(frozen=True)
+class TileMap:
+    lens: Lens
+    facets: Facets
+    parts: list[Part]
+
+    @classmethod
+    def of_tiles(cls, axes: Axes, tiles: Sequence[Tile], window: Box, focus: Sequence[int]) -> "TileMap":
+        parts = [Part(tile.core, tile.boxes(axes.tensor), tile) for tile in tiles]
+        return cls._arranged(axes, parts, window, focus, _WIDTH)
+
+    @classmethod
+    def of_cores(cls, schedule: Schedule, cores: Sequence[int], focus: Sequence[int]) -> "TileMap":
+        axes = schedule.owned
+        if not isinstance(schedule, Interleaved):
+            parts = [Part(core, schedule.share(core)) for core in cores]
+            return cls._arranged(axes, parts, whole(axes.shape), focus, MAX_PANEL_WIDTH)
+        # With a row for each round, every core's share is a column.
+        lens, threads = Lens.in_rows(axes, schedule.cores * schedule.full_tile), schedule.full_tile
+        parts = []
+        for core in cores:
+            full, rest = divmod(schedule.load(core), threads)
+            columns = range(core * threads, (core + 1) * threads)
+            boxes = [(range(full), columns), (range(full, full + 1), columns[:rest])]
+            parts.append(Part(core, [box for box in boxes if all(box)]))
+        return cls._through(lens, parts, whole(lens.axes.shape), None, MAX_PANEL_WIDTH)
+
+    @classmethod
+    def _arranged(cls, axes: Axes, parts: list[Part], window: Box, focus: Sequence[int], width: float) -> "TileMap":
+        own = cls._through(Lens.plain(axes), parts, window, focus, width)
+        is_clear = own.facets.legibility >= 0.6 and not own.facets.pinned
+        if (is_clear and len(own.facets.facets) <= _MOST_FACETS_ON_OWN_AXES) or window != whole(axes.shape):
+            return own
+        lens = Lens.fusing(axes, [box for part in parts for box in part.boxes])
+        parts = [Part(part.core, lens.project(part.boxes), part.tile) for part in parts]
+        fused = cls._through(lens, parts, whole(lens.axes.shape), None, width)
+        is_better = own.facets.pinned or min(1, fused.facets.legibility) >= min(1, own.facets.legibility)
+        return fused if is_better and not fused.facets.pinned else own
+
+    @classmethod
+    def _through(
+        cls, lens: Lens, parts: list[Part], window: Box, focus: Sequence[int] | None, width: float
+    ) -> "TileMap":
+        boxes = [box for part in parts for box in part.boxes]
+        facets = arrange(PANEL, lens.axes, window, boxes, width=width, height=_HEIGHT, largest_cell=32, focus=focus)
+        return cls(lens, facets, [part for part in parts if any(map(facets.areas, part.boxes))])
+
+    def part_areas(self, part: Part) -> list[Area]:
+        return [area for box in part.boxes for area in self.facets.areas(box)]
+
+    def areas(self, boxes: Sequence[Box]) -> list[Area]:
+        """Return where boxes on the tensor's own axes are drawn."""
+        return [area for box in self.lens.project(boxes) for area in self.facets.areas(box)]
+
+    def element_areas(self, element: Sequence[int]) -> list[Area]:
+        return self.areas([point(element)])
+
+    def draw(self, sheet: Sheet, chosen: int | None, done_at: Sequence[int]) -> None:
+        """Paint the parts; each is veiled until its step in `done_at`, and dimmed unless its core is `chosen`."""
+        painted = [(part, self.part_areas(part), chosen in (None, part.core)) for part in self.parts]
+        for part, areas, is_lit in painted:
+            for area in areas:
+                sheet.rect(area, owner(part.core) if is_lit else "cell", role=f"core {part.core}")
+        self.facets.draw_grid(sheet, "seam")
+        weight = 1.6 if self.facets.legibility >= 1 and len(self.parts) <= 48 else 0.8
+        for _, areas, _ in painted:
+            outline(sheet, areas, "ink", weight=weight)
+        for (part, areas, is_lit), step in zip(painted, done_at, strict=True):
+            for area in areas if step else ():
+                sheet.rect(area, "veil", steps=range(step))
+            for area in _worth_labelling(areas):
+                text, size = _label(part, area)
+                if step:
+                    sheet.label(area.at(), text, size=size, colour="muted", steps=range(step))
+                colour = on_owner(part.core) if is_lit else "muted"
+                sheet.label(area.at(), text, size=size, colour=colour, bold=is_lit, steps=since(step) if step else None)
+        self.facets.draw_frames(sheet)
+        source = self.lens.source
+        title = f"{source.tensor} {shape_text(source.shape)}"
+        sheet.panel(PANEL, title, self.facets.width, self.facets.height, self._note())
+
+    def _note(self) -> Text:
+        parts: list[Text | str] = [self.facets.describe()]
+        if self.lens.row is not None:
+            parts = [Text("flattened, a row for each round: the cores take turns", "已展平，每行一轮：各核轮流领取")]
+        elif not self.lens.is_plain:
+            parts.insert(0, Text("axes fused", "轴已合并"))
+        parts.append(Text("numbers are cores", "数字为核号"))
+        return joined(" · ", [part for part in parts if str(part)])
+
+    @property
+    def is_whole(self) -> bool:
+        return prod(map(extent, self.facets.window)) == prod(self.lens.axes.shape)
+
+
+def _worth_labelling(areas: list[Area]) -> list[Area]:
+    """Label each large piece of a part, since its pieces may lie in different facets."""
+    largest = max(area.width * area.height for area in areas)
+    large = [area for area in areas if area.height >= 8 and 2 * area.width * area.height > largest]
+    return large[:6]
+
+
+def _label(part: Part, area: Area) -> tuple[str, float]:
+    core, tile = str(Text(f"core {part.core}", f"核 {part.core}")), part.tile
+    wordings = [core, str(part.core)]
+    if tile is not None:
+        name = f"{core} · " + Text(f"tile {tile.index:,}", f"块 {tile.index:,}")
+        tail = " · " + Text("tail", "尾块")
+        wordings[:0] = map(str, [name + tail, core + tail] if tile.is_tail else [name])
+    for size in (11, 9, 8):
+        if area.height >= size and (text := first_that_fits(wordings, (area.width - 1) / 1.05, size)):
+            return text, size
+    return "", 8

@@ -1,0 +1,196 @@
+"""The tiles view: which core does which part, at any size."""
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import Any
+
+from ascendviz.core.boxes import Box, corner, whole
+from ascendviz.core.explanation import tile_summary
+from ascendviz.core.plan import Plan
+from ascendviz.core.text import Text
+from ascendviz.core.tiles import Tile
+from ascendviz.scenes.lanes import Lanes
+from ascendviz.scenes.lettering import shape_text
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, ZOOMS, Area, Options, Scene
+from ascendviz.scenes.outlines import outline, visible
+from ascendviz.scenes.partner_map import PartnerMap
+from ascendviz.scenes.sheet import Sheet, only
+from ascendviz.scenes.tile_links import Links
+from ascendviz.scenes.tile_map import TileMap
+from ascendviz.scenes.tile_words import core_line, tile_caption, tile_traffic
+from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
+
+_MOST_TILES = 72
+_MOST_CORES_IN_OVERVIEW = 160
+_MOST_ROUNDS, _MOST_MARKERS = 32, 900
+_ROW_WIDTH = 860
+
+Overlay = Callable[[Sheet, TileMap], None]
+
+
+def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
+    """Draw the tensor by owner, what its tiles read, and a lane for each core. `overlay` draws on top."""
+    chosen = None if options.core is None else plan.checked_core(options.core)
+    sheet = Sheet()
+    if prod(plan.schedule.owned.shape):
+        fields = _draw_tensor(sheet, plan, options, chosen, overlay)
+    else:
+        fields = _draw_empty(sheet, plan, chosen)
+    poster = sheet.step(tile_summary(plan) if chosen is None else core_line(plan, chosen), _typical_tile(plan, chosen))
+    title = f"{plan.case.op} · {plan.template} · tiling key {plan.tiling_key}"
+    subtitle = f"blockDim {plan.block_dim} · " + plan.case.platform.describe()
+    if notice := plan.chip_notice:
+        subtitle += " · " + notice.message
+    return sheet.scene(title, subtitle, poster=poster, cores=plan.case.platform.cores, core=chosen, **fields)
+
+
+def _typical_tile(plan: Plan, chosen: int | None) -> Text | str:
+    core = chosen or 0
+    if not plan.loads[core]:
+        return ""
+    return tile_caption(plan, plan.schedule.tile(core, 0))
+
+
+def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
+    owned = plan.schedule.owned
+    area = Area("map", 0, 0, 260, 64)
+    sheet.panel("map", f"{owned.tensor} {shape_text(owned.shape)}", area.width, area.height)
+    sheet.rect(area, "faint", "muted", dashed=True, radius=6)
+    sheet.label(
+        area.at(), Text(f"{owned.tensor} is empty: no elements", f"{owned.tensor} 为空：没有元素"), role="empty"
+    )
+    lanes = Lanes(plan, chosen)
+    lanes.draw(sheet, lambda core, index: ())
+    busy = [core for core, count in enumerate(plan.tile_counts) if count and chosen in (None, core)]
+    for place in sampled(len(busy), _MOST_ROUNDS):
+        tile = plan.schedule.tile(busy[place], 0)
+        written = ", ".join(map(str, tile.writes))
+        step = sheet.step(
+            Text(f"Core {tile.core}, tile 0 writes {written}.", f"核 {tile.core} 的分块 0 写出 {written}。")
+        )
+        _mark(sheet, lanes.chip(tile.core, 0), step, "chip")
+    return {}
+
+
+def _draw_tensor(
+    sheet: Sheet, plan: Plan, options: Options, chosen: int | None, overlay: Overlay | None
+) -> dict[str, Any]:
+    schedule, focus = plan.schedule, _focus(plan, options, chosen)
+    zooms = _zooms(plan, focus)
+    wanted = ZOOMS.index(options.zoom or zooms[0])
+    zoom = min(zooms, key=lambda level: abs(ZOOMS.index(level) - wanted))
+    partner = None
+    if zoom == "overview":
+        tile_map = TileMap.of_cores(schedule, [core for core, load in enumerate(plan.loads) if load], focus)
+    else:
+        window, tiles = _window(plan, zoom, focus)
+        tile_map = TileMap.of_tiles(schedule.owned, sorted(tiles, key=lambda t: (t.index, t.core)), window, focus)
+        partner = _partner_map(plan, tile_map, zoom)
+    lanes = Lanes(plan, chosen, MAX_PANEL_WIDTH)
+    if zoom == "overview":
+        done_at = [0] * len(tile_map.parts)
+        _play_rounds(sheet, plan, tile_map, lanes, chosen)
+    else:
+        done_at = _play_tiles(sheet, plan, tile_map, partner, lanes, chosen)
+    moving, sheet.marks = sheet.marks, []
+    tile_map.draw(sheet, chosen, done_at)
+    if partner:
+        partner.draw(sheet, chosen, is_read=schedule.owned.tensor in plan.outputs)
+    links = Links(sheet, plan, tile_map, partner, lanes)
+    lanes.draw(sheet, links.lights_of)
+    sheet.marks += moving
+    closer = zooms[zooms.index(zoom) + 1 :]
+    links.add_parts(closer[0] if closer else None)
+    if links.shows_cells:
+        links.add_cells(focus)
+    if overlay:
+        overlay(sheet, tile_map)
+    return {
+        "pinned": None if options.element is None else links.add_element(focus),
+        "element": focus,
+        "sliders": tile_map.facets.sliders(),
+        "zooms": zooms,
+        "zoom": zoom,
+    }
+
+
+def _focus(plan: Plan, options: Options, chosen: int | None) -> tuple[int, ...]:
+    if options.element is not None:
+        return plan.checked_element(options.element)
+    core = chosen if chosen is not None and plan.loads[chosen] else 0
+    return corner(plan.schedule.tile(core, 0).boxes(plan.schedule.owned.tensor)[0])
+
+
+def _zooms(plan: Plan, focus: Sequence[int]) -> tuple[str, ...]:
+    owned = plan.schedule.owned
+    has_overview = sum(plan.tile_counts) > _MOST_TILES and plan.busy_cores <= _MOST_CORES_IN_OVERVIEW
+    has_cells = cell_window(owned, focus) != whole(owned.shape) or sum(plan.tile_counts) > _MOST_TILES
+    return tuple(zoom for zoom, exists in zip(ZOOMS, (has_overview, True, has_cells), strict=True) if exists)
+
+
+def _window(plan: Plan, zoom: str, focus: Sequence[int]) -> tuple[Box, list[Tile]]:
+    schedule = plan.schedule
+    if zoom == "cells":
+        window = cell_window(schedule.owned, focus)
+        if (tiles := tiles_in(schedule, window, 2 * _MOST_TILES)) is not None:
+            return window, tiles
+    elif sum(plan.tile_counts) <= _MOST_TILES:
+        busy = (core for core, count in enumerate(plan.tile_counts) if count)
+        return whole(schedule.owned.shape), [tile for core in busy for tile in plan.tiles(core)]
+    return tile_window(schedule, focus)
+
+
+def _partner_map(plan: Plan, tile_map: TileMap, zoom: str) -> PartnerMap | None:
+    schedule, facets = plan.schedule, tile_map.facets
+    tiles = [part.tile for part in tile_map.parts if part.tile]
+    if zoom == "cells" and facets.shows_cells:
+        needed = [box for cell, _ in facets.cells() for box in schedule.partners(corner(cell))]
+    else:
+        needed = [box for tile in tiles for box in tile.boxes(schedule.partner.tensor)]
+    width = min(MAX_PANEL_WIDTH, _ROW_WIDTH - max(facets.width, 260))
+    return PartnerMap.of(schedule.partner, tiles, needed, width, max(facets.height, 200)) if needed else None
+
+
+def _mark(sheet: Sheet, areas: list[Area], step: int, role: str) -> None:
+    if areas:
+        outline(sheet, areas, "paper", weight=5, steps=only(step))
+        outline(sheet, areas, "ink", weight=2.5, steps=only(step), role=role)
+
+
+def _play_tiles(
+    sheet: Sheet, plan: Plan, tile_map: TileMap, partner: PartnerMap | None, lanes: Lanes, chosen: int | None
+) -> list[int]:
+    """Add a step for each tile, and return the step in which each part is done."""
+    done_at = []
+    for part in tile_map.parts:
+        if (tile := part.tile) is None or chosen not in (None, part.core):
+            done_at.append(0)
+            continue
+        step = sheet.step(tile_caption(plan, tile), tile_traffic(plan, tile))
+        done_at.append(step)
+        _mark(sheet, [visible(area) for area in tile_map.part_areas(part)], step, "tile")
+        _mark(sheet, lanes.chip(tile.core, tile.index), step, "chip")
+        for area in partner.areas[tile] if partner else ():
+            sheet.rect(visible(area), stroke="ink", weight=2, steps=only(step), role="reads")
+    return done_at
+
+
+def _play_rounds(sheet: Sheet, plan: Plan, tile_map: TileMap, lanes: Lanes, chosen: int | None) -> None:
+    """Add a step for some rounds; in a round, each core does one tile."""
+    cores = [part.core for part in tile_map.parts if chosen in (None, part.core)]
+    rounds = max((plan.tile_counts[core] for core in cores), default=0)
+    for index in sampled(rounds, max(2, min(_MOST_ROUNDS, _MOST_MARKERS // max(1, len(cores))))):
+        tiles = [plan.schedule.tile(core, index) for core in cores if index < plan.tile_counts[core]]
+        if len(tiles) == 1:
+            step = sheet.step(tile_caption(plan, tiles[0]), tile_traffic(plan, tiles[0]))
+        else:
+            caption = Text(
+                f"{len(tiles)} cores each do their tile {index:,} (dark), of up to {rounds:,}.",
+                f"{len(tiles)} 个核各自处理其分块 {index:,}（深色），每核至多 {rounds:,} 个。",
+            )
+            step = sheet.step(caption, tile_caption(plan, tiles[-1]))
+        for tile in tiles:
+            for area in tile_map.areas(tile.boxes(plan.schedule.owned.tensor)):
+                sheet.rect(visible(area), "black", "white", weight=0.6, steps=only(step), role="tile")
+            for area in lanes.chip(tile.core, index):
+                sheet.rect(area, "black", "white", weight=0.6, steps=only(step), role="chip")

@@ -1,0 +1,164 @@
+"""`explore`: controls and views as one widget."""
+
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from ascendviz.core.case import Case
+from ascendviz.core.plan import Plan
+from ascendviz.core.text import Text, speaking
+from ascendviz.operators.planning import plan_of
+from ascendviz.operators.registry import operators
+from ascendviz.operators.short_form import CaseLike, as_case
+from ascendviz.render.exploration import Exploration
+from ascendviz.render.view import View
+from ascendviz.widgets.fields import Field, Message, labelled, on_value, styled
+from ascendviz.widgets.player import Player
+
+_Choice = tuple[Text | str, Case, str | None]  # a title, a case, and the view to open it in
+_OWN_CASE = -1
+
+
+class Explorer(widgets.VBox):
+    """Controls and views of a case. `case`, `plan`, `view` and `code` give what it shows now."""
+
+    def __init__(self, exploration: Exploration, cases: Sequence[Case] = ()) -> None:
+        super().__init__()
+        styled(self, "explorer", "themed")
+        self._state, self._cases = exploration, cases
+        self._is_updating = False
+        self._built_for: tuple[str, str] | None = None
+        self._player = Player(exploration.markup, self._reacting(lambda options: exploration.look(options=options)))
+        self._message, self._code, self._explanation = Message(), widgets.HTML(), widgets.HTML()
+        self._update()
+
+    @property
+    def case(self) -> Case:
+        """The case in the picture. Assign to open another."""
+        return self._state.case
+
+    @case.setter
+    def case(self, case: CaseLike) -> None:
+        self._reacting(self._state.open)(as_case(case))
+
+    @property
+    def plan(self) -> Plan:
+        return plan_of(self.case)
+
+    @property
+    def view(self) -> View:
+        """The picture, to save or to leave in the notebook."""
+        return View(self._state.scene, self._state.lang)
+
+    @property
+    def code(self) -> str:
+        """A line of Python that draws the picture."""
+        return self._state.code
+
+    def _reacting(self, change: Callable[..., None]) -> Callable[..., None]:
+        """Wrap a handler, so that updating the controls does not count as the reader changing them."""
+
+        def react(*arguments: Any) -> None:
+            if not self._is_updating:
+                change(*arguments)
+                self._update()
+
+        return react
+
+    def _update(self) -> None:
+        state = self._state
+        self._is_updating = True
+        try:
+            with speaking(state.lang):
+                if self._built_for != (state.case.op, state.lang):
+                    self._build()
+                self._fill()
+        finally:
+            self._is_updating = False
+
+    def _fill(self) -> None:
+        state = self._state
+        self._player.markup = state.markup
+        problems = {state.problem.control: state.problem.message} if state.problem else {}
+        texts, switches = state.texts, state.switches
+        for name, field in self._fields.items():
+            field.update(texts[name], switches.get(name, ()), problems.get(name))
+        self._message.say(problems.get(None))
+        self._tabs.value, self._operator.value = state.view, state.case.op
+        self._picker.value = next((i for i, (_, case, _) in enumerate(self._choices) if case == state.case), _OWN_CASE)
+        self._code.value = f'<code class="av-code">{escape(state.code)}</code>'
+        self._explanation.value = state.explanation
+
+    def _build(self) -> None:
+        state, react = self._state, self._reacting
+        self._built_for = state.case.op, state.lang
+        self._choices = self._list_choices()
+        titles = [(str(title), index) for index, (title, _, _) in enumerate(self._choices)]
+        self._operator = _menu([op.name for op in operators()], react(lambda name: state.open(as_case(name))))
+        self._picker = _menu([(str(Text("(your own)", "（自定义）")), _OWN_CASE), *titles], react(self._pick))
+        self._picker.layout.max_width = "380px"
+        language = _tabs([("English", "en"), ("中文", "zh")], state.lang, react(state.speak))
+        self._tabs = _tabs([(str(label), name) for name, label in state.views.items()], state.view, react(state.look))
+        self._fields = {
+            control.name: Field(control, react(state.edit), react(state.flip)) for control in state.controls
+        }
+        top = [
+            styled(labelled(Text("operator", "算子"), self._operator), "operator"),
+            styled(labelled(Text("case", "用例") if self._cases else Text("preset", "预设"), self._picker), "picker"),
+            labelled(Text("language", "语言"), language),
+        ]
+        details = widgets.Accordion(
+            [styled(self._explanation, "footer")], titles=[str(Text("The plan, explained", "切分详解"))]
+        )
+        self.children = [
+            styled(widgets.HBox(top), "row"),
+            styled(widgets.HBox([field.box for field in self._fields.values()]), "row"),
+            styled(self._tabs, "views"),
+            self._message,
+            self._player,
+            styled(self._code, "footer"),
+            *([details] if state.operator.tile else []),
+        ]
+
+    def _list_choices(self) -> list[_Choice]:
+        if self._cases:
+            return [(case.name or f"{case.op} {number}", case, None) for number, case in enumerate(self._cases, 1)]
+        operator = self._state.operator
+        return [(preset.title, as_case(operator.name, **preset.settings), preset.view) for preset in operator.presets]
+
+    def _pick(self, index: int) -> None:
+        if index != _OWN_CASE:
+            _, case, view = self._choices[index]
+            # A reader who is studying the UB or the pipeline wants to stay there.
+            self._state.open(case, view if self._state.view in ("data", "tiles") else None)
+
+    def _repr_mimebundle_(self, **keywords: Any) -> dict[str, Any]:
+        """Add a still, for viewers that have no widgets."""
+        still = self.view._repr_mimebundle_()["image/svg+xml"]
+        return super()._repr_mimebundle_(**keywords) | {"image/svg+xml": still, "text/plain": f"<Explorer {self.code}>"}
+
+
+def _menu(options: Sequence[Any], handler: Callable[[Any], None]) -> widgets.Dropdown:
+    return on_value(widgets.Dropdown(options=options, layout={"width": "max-content"}), handler)
+
+
+def _tabs(options: Sequence[tuple[str, str]], value: str, handler: Callable[[Any], None]) -> widgets.ToggleButtons:
+    return styled(on_value(widgets.ToggleButtons(options=options, value=value), handler), "tabs")
+
+
+def explore(
+    case: CaseLike | Sequence[CaseLike] | None = None,
+    /,
+    view: str = "data",
+    *,
+    lang: str | None = None,
+    **keywords: Any,
+) -> Explorer:
+    """Open a case, or an operator's first preset, with its controls. A list of cases fills the case picker."""
+    with speaking(lang):
+        if case is None or isinstance(case, str | Case | Mapping):
+            return Explorer(Exploration(as_case(case or operators()[0].name, **keywords), view))
+        cases = [as_case(each, **keywords) for each in case]
+        return Explorer(Exploration(cases[0], view), cases)

@@ -1,0 +1,83 @@
+"""A labelled ipywidgets control for each setting, with room for its message."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from ascendviz.core.operator import Setting
+from ascendviz.core.text import Text
+from ascendviz.scenes.controls import OWN_NUMBERS
+
+_WIDTHS = {"shape": 160, "string": 210, "ints": 96, "int": 76, "bits": 46}
+
+
+def styled(widget: Any, *classes: str) -> Any:
+    for name in classes:
+        widget.add_class(f"av-{name}")
+    return widget
+
+
+def on_value(widget: Any, handler: Callable[[Any], None]) -> Any:
+    widget.observe(lambda change: handler(change.new), "value")
+    return widget
+
+
+def labelled(label: Text | str, *children: Any) -> widgets.VBox:
+    return styled(widgets.VBox([styled(widgets.Label(str(label)), "name"), *children]), "field")
+
+
+class Message(widgets.HTML):
+    """Takes no room while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "problem").say(None)
+
+    def say(self, message: Text | None) -> None:
+        self.value = "" if message is None else f'<span role="alert">⚠ {escape(str(message))}</span>'
+        self.layout.display = "none" if message is None else None
+
+
+class Field:
+    """Every value is text, as on the command line; the operator's own setting reads it."""
+
+    def __init__(
+        self, setting: Setting, on_edit: Callable[[str, str], None], on_flip: Callable[[str, int], None]
+    ) -> None:
+        self.setting, self._on_flip = setting, on_flip
+        self.input = on_value(_input(setting), lambda text: on_edit(setting.name, text))
+        self.bits = styled(widgets.HBox(), "bits")
+        self.message = Message()
+        row = styled(widgets.HBox([self.input, self.bits]), "bits") if setting.kind == "bits" else self.input
+        self.box = styled(labelled(setting.label, row, self.message), f"setting-{setting.name}")
+
+    def update(self, text: str, bits: Sequence[bool], problem: Text | None) -> None:
+        if isinstance(self.input, widgets.Dropdown) and text not in [value for _, value in self.input.options]:
+            self.input.options = (*self.input.options, (text, text))
+        self.input.value = text
+        if len(self.bits.children) != len(bits):
+            self.bits.children = [self._switch(bit) for bit in range(len(bits))]
+        for switch, is_set in zip(self.bits.children, bits, strict=True):
+            switch.value = is_set
+        self.message.say(problem)
+        (self.box.remove_class if problem is None else self.box.add_class)("av-wrong")
+
+    def _switch(self, bit: int) -> widgets.ToggleButton:
+        name = self.setting.name
+        tip = Text(f"bit {bit} of {name}: entry {bit}", f"{name} 的第 {bit} 位：第 {bit} 项")
+        return on_value(
+            widgets.ToggleButton(description=str(bit), tooltip=str(tip)), lambda _: self._on_flip(name, bit)
+        )
+
+
+def _input(setting: Setting) -> Any:
+    options = [(choice, choice) for choice in setting.choices]
+    if setting.kind == "bool":
+        options = [(str(Text("no", "否")), "false"), (str(Text("yes", "是")), "true")]
+    if setting.name == "chip":
+        options.insert(0, (str(OWN_NUMBERS), ""))
+    if options:
+        return widgets.Dropdown(options=options, layout={"width": "max-content", "min_width": "70px"})
+    return widgets.Text(continuous_update=False, layout={"width": f"{_WIDTHS.get(setting.kind, 96)}px"})
