@@ -17,6 +17,8 @@ def views_of(operator: Operator) -> dict[str, CaseView | PlanView]:
 
 
 def scene_of(case: Case, view: str, options: Options) -> Scene:
+    if isinstance(view, str) and view in PLAN_VIEWS:
+        return PLAN_VIEWS[view].draw(plan_of(case), options)
     views = views_of(lookup(case.op))
     if not isinstance(view, str) or view not in views:
         raise unknown_name("view", Text(f"view of {case.op}:", f" {case.op} 视图"), view, views)

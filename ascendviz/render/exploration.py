@@ -85,7 +85,7 @@ class Exploration:
         edits = {other: typed for other, typed in self.edits.items() if other != name} | {name: text}
         self.edits = without_repeats(self.controls, edits, prefer={name: text})
         try:
-            keywords = {other: typed for other, typed in self.edits.items() if typed or other != "chip"}
+            keywords: dict[str, Any] = {other: typed for other, typed in self.edits.items() if typed or other != "chip"}
             if self.edits.get("chip") == "":
                 keywords["platform"] = {"cores": self.case.platform.cores, "ub_bytes": self.case.platform.ub_bytes}
             self._draw(as_case(self.case, **keywords, name=None), self.view, self._lasting_options)

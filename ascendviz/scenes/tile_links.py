@@ -24,7 +24,7 @@ class Links:
     def __init__(self, sheet: Sheet, plan: Plan, tile_map: TileMap, partner: PartnerMap | None, lanes: Lanes) -> None:
         self.sheet, self.plan, self.map, self.partner, self.lanes = sheet, plan, tile_map, partner, lanes
         self.tiles = {(part.core, part.tile.index): part.tile for part in tile_map.parts if part.tile}
-        by_core = defaultdict(list)
+        by_core: dict[int, list[Area]] = defaultdict(list)
         for part in tile_map.parts:
             areas = tile_map.part_areas(part)
             by_core[part.core] += areas
@@ -69,10 +69,11 @@ class Links:
             element = tuple(place if place in span else span.start for place, span in zip(focus, box, strict=True))
             partners = self.plan.schedule.partners(element)
             self._add_element(element, area, partners)
-            for linked in partners if self._shows_partner_cells and self.partner and links < _MOST_LINKS else ():
-                for cell, _ in self.partner.facets.cells(linked):
+            if self.partner and self._shows_partner_cells and links < _MOST_LINKS:
+                cells = [cell for linked in partners for cell, _ in self.partner.facets.cells(linked)]
+                links += len(cells)
+                for cell in cells:
                     reaches[cell].append(box)
-                    links += 1
         if self._shows_partner_cells and links < _MOST_LINKS:
             self._add_partner_cells(reaches)
 
