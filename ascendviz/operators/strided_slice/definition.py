@@ -8,6 +8,7 @@ from ascendviz.operators.strided_slice.quirks import QUIRKS
 from ascendviz.operators.strided_slice.rules import infer
 from ascendviz.operators.strided_slice.settings import SETTINGS, build, shorten
 from ascendviz.operators.strided_slice.templates import TEMPLATES
+from ascendviz.operators.strided_slice.tiling import tile
 
 _LISTS = {
     "begin": Text(
@@ -61,7 +62,7 @@ OPERATOR = Operator(
     build=build,
     shorten=shorten,
     infer=infer,
-    tile=None,
+    tile=tile,
     presets=PRESETS,
     templates=TEMPLATES,
     quirks=QUIRKS,

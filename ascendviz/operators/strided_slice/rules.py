@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ascendviz.core.arithmetic import ceil_div, extent
@@ -37,7 +38,7 @@ class Selection:
     ranges: tuple[range, ...]  # for each axis of x, in y's order; a stop of -1 means "through index 0"
     shape: tuple[int, ...]  # y's
 
-    @property
+    @cached_property
     def counts(self) -> tuple[int, ...]:
         return tuple(map(extent, self.ranges))
 

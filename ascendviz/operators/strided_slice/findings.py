@@ -1,0 +1,169 @@
+"""What is worth knowing about one slice: waste, and the upstream quirks that it hits."""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+
+from ascendviz.core.arithmetic import BLOCK_BYTES, extent
+from ascendviz.core.case import Case
+from ascendviz.core.record import Buffer, Finding
+from ascendviz.core.text import Text, counted
+from ascendviz.operators.strided_slice import quirks
+from ascendviz.operators.strided_slice.fusion import UINT32_MAX, Axis, Fused, fuse, has_phantom
+from ascendviz.operators.strided_slice.rules import Selection
+from ascendviz.operators.strided_slice.splits import Split, is_staged
+
+
+def request_findings(case: Case, selection: Selection, axes: tuple[Axis, ...], fused: Fused) -> Iterator[Finding]:
+    bounds, steps = case.inputs["begin"].shape[0], len(selection.entries)
+    if bounds > steps:
+        message = Text(
+            f"begin and end have length {bounds}, strides only {steps}. A graph ignores the surplus; aclnn and "
+            "TensorFlow reject it.",
+            f"begin 和 end 的长度为 {bounds}，strides 只有 {steps}。图模式忽略多余部分；aclnn 和 TensorFlow 会拒绝。",
+        )
+        yield Finding.of(quirks.UNCHECKED_LENGTHS, message)
+    yield from _fetches(selection)
+    if 0 in selection.shape:
+        yield from _empty_ranges(selection, fused)
+    elif not selection.has_run_time_bounds:
+        yield from _kept_step(axes, fused)
+
+
+def thread_findings(fused: Fused, threads: int, cores: int) -> Iterator[Finding]:
+    last = fused.last
+    highest = max(last.begin, last.begin + (last.picks - 1) * last.step)
+    if fused.rank == 1 and highest > UINT32_MAX:
+        message = Text(
+            f"The slice reaches x's flat index {highest:,}, but with one fused axis key 201 indexes in 32 bits, and "
+            f"reads element {highest & UINT32_MAX:,} instead.",
+            f"切片用到 x 的一维下标 {highest:,}，但合轴后只有一个轴时 key 201 使用 32 位下标，"
+            f"实际读到的是元素 {highest & UINT32_MAX:,}。",
+        )
+        yield Finding.of(quirks.NARROW_INDEX, message)
+    if not fused.is_big and fused.elements + cores * threads > UINT32_MAX:
+        reach = f"{fused.elements:,} + {cores} × {threads:,} ≥ 2³²"
+        message = Text(
+            f"{reach}, so the 32-bit loop counter of key 200 wraps.", f"{reach}，key 200 的 32 位循环计数器会回绕。"
+        )
+        yield Finding.of(quirks.NARROW_COUNTER, message)
+
+
+def split_findings(split: Split, tiles: int, buffers: Sequence[Buffer], ub_bytes: int) -> Iterator[Finding]:
+    yield from _gaps(split, tiles)
+    yield from _padding(split)
+    if is_staged(split.family):
+        yield from _step_back(split)
+    needed = sum(buffer.bytes * buffer.copies for buffer in buffers)
+    tile_bytes = split.full_tile * split.fused.element_bytes
+    if needed > ub_bytes:
+        message = Text(
+            f"The buffers take {needed:,} B, more than the {ub_bytes:,} B of UB; the tiling does not notice.",
+            f"缓冲区共需 {needed:,} B，超过了 UB 的 {ub_bytes:,} B；切分代码不会察觉。",
+        )
+        yield Finding.of(quirks.ODD_UB, message)
+    elif tile_bytes > buffers[0].bytes:
+        message = Text(
+            f"The tile takes {tile_bytes:,} B, more than its buffer's {buffers[0].bytes:,} B; a tiny y is not checked.",
+            f"分块需要 {tile_bytes:,} B，超过了缓冲区的 {buffers[0].bytes:,} B；y 很小时不做这项检查。",
+        )
+        yield Finding("quirk", message, "read", quirks.ODD_UB.name)
+
+
+def _gaps(split: Split, tiles: int) -> Iterator[Finding]:
+    fused, gap = split.fused, abs(split.fused.last.step) - 1
+    stretches = tiles if split.depth == 1 else fused.elements // fused.last.picks
+    if split.family == "gather" and (wasted := gap * (fused.elements - stretches)):
+        loaded = fused.elements + wasted
+        message = Text(
+            f"The gather loads {loaded:,} elements to keep {fused.elements:,}: {wasted:,} ({wasted / loaded:.0%}) are "
+            "gaps between the wanted ones.",
+            f"gather 搬入 {loaded:,} 个元素，只保留 {fused.elements:,} 个：{wasted:,} 个（{wasted / loaded:.0%}）是间隔。",
+        )
+        yield Finding("padding", message)
+
+
+def _padding(split: Split) -> Iterator[Finding]:
+    fused = split.fused
+    axis, unit = (
+        (fused.rank - 1, Text("row", "行")) if is_staged(split.family) else (fused.rank - 2, Text("plane", "个平面"))
+    )
+    if axis <= split.tile.axis:
+        return
+    data, padded = (sizes[axis] * fused.element_bytes for sizes in (fused.y_steps, split.room.footprints))
+    if padded > data:
+        share = f"{(padded - data) / padded:.1%}"
+        message = Text(
+            f"Each {unit.en} of {data:,} B is padded to {padded:,} B in UB, a multiple of {BLOCK_BYTES}: {share} of a "
+            "tile is padding.",
+            f"每{unit.zh} {data:,} B，在 UB 中按 {BLOCK_BYTES} B 对齐填充到 {padded:,} B：分块的 {share} 是填充。",
+        )
+        yield Finding("padding", message)
+
+
+def _step_back(split: Split) -> Iterator[Finding]:
+    fused = split.fused
+    for axis in range(split.tile.axis, fused.rank - 1):
+        length = split.run if axis == split.tile.axis else fused.counts[axis]
+        pitch = fused.pitch(axis) * fused.element_bytes
+        if fused.axes[axis].step < 0 and (length - 1) * pitch > UINT32_MAX:
+            span = f"({length:,} − 1) × {pitch:,} B ≥ 2³² B"
+            message = Text(
+                f"A tile's reversed axis {axis} spans {span}. The kernel steps back in 32 bits, and reads the wrong rows.",
+                f"分块中反向的轴 {axis} 跨度为 {span}。kernel 用 32 位计算回退量，会读错行。",
+            )
+            yield Finding.of(quirks.NARROW_STEP_BACK, message)
+            return
+
+
+def _empty_ranges(selection: Selection, fused: Fused) -> Iterator[Finding]:
+    empty = [(axis, span) for axis, span in enumerate(selection.ranges) if not span]
+    if all(has_phantom(span) for _, span in empty):
+        axis, span = empty[0]
+        text, stored = f"{span.start}:{span.stop}:{span.step}", prod(extent(s) or 1 for s in selection.ranges)
+        message = Text(
+            f"The range {text} on axis {axis} is empty, but CANN's tiling counts one element in it, and stores "
+            f"{counted(stored, 'element')} past the end of the empty y. This plan shows what should happen: nothing.",
+            f"轴 {axis} 上的区间 {text} 是空的，但 CANN 的切分代码把它算作 1 个元素，会向空的 y 之外写入 {stored:,} 个元素。"
+            "此处给出的是应有的结果：什么都不做。",
+        )
+        yield Finding.of(quirks.PHANTOM_ELEMENT, message)
+    if 0 not in selection.sizes and any(axis.begin < 0 for axis in fused.axes):
+        message = Text(
+            "An empty reversed range leaves begin = -1 in the tiling data. The kernel takes that for 'fetch at run "
+            "time' and reads in front of the begin tensor, to no effect.",
+            "空的反向区间在 tiling data 中留下 begin = -1。kernel 把它当作“运行时再取”，会读到 begin 张量之前，但没有后果。",
+        )
+        yield Finding.of(quirks.NEGATIVE_BEGIN, message)
+
+
+def _fetches(selection: Selection) -> Iterator[Finding]:
+    for axis, entry in selection.fetched.items():
+        message = Text(
+            f"The index on axis {axis} arrives at run time: the kernel fetches begin[{axis}], wraps it and clamps it. "
+            "Tiles are shown as if it were 0.",
+            f"轴 {axis} 的下标在运行时才给出：kernel 读取 begin[{axis}]，负数回绕后截断到轴内。此处按下标 0 显示分块。",
+        )
+        if entry.number != axis:
+            message += Text(
+                f" That is the wrong element: the index is in begin[{entry.number}].",
+                f"这取错了元素：下标其实在 begin[{entry.number}]。",
+            )
+        yield Finding.of(quirks.NEGATIVE_BEGIN, message)
+
+
+def _kept_step(axes: tuple[Axis, ...], fused: Fused) -> Iterator[Finding]:
+    singles = [
+        place for place, axis in enumerate(axes) if axis.picks == 1 and min(axis.step, axis.end - axis.begin) > 1
+    ]
+    if not singles:
+        return
+    plain = tuple(axis._replace(end=axis.begin + 1, step=1) if p in singles else axis for p, axis in enumerate(axes))
+    if (rank := len(fuse(plain)[-1][1])) < fused.rank:
+        begin, end, step = axes[singles[0]][1:4]
+        message = Text(
+            f"{begin}:{end}:{step} on axis {singles[0]} picks one index, yet keeps a step that blocks fusion. With "
+            f"plain ranges such as {begin}:{begin + 1}, the same slice fuses to rank {rank} instead of {fused.rank}.",
+            f"轴 {singles[0]} 上的 {begin}:{end}:{step} 只取一个下标，却保留了步长，阻止了合轴。"
+            f"改写成 {begin}:{begin + 1} 这样的区间，同一切片可合为 {rank} 个轴，而不是 {fused.rank} 个。",
+        )
+        yield Finding.of(quirks.KEPT_STEP, message)
