@@ -21,9 +21,7 @@ class TableRow:
     tags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # filter key: the values this row has
 
 
-def table_html(
-    headers: Sequence[Text | str], rows: Sequence[TableRow], filters: Sequence[Filter] = ()
-) -> str:
+def table_html(headers: Sequence[Text | str], rows: Sequence[TableRow], filters: Sequence[Filter] = ()) -> str:
     """Write the table and its controls in the current language."""
     prompt = Text("Filter by name or description", "按名称或说明筛选")
     count = Text("{shown} of {total}", "{shown} / {total}")
@@ -34,7 +32,7 @@ def table_html(
         '<div class="av-op-list">\n<form hidden data-search-exclude>'
         f'<input type="search" name="text" placeholder="{prompt}" aria-label="{prompt}">'
         f'{"".join(map(_select, filters))}<output data-format="{count}" aria-live="polite"></output></form>\n'
-        f'<div class="av-op-scroll" data-search-exclude><table class="av-op-table">'
+        f'<div class="av-op-scroll"><table class="av-op-table" data-search-exclude>'
         f"<thead><tr>{head}</tr></thead>\n<tbody>\n{body}\n</tbody></table></div>\n"
         f'<p class="av-op-empty" hidden data-search-exclude>{nothing}</p>\n</div>'
     )
@@ -47,9 +45,7 @@ def mark_html(flag: bool | None) -> str:
         False: ("no", "✗", Text("no", "否")),
         None: ("unknown", "?", Text("not stated", "未填写")),
     }[flag]
-    return (
-        f'<span class="av-mark av-{kind}" role="img" aria-label="{meaning}" title="{meaning}">{sign}</span>'
-    )
+    return f'<span class="av-mark av-{kind}" role="img" aria-label="{meaning}" title="{meaning}">{sign}</span>'
 
 
 def _row(row: TableRow) -> str:

@@ -93,4 +93,6 @@ def _folder(checkout: Checkout, target: str) -> str | None:
     parts = (posixpath.dirname(target) if names_file else target).split("/")
     if len(parts) < 2 or target == OP_LIST:
         return None
-    return "/".join(parts[:2] if parts[0] in checkout.categories else parts)
+    if parts[0] in checkout.categories or len(parts) == 2:
+        return "/".join(parts[:2])
+    return "/".join(parts) if checkout.is_folder("/".join(parts)) else None

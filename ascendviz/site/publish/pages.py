@@ -105,12 +105,12 @@ def audit_page(findings: list[Finding], problems: list[Problem], tally: Text, li
     ]
     where, what = Text("File and line", "文件与行号"), Text("Finding", "问题")
     for rule, group in groups.items():
-        parts.append(f'<h2 id="{rule}">{RULES[rule]} <small>{len(group)}</small></h2>')
+        parts.append(f'<h2 id="{rule}">{RULES[rule]} <small>({len(group)})</small></h2>')
         parts.append(_table([_OPERATOR, where, what], (_finding_cells(finding, linker) for finding in group)))
     if problems:
         title = Text("Faults in the pages", "页面中的错误")
         cells = ([_problem_link(problem, linker), escape(str(problem.message))] for problem in problems)
-        parts += [f'<h2 id="pages">{title} <small>{len(problems)}</small></h2>', _table([where, what], cells)]
+        parts += [f'<h2 id="pages">{title} <small>({len(problems)})</small></h2>', _table([where, what], cells)]
     return f'<div class="av-audit">{"".join(parts)}</div>'
 
 

@@ -104,9 +104,11 @@ class _Plugin(BasePlugin):
         ours = self._pages[page.file.src_uri]
         meta: dict[str, Any] = {"title": escape(ours.title)}
         if ours.address == HOME:
-            meta["hide"] = ["navigation", "toc"]
+            meta |= {"hide": ["navigation", "toc"], "search": {"exclude": True}}
         elif ours.category is None:
             meta |= {"hide": ["navigation"], "search": {"exclude": True}}
+        else:  # so that "add" finds add before add_v2 and scatter_add
+            meta["search"] = {"boost": round((15 / len(ours.title)) ** 0.3, 2)}
         page.meta, page.title = meta, escape(ours.title)
         page.toc = _table_of_contents(ours)
         return ours.body.inner_html

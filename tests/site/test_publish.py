@@ -1,0 +1,190 @@
+import contextlib
+import io
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+from urllib.parse import unquote, urlsplit
+
+import pytest
+import turbohtml
+
+from ascendviz.cli import main
+from ascendviz.commands import site as command
+from tests.site.repository import RICH, SECRET, faulty, row, small, snapshot, write
+
+SOURCE_URL = "https://example.org/ops-demo/blob/master"
+
+
+def build(root, folder, *options):
+    with contextlib.redirect_stderr(io.StringIO()) as errors:
+        status = main(["site", str(root), "-o", str(folder), *options])
+    return status, errors.getvalue()
+
+
+def article(path):
+    return turbohtml.parse(path.read_text("utf-8")).select_one("article")
+
+
+def links(path):
+    return {link.text: unquote(link.attr("href")) for link in article(path).select("a[href]")}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    parent = tmp_path_factory.mktemp("publish")
+    root = faulty(parent)
+    before = snapshot(root)
+    status, errors = build(root, parent / "site")
+    assert status == 0
+    assert snapshot(root) == before
+    return SimpleNamespace(root=root, folder=parent / "site", errors=errors)
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site.folder.parent))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}/site"
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    files = {
+        "shape/a/README.md": RICH,
+        "shape/a/examples/run.cpp": "",
+        "shape/a/docs/aclnnRipple&aclnnInplaceRipple.md": "",
+    }
+    return small(tmp_path / "ops-tiny", [row("shape/a")], files)
+
+
+def test_no_link_is_dead(site):
+    pages = {path: turbohtml.parse(path.read_text("utf-8")) for path in site.folder.rglob("*.html")}
+    assert len(pages) == 2 + 16 + 5  # the list and the audit, the operators, the linked files
+    for path, document in pages.items():
+        for element in document.select("[href], [src]"):
+            url = urlsplit(element.attr("href") or element.attr("src"))
+            if url.scheme:
+                assert element.tag == "a" or url.scheme == "data"
+                continue
+            target = (path.parent / unquote(url.path)).resolve() if url.path else path
+            assert target.is_file() and target.is_relative_to(site.folder), (path, url)
+            assert not url.fragment or pages[target].find(id=unquote(url.fragment)) is not None, (path, url)
+
+
+def test_links_lead_to_pages_and_linked_files(site):
+    found = links(site.folder / "signal/ripple/index.html")
+    assert found == {
+        "样例": "../../files/signal/ripple/examples/run.cpp.html",
+        "接口": "../../files/signal/ripple/docs/aclnnRipple&aclnnInplaceRipple.md.html#原型",
+        "邻居": "../echo/index.html#功能说明",
+        "目录": "../echo/index.html",
+        "旧章节": "../echo/index.html",
+        "官网": "https://example.org/a",
+    }
+    assert "#include <vector>" in article(site.folder / "signal/ripple" / found["样例"]).text
+
+
+def test_a_source_url_takes_the_links_to_sources(tiny, tmp_path):
+    assert build(tiny, tmp_path / "site", "--source-url", SOURCE_URL + "/", "--lang", "zh")[0] == 0
+    found = links(tmp_path / "site/shape/a/index.html")
+    assert found["样例"] == f"{SOURCE_URL}/shape/a/examples/run.cpp"
+    assert found["接口"] == f"{SOURCE_URL}/shape/a/docs/aclnnRipple&aclnnInplaceRipple.md#原型"
+    assert "失效" not in found
+    assert not (tmp_path / "site/files").exists()
+    assert f"{SOURCE_URL}/docs/zh/op_list.md?plain=1#L10" in links(tmp_path / "site/audit.html").values()
+    assert "调用方式" in article(tmp_path / "site/index.html").text
+
+
+def test_malformed_readmes_are_reported_and_still_have_pages(site):
+    audit = article(site.folder / "audit.html").text
+    for words in ("garbled/README.md is not UTF-8", "2 <tr> but 1 </tr>", "unclosed/README.md:1", "$$ has no partner"):
+        assert words in site.errors
+        assert words in audit
+    assert "16/16" in site.errors
+    assert "尾声" in article(site.folder / "signal/unclosed/index.html").select_one("h2").text
+    assert "no README.md" in article(site.folder / "shape/strided_slice/index.html").text
+
+
+def test_the_audit_page_lists_findings_with_rows_to_paste(site):
+    audit = article(site.folder / "audit.html")
+    assert len(audit.select("h2")) == 12 + 1
+    assert '<a href="../../shape/unlisted/README.md">' in audit.select("pre")[1].text
+
+
+def test_nothing_comes_from_outside_the_checkout(site):
+    assert not [path for path in site.folder.rglob("*") if path.is_file() and SECRET.encode() in path.read_bytes()]
+    assert not (site.folder / "signal/elsewhere").exists()
+
+
+def test_only_its_own_folder_is_replaced(tiny, tmp_path):
+    mine = write(tmp_path / "mine", {"index.html": "mine"})
+    for folder, words in ((mine, "is not empty"), (mine / "index.html", "not a folder"), (tmp_path, "the checkout")):
+        status, errors = build(tiny, folder)
+        assert (status, words in errors) == (2, True)
+    assert [path.read_text() for path in mine.iterdir()] == ["mine"]
+
+    folder = tmp_path / "new/site"
+    assert build(tiny, folder)[0] == 0
+    write(folder, {"stale/index.html": "", ".git/HEAD": ""})
+    assert build(tiny, folder)[0] == 0
+    assert not (folder / "stale").exists()
+    assert (folder / ".git/HEAD").exists()
+
+    before = snapshot(folder)
+    assert build(write(tiny, {"docs/zh/op_list.md": "no table"}), folder)[0] == 2
+    assert snapshot(folder) == before
+
+
+def test_unusable_calls_make_no_folder(tiny, tmp_path, monkeypatch):
+    folder = tmp_path / "site"
+    assert "Looked for docs/zh/op_list.md" in build(tiny / "shape", folder)[1]
+    assert "https://" in build(tiny, folder, "--source-url", "javascript:alert(1)")[1]
+    monkeypatch.setattr(command, "find_spec", lambda name: None)
+    status, errors = build(tiny, folder)
+    assert (status, "ascendviz[docs]" in errors) == (2, True)
+    assert not folder.exists()
+
+
+@pytest.mark.browser
+def test_the_list_filters_and_sorts(page, address):
+    def shown():
+        return page.locator(".av-op-table tbody tr:visible td:first-child").all_inner_texts()
+
+    page.goto(f"{address}/index.html")
+    assert len(shown()) == 16
+    page.select_option("[name=mode]", "op_api")
+    assert shown() == ["ripple", "wrong_flags"]
+    page.select_option("[name=category]", "signal")
+    page.reload()
+    assert (shown(), page.inner_text(".av-op-list output")) == (["ripple"], "1 of 16")
+
+    page.goto(f"{address}/index.html?product=Atlas+A2")
+    assert shown() == ["echo"]
+    page.select_option("[name=product]", "")
+    page.fill("[name=text]", "WrongU")
+    assert shown() == ["wrong_unit"]
+    page.fill("[name=text]", "")
+    page.click(".av-op-table th button")
+    assert shown() == sorted(shown())
+    page.click(".av-op-table th button")
+    assert shown()[0] == "wrong_unit"
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(("query", "folder"), [("回声", "echo"), ("ripple", "ripple"), ("window.ran", "sly")])
+def test_search(page, address, query, folder):
+    page.goto(f"{address}/index.html?q={query}")
+    assert f"/signal/{folder}/" in page.locator(".md-search-result__link").first.get_attribute("href")
+    assert page.evaluate("window.ran") is None
+
+
+@pytest.mark.browser
+def test_a_checkouts_scripts_do_not_run(page, address):
+    for path in ("signal/sly/index.html", "files/signal/sly/page.html.html", "index.html", "audit.html"):
+        page.goto(f"{address}/{path}")
+        assert page.evaluate("window.ran") is None
+        active = "script, iframe, svg, [onclick], [onerror], [href^=javascript], [id^=__]:not(pre)"
+        assert page.locator("article").locator(active).count() == 0
