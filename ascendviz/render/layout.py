@@ -18,7 +18,7 @@ _BOLD = 1.08
 class Layout:
     width: float
     height: float
-    origins: dict[str, tuple[float, float]]  # of each panel's body
+    origins: dict[str, tuple[float, float]]  # of each panel's body, and of its heading
 
     def place(self, point: Point) -> tuple[float, float]:
         left, top = self.origins[point.panel]
@@ -30,11 +30,11 @@ def heading(panel: Panel) -> list[Label]:
     room = _width(panel)
     lines = [(line, True) for line in wrap(panel.title, room, _TITLE_SIZE * _BOLD)]
     lines += [(line, False) for line in wrap(panel.note, room, _NOTE_SIZE)]
-    labels, bottom = [], -4.0
-    for text, is_title in reversed(lines):
+    labels, top = [], 0.0
+    for text, is_title in lines:
         height, size, colour = (_TITLE_LINE, _TITLE_SIZE, "ink") if is_title else (_NOTE_LINE, _NOTE_SIZE, "muted")
-        labels.append(Label(Point(panel.name, 0, bottom - height / 2), text, colour, size, "start", is_title))
-        bottom -= height
+        labels.append(Label(Point(_heading_of(panel), 0, top + height / 2), text, colour, size, "start", is_title))
+        top += height
     return labels
 
 
@@ -52,18 +52,28 @@ def lay_out(scene: Scene, width: float = WIDE) -> Layout:
     top, right = float(MARGIN), 0.0
     for row in rows:
         left = float(MARGIN)
+        tallest = max(map(_heading_height, row))
         for panel in row:
-            origins[panel.name] = (round(left), round(top + _heading_height(panel)))
+            # Bodies line up, unless that would leave a title far from its body.
+            below = tallest if tallest - _heading_height(panel) <= 2 * _NOTE_LINE else _heading_height(panel)
+            origins[_heading_of(panel)] = (round(left), round(top))
+            origins[panel.name] = (round(left), round(top + below))
             left += _width(panel) + _GAP_ACROSS
         right = max(right, left - _GAP_ACROSS)
-        top += max(_heading_height(panel) + panel.height for panel in row) + _GAP_DOWN
+        top = max(origins[panel.name][1] + panel.height for panel in row) + _GAP_DOWN
     return Layout(round(right + MARGIN), round(top - _GAP_DOWN + MARGIN), origins)
 
 
 def _width(panel: Panel) -> float:
-    wanted = max(text_width(panel.title, _TITLE_SIZE * _BOLD), text_width(panel.note, _NOTE_SIZE))
+    wanted = max(
+        text_width(panel.title, _TITLE_SIZE * _BOLD), *(text_width(line, _NOTE_SIZE) for line in panel.note.split("\n"))
+    )
     return max(panel.width, min(wanted + 1, _NARROWEST_HEADING))
 
 
 def _heading_height(panel: Panel) -> float:
-    return max((_TITLE_LINE / 2 - label.point.y for label in heading(panel)), default=0)
+    return max((label.point.y + _NOTE_LINE - 2 for label in heading(panel)), default=0)
+
+
+def _heading_of(panel: Panel) -> str:
+    return f"heading of {panel.name}"

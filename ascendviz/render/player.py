@@ -77,7 +77,7 @@ def markup(scene: Scene) -> str:
 
 
 def _data(scene: Scene, layouts: list[Layout]) -> dict[str, Any]:
-    panels = {panel.name: index for index, panel in enumerate(scene.panels)}
+    panels = {name: index for index, name in enumerate(layouts[0].origins)}
     lights = {name: index for index, name in enumerate(scene.lights)}
 
     def packed(area: Area) -> list[float]:

@@ -78,7 +78,7 @@ def body(scene: Scene, layouts: Sequence[Layout], step: int | None = None) -> st
         )
 
     def by_panel(items: Iterable[tuple[str | None, str]]) -> str:
-        names = [panel.name for panel in scene.panels]
+        names = list(layouts[0].origins)
         ordered = sorted(((names.index(str(panel)), markup) for panel, markup in items), key=lambda item: item[0])
         return "".join(
             '<g data-panel="{}" transform="translate({} {})">'.format(index, *layouts[0].origins[names[index]])

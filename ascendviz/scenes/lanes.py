@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from math import prod
 
-from ascendviz.core.arithmetic import ceil_div
+from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.core.boxes import volume
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
@@ -17,14 +17,15 @@ from ascendviz.scenes.tile_words import compact, core_line, tile_caption
 PANEL = "lanes"
 _MOST_LANES = 96
 _ROOMY_LANES = 8
-_NARROWEST_CHIP, _WIDEST_CHIP = 8, 64
+_NARROWEST_CHIP, _WIDEST_CHIP = 5, 64
+_SHORTEST_TRACK = 34
 _TAIL = Text("tail", "尾块")
 
 
 class Lanes:
     """A lane shows each tile as a chip where they fit, else one bar as long as its core's tile count."""
 
-    def __init__(self, plan: Plan, chosen: int | None, width: float = MAX_PANEL_WIDTH) -> None:
+    def __init__(self, plan: Plan, chosen: int | None, width: float = MAX_PANEL_WIDTH, height: float = 0) -> None:
         self.plan, self.chosen = plan, chosen
         total = len(plan.tile_counts)
         ends = (*range(min(total, _MOST_LANES - 16)), *range(max(0, total - 8), total))
@@ -32,12 +33,13 @@ class Lanes:
         self.is_roomy = len(self.cores) <= _ROOMY_LANES
         self.most = max(1, *plan.tile_counts)
         self.size = 11 if self.is_roomy else 9.5
-        self.pitch = 24 if self.is_roomy else 13
         self.name_width = text_width(self._name(total - 1), self.size) + 6
         self.count_width = max(text_width(compact(self.most), self.size), text_width("idle", self.size)) + 6
         beside = self.name_width + self.count_width + 10
-        columns = 1 if self.is_roomy else max(1, min(ceil_div(len(self.cores), 8), int(width // (beside + 56))))
-        self.rows = ceil_div(len(self.cores), columns)
+        most_columns = 1 if self.is_roomy else max(1, int(width // (beside + _SHORTEST_TRACK)))
+        self.rows = min(len(self.cores), round_up(ceil_div(len(self.cores), most_columns), 8))
+        columns = ceil_div(len(self.cores), self.rows)
+        self.pitch = 24 if self.is_roomy else max(13, min(20, height // self.rows))
         self.track = min(width / columns - beside, self.most * _WIDEST_CHIP, 300)
         self.column_width = self.track + beside
         self.has_chips = self.track / self.most >= _NARROWEST_CHIP
@@ -115,11 +117,11 @@ class Lanes:
         return is_tail
 
     def _note(self, has_tails: bool) -> Text:
-        parts = [Text("each core's tiles in order, and their number", "各核依次处理的分块及其个数")]
+        parts = [Text("each core's tiles, and how many", "各核的分块及其个数")]
         if has_tails and self.has_chips:
             parts.append(Text("hatched: what a tail lacks", "斜线：尾块不足的部分"))
         elif has_tails:
             parts.append(Text("hatched: the last is a tail", "斜线：最后一块是尾块"))
         if hidden := len(self.plan.tile_counts) - len(self.cores):
             parts.append(Text(f"{hidden:,} lanes are left out", f"省略了 {hidden:,} 个核"))
-        return joined(" · ", parts)
+        return joined("\n", parts)

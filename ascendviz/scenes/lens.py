@@ -25,11 +25,13 @@ class Lens:
 
     @classmethod
     def fusing(cls, axes: Axes, boxes: Sequence[Box]) -> "Lens":
-        """Fuse as many axes as leaves each of `boxes` a box."""
+        """Fuse as many axes as leaves each of `boxes` a box, keeping apart the last axes if no box cuts them."""
+        cut = [axis for axis, size in enumerate(axes.shape) if any(extent(box[axis]) < size for box in boxes)]
+        first_uncut = max(cut, default=-1) + 1
         groups: list[slice] = []
         for axis in range(len(axes.shape)):
             wider = slice(groups[-1].start if groups else 0, axis + 1)
-            if groups and all(is_one_run(box[wider], axes.shape[wider]) for box in boxes):
+            if groups and axis != first_uncut and all(is_one_run(box[wider], axes.shape[wider]) for box in boxes):
                 groups[-1] = wider
             else:
                 groups.append(slice(axis, axis + 1))

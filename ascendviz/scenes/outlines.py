@@ -1,14 +1,15 @@
 """The border around several rectangles, and where rectangles overlap."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import accumulate
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import accumulate, pairwise
+from typing import Any, TypeVar
 
 from ascendviz.scenes.model import Area, Point
 from ascendviz.scenes.sheet import Sheet
 
 _THINNEST = 3
+User = TypeVar("User", bound=Hashable)
 
 
 def visible(area: Area) -> Area:
@@ -46,3 +47,43 @@ def _unshared(sides: Iterable[tuple[float, float, float, float]]) -> Iterator[tu
         for start, stop, depth in zip(places, places[1:], accumulate(map(along.__getitem__, places)), strict=False):
             if depth:
                 yield level, start, stop
+
+
+def patches(used: Mapping[User, list[Area]], frame: Area) -> list[tuple[Area, frozenset[User]]]:
+    """Cut what is used within a frame into rectangles that each have one set of users."""
+    inside = [
+        (user, round(part.x, 2), round(part.x + part.width, 2), round(part.y, 2), round(part.y + part.height, 2))
+        for user, areas in used.items()
+        for area in dict.fromkeys(areas)
+        if (part := overlap(area, frame))
+    ]
+    found: list[tuple[Area, frozenset[User]]] = []
+    above: dict[tuple[float, float, frozenset[User]], int] = {}
+    for top, bottom in pairwise(sorted({edge for item in inside for edge in item[3:]})):
+        crossing = [item[:3] for item in inside if item[3] <= top < item[4]]
+        row = {}
+        for run in _runs(crossing):
+            left, right, users = run
+            if run in above:  # the patch above goes on
+                area = found[above[run]][0]
+                found[above[run]] = area._replace(height=bottom - area.y), users
+            else:
+                found.append((Area(frame.panel, left, top, right - left, bottom - top), users))
+            row[run] = above.get(run, len(found) - 1)
+        above = row
+    return found
+
+
+def _runs(stretches: list[tuple[User, float, float]]) -> Iterator[tuple[float, float, frozenset[User]]]:
+    changes: dict[float, Counter[User]] = defaultdict(Counter)
+    for user, left, right in stretches:
+        changes[left][user] += 1
+        changes[right][user] -= 1
+    active: Counter[User] = Counter()
+    start, users = 0.0, frozenset[User]()
+    for place in sorted(changes):
+        active += changes[place]
+        if frozenset(active) != users:
+            if users:
+                yield start, place, users
+            start, users = place, frozenset(active)

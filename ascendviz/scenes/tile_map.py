@@ -12,7 +12,7 @@ from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.lens import Lens
 from ascendviz.scenes.lettering import first_that_fits, shape_text
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, on_owner, owner
+from ascendviz.scenes.model import Area, on_owner, owner
 from ascendviz.scenes.outlines import outline
 from ascendviz.scenes.sheet import Sheet, since
 
@@ -39,14 +39,14 @@ class TileMap:
     @classmethod
     def of_tiles(cls, axes: Axes, tiles: Sequence[Tile], window: Box, focus: Sequence[int]) -> "TileMap":
         parts = [Part(tile.core, tile.boxes(axes.tensor), tile) for tile in tiles]
-        return cls._arranged(axes, parts, window, focus, _WIDTH)
+        return cls._arranged(axes, parts, window, focus)
 
     @classmethod
     def of_cores(cls, schedule: Schedule, cores: Sequence[int], focus: Sequence[int]) -> "TileMap":
         axes = schedule.owned
         if not isinstance(schedule, Interleaved):
             parts = [Part(core, schedule.share(core)) for core in cores]
-            return cls._arranged(axes, parts, whole(axes.shape), focus, MAX_PANEL_WIDTH)
+            return cls._arranged(axes, parts, whole(axes.shape), focus)
         # With a row for each round, every core's share is a column.
         lens, threads = Lens.in_rows(axes, schedule.cores * schedule.full_tile), schedule.full_tile
         parts = []
@@ -55,26 +55,24 @@ class TileMap:
             columns = range(core * threads, (core + 1) * threads)
             boxes = [(range(full), columns), (range(full, full + 1), columns[:rest])]
             parts.append(Part(core, [box for box in boxes if all(box)]))
-        return cls._through(lens, parts, whole(lens.axes.shape), None, MAX_PANEL_WIDTH)
+        return cls._through(lens, parts, whole(lens.axes.shape), None)
 
     @classmethod
-    def _arranged(cls, axes: Axes, parts: list[Part], window: Box, focus: Sequence[int], width: float) -> "TileMap":
-        own = cls._through(Lens.plain(axes), parts, window, focus, width)
+    def _arranged(cls, axes: Axes, parts: list[Part], window: Box, focus: Sequence[int]) -> "TileMap":
+        own = cls._through(Lens.plain(axes), parts, window, focus)
         is_clear = own.facets.legibility >= 0.6 and not own.facets.pinned
         if (is_clear and len(own.facets.facets) <= _MOST_FACETS_ON_OWN_AXES) or window != whole(axes.shape):
             return own
         lens = Lens.fusing(axes, [box for part in parts for box in part.boxes])
         parts = [Part(part.core, lens.project(part.boxes), part.tile) for part in parts]
-        fused = cls._through(lens, parts, whole(lens.axes.shape), None, width)
+        fused = cls._through(lens, parts, whole(lens.axes.shape), None)
         is_better = own.facets.pinned or min(1, fused.facets.legibility) >= min(1, own.facets.legibility)
         return fused if is_better and not fused.facets.pinned else own
 
     @classmethod
-    def _through(
-        cls, lens: Lens, parts: list[Part], window: Box, focus: Sequence[int] | None, width: float
-    ) -> "TileMap":
+    def _through(cls, lens: Lens, parts: list[Part], window: Box, focus: Sequence[int] | None) -> "TileMap":
         boxes = [box for part in parts for box in part.boxes]
-        facets = arrange(PANEL, lens.axes, window, boxes, width=width, height=_HEIGHT, largest_cell=32, focus=focus)
+        facets = arrange(PANEL, lens.axes, window, boxes, width=_WIDTH, height=_HEIGHT, largest_cell=40, focus=focus)
         return cls(lens, facets, [part for part in parts if any(map(facets.areas, part.boxes))])
 
     def part_areas(self, part: Part) -> list[Area]:
@@ -112,13 +110,12 @@ class TileMap:
         sheet.panel(PANEL, title, self.facets.width, self.facets.height, self._note())
 
     def _note(self) -> Text:
-        parts: list[Text | str] = [self.facets.describe()]
+        where: Text = self.facets.describe()
         if self.lens.row is not None:
-            parts = [Text("flattened, a row for each round: the cores take turns", "已展平，每行一轮：各核轮流领取")]
+            where = Text("flattened, with a row for each round: the cores take turns", "已展平，每行一轮：各核轮流领取")
         elif not self.lens.is_plain:
-            parts.insert(0, Text("axes fused", "轴已合并"))
-        parts.append(Text("numbers are cores", "数字为核号"))
-        return joined(" · ", [part for part in parts if str(part)])
+            where = Text("axes fused: ", "轴已合并：") + where
+        return joined("\n", [Text("which core owns it", "归哪个核处理"), where])
 
     @property
     def is_whole(self) -> bool:

@@ -86,7 +86,7 @@ def _draw_tensor(
         window, tiles = _window(plan, zoom, focus)
         tile_map = TileMap.of_tiles(schedule.owned, sorted(tiles, key=lambda t: (t.index, t.core)), window, focus)
         partner = _partner_map(plan, tile_map, zoom)
-    lanes = Lanes(plan, chosen, MAX_PANEL_WIDTH)
+    lanes = _lanes(plan, chosen, tile_map, partner)
     if zoom == "overview":
         done_at = [0] * len(tile_map.parts)
         _play_rounds(sheet, plan, tile_map, lanes, chosen)
@@ -149,6 +149,14 @@ def _partner_map(plan: Plan, tile_map: TileMap, zoom: str) -> PartnerMap | None:
         needed = [box for tile in tiles for box in tile.boxes(schedule.partner.tensor)]
     width = min(MAX_PANEL_WIDTH, _ROW_WIDTH - max(facets.width, 260))
     return PartnerMap.of(schedule.partner, tiles, needed, width, max(facets.height, 200)) if needed else None
+
+
+def _lanes(plan: Plan, chosen: int | None, tile_map: TileMap, partner: PartnerMap | None) -> Lanes:
+    """Fit the lanes beside the tensor if nothing else stands there."""
+    if partner is None:
+        room = max(350, min(MAX_PANEL_WIDTH, _ROW_WIDTH - tile_map.facets.width))
+        return Lanes(plan, chosen, room, tile_map.facets.height)
+    return Lanes(plan, chosen)
 
 
 def _mark(sheet: Sheet, areas: list[Area], step: int, role: str) -> None:
