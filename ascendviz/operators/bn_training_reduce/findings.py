@@ -48,7 +48,7 @@ def no_tile_fits(x: Reduction, last_try: TileSize, platform: Platform) -> CaseEr
         message += Text("even with one channel to a slab, ", "即使每个通道段只有一个通道，") + why_not(
             last_try, ub_bytes
         )
-        message += Text(". Try ub_bytes=17408 or more.", "。请把 ub_bytes 设为 17408 或更大。")
+        message += Text(". Try a multiple of 1,024 from 17,408 up.", "。请把 UB 设为不小于 17,408 的 1,024 的倍数。")
     return CaseError("x", message)
 
 

@@ -52,8 +52,8 @@ def _fusion(x: Fused) -> Decision:
         Text("How do the axes fuse?", "各轴如何合并？"),
         f"[P, C, Q] = {[x.rows, x.channels, x.row_length]}\n{x.pattern} = {list(x.sizes)}",
         Text(
-            "A channel is P rows of Q elements. Kept (A) and reduced (R) axes alternate, starting with A.",
-            "每个通道有 P 行，每行 Q 个元素。保留轴（A）与归约轴（R）交替排列，以 A 开头。",
+            "A channel is P rows of Q elements. A marks a kept axis, R a reduced one.",
+            "每个通道有 P 行，每行 Q 个元素。A 为保留轴，R 为归约轴。",
         ),
     )
 
@@ -62,7 +62,7 @@ def _shortcuts(x: Reduction, ub_bytes: int) -> Iterator[Decision]:
     is_small = templates.is_small_r(x, ub_bytes)
     yield Decision(
         "template",
-        Text("One NCHW image with H·W of 1, 3, 10 or 17?", "是否为单张 NCHW 图像，且 H·W 为 1、3、10 或 17？"),
+        Text("One NCHW image with H·W of 1, 3, 10 or 17?", "单张 NCHW 图像且 H·W 为 1、3、10、17？"),
         _small_r_working(x, ub_bytes),
         Text("Transpose on load.", "搬入时转置。") if is_small else Text("No short cut.", "不走捷径。"),
         is_small,
@@ -127,11 +127,11 @@ def _sharing(size: TileSize, cores: int, is_shared: bool, tail: str) -> Decision
     return Decision(
         "template",
         Text(
-            "Would whole slabs idle half the cores, with chunks to share?",
-            "按通道段分核是否会空出一半的核，且有归约段可分？",
+            "Few slabs, and chunks to share?",
+            "通道段是否很少，且有归约段可分？",
         ),
         Text(f"slabs {slabs}\nchunks {chunks}", f"通道段数 {slabs}\n归约段数 {chunks}"),
-        Text("Cores share each slab.", "多个核分担一个通道段。")
+        Text("Half the cores would idle, so they share slabs.", "否则一半的核会空闲，所以多核分担通道段。")
         if is_shared
         else Text("Each slab stays on one core.", "每个通道段只由一个核负责。"),
         is_shared,

@@ -1,0 +1,208 @@
+"""The "ub" view: a core's buffers to scale against its UB."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from ascendviz.core.plan import Plan
+from ascendviz.core.record import Buffer
+from ascendviz.core.text import Text, joined
+from ascendviz.scenes.lettering import first_that_fits, text_width
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Options, Point, Scene, on_owner, owner
+from ascendviz.scenes.sheet import Sheet, only, since
+from ascendviz.scenes.ub_layout import Stage, Usage, padding_bytes, percent, total_bytes
+
+_WIDTH = MAX_PANEL_WIDTH - 2
+_BAR, _STAGE_NAME, _BAR_GAP = 46, 18, 8
+_THIN = 24  # px; a narrower copy has no room for its label
+_SIZE = 11
+_RESERVE, _FREE = Text("reserve", "预留"), Text("free", "空闲")
+
+Places = dict[int, list[Area]]  # where each buffer is drawn
+
+
+def draw(plan: Plan, options: Options) -> Scene:
+    sheet, usage = Sheet(), Usage.of(plan)
+    places: Places = defaultdict(list)
+    _draw_whole(sheet, usage, places)
+    _draw_magnified(sheet, usage, places)
+    _draw_table(sheet, plan, usage, places)
+    for number, buffer in enumerate(plan.buffers):
+        caption, formula = _describe(buffer, usage.capacity)
+        sheet.step(caption, formula)
+        light = sheet.light(f"buffer{number}", places[number])
+        for area in places[number]:
+            sheet.rect(area, stroke="accent", weight=3, steps=only(number), role="current")
+            sheet.spot(area, f"{buffer.name}: " + formula, [light], key=buffer.name)
+    poster = sheet.step(*_summary(plan, usage))
+    title = plan.case.op + Text(": what one core keeps in UB", "：一个核的 UB 里放了什么")
+    return sheet.scene(title, f"{plan.template} · " + plan.case.platform.describe(), poster=poster)
+
+
+def _describe(buffer: Buffer, capacity: int) -> tuple[Text, Text]:
+    caption = buffer.name + Text(": ", "：") + buffer.holds
+    total, share = total_bytes(buffer), percent(total_bytes(buffer), capacity)
+    size = f"{buffer.copies} × {buffer.bytes:,} B = {total:,} B" if buffer.copies > 1 else f"{total:,} B"
+    formula = Text(f"{size}, {share} of UB", f"{size}，占 UB 的 {share}")
+    if padding := padding_bytes(buffer):
+        difference = f"{buffer.bytes:,} − {buffer.data_bytes:,} = {padding:,} B"
+        formula += Text(f"; padding {difference}", f"；填充 {difference}")
+    return caption, formula
+
+
+def _summary(plan: Plan, usage: Usage) -> tuple[Text, Text | str]:
+    used, capacity, share = usage.used, usage.capacity, percent(usage.used, usage.capacity)
+    if not plan.buffers:
+        none = Text("This template allocates no buffer in UB. ", "该模板不在 UB 中分配缓冲区。")
+        return none + (plan.kernel.no_pipeline or ""), ""
+    caption = Text(f"The buffers take {used:,} B, {share} of UB", f"缓冲区共占 {used:,} B，即 UB 的 {share}")
+    if len(usage.stages) > 1:
+        caption += Text(", in the fullest stage", "（按最满的阶段计）")
+    if usage.overflow:
+        caption += Text(f": {usage.overflow:,} B lie past its end.", f"：有 {usage.overflow:,} B 越过了 UB 末尾。")
+    elif taken := usage.reserve - usage.reserve_left(used):
+        caption += Text(f", and run {taken:,} B into the reserve.", f"，并占用了 {taken:,} B 的预留空间。")
+    else:
+        caption += Text(f"; {usage.free(used):,} B stay free.", f"；剩余 {usage.free(used):,} B。")
+    terms = [f"{b.copies}·{b.bytes:,}" if b.copies > 1 else f"{b.bytes:,}" for b in usage.fullest.buffers.values()]
+    return caption, f"{' + '.join(terms)} = {used:,} B {'>' if usage.overflow else '≤'} {capacity:,} B"
+
+
+def _draw_whole(sheet: Sheet, usage: Usage, places: Places) -> None:
+    scale, top = _WIDTH / max(usage.capacity, usage.used), 0.0
+    for stage in usage.stages:
+        top += _name_stage(sheet, Point("ub", 0, top), stage)
+        bar = Area("ub", 1, top, usage.capacity * scale, _BAR)
+        sheet.rect(bar, "faint", "ink", role="ub")
+        _draw_buffers(sheet, bar, stage.buffers, scale, places)
+        free, reserve = usage.free(stage.bytes), usage.reserve_left(stage.bytes)
+        _draw_rest(sheet, bar._replace(x=bar.x + stage.bytes * scale, width=free * scale), _FREE, free, None)
+        end = bar.x + bar.width
+        _draw_rest(sheet, bar._replace(x=end - reserve * scale, width=reserve * scale), _RESERVE, reserve, "grid")
+        if (excess := stage.bytes - usage.capacity) > 0:
+            past = bar._replace(x=end, width=excess * scale).grown(2)
+            sheet.rect(past, stroke="bad", weight=3, steps=since(max(stage.buffers)), role="overflow")
+        top += _BAR + _BAR_GAP
+    end_of_ub = Point("ub", 1 + usage.capacity * scale, top + 6)
+    sheet.label(Point("ub", 1, top + 6), "0", size=_SIZE, colour="muted", anchor="start")
+    sheet.line(end_of_ub._replace(y=0), end_of_ub.moved(down=6), stroke="bad" if usage.overflow else "ink", weight=1.5)
+    words = Text(f"end of UB: {usage.capacity:,} B", f"UB 末尾：{usage.capacity:,} B")
+    if usage.overflow:
+        words += Text(f", overrun by {usage.overflow:,} B", f"，越界 {usage.overflow:,} B")
+    if text_width(str(words), _SIZE) + 20 < end_of_ub.x:
+        spot, anchor = end_of_ub.moved(-5), "end"
+    else:
+        spot, anchor = end_of_ub.moved(5), "start"
+    sheet.label(spot, words, size=_SIZE, colour="bad" if usage.overflow else "muted", anchor=anchor)
+    sheet.panel("ub", Text("UB, to scale", "UB（按比例）"), _WIDTH + 2, top + 14, _legend(usage))
+
+
+def _legend(usage: Usage) -> Text:
+    buffers = [buffer for stage in usage.stages for buffer in stage.buffers.values()]
+    notes = (
+        (any(b.copies > 1 for b in buffers), Text("a and b: a buffer's two copies", "a、b：同一缓冲区的两份")),
+        (any(map(padding_bytes, buffers)), Text("hatched: padding", "斜线：填充")),
+        (len(usage.stages) > 1, Text("the stages take turns in the same memory", "各阶段轮流使用同一块内存")),
+    )
+    return joined(" · ", (note for applies, note in notes if applies))
+
+
+def _name_stage(sheet: Sheet, corner: Point, stage: Stage) -> float:
+    if stage.name is None:
+        return 0
+    sheet.label(corner.moved(1, 8), stage.name + f" · {stage.bytes:,} B", size=_SIZE, anchor="start", role="stage")
+    return _STAGE_NAME
+
+
+def _draw_buffers(sheet: Sheet, bar: Area, buffers: Mapping[int, Buffer], scale: float, places: Places) -> None:
+    left = bar.x
+    for number, buffer in buffers.items():
+        steps, whole = since(number), bar._replace(x=left, width=total_bytes(buffer) * scale)
+        places[number].append(whole.grown(max(0, 2 - whole.width / 2)))
+        for copy in range(buffer.copies):
+            area = bar._replace(x=left, width=buffer.bytes * scale)
+            sheet.rect(area, owner(number), "ink", weight=0.8, steps=steps, role="buffer")
+            if padding := padding_bytes(buffer) * scale:
+                unfilled = area._replace(x=left + area.width - padding, width=padding)
+                sheet.rect(unfilled, "hatch", steps=steps, role="padding")
+            tag = f"{number + 1}{chr(ord('a') + copy) if buffer.copies > 1 else ''}"
+            names = [f"{tag} {buffer.name}", tag]
+            _write_inside(sheet, area, names, buffer.bytes, colour=on_owner(number), steps=steps)
+            left += area.width
+
+
+def _draw_rest(sheet: Sheet, area: Area, name: Text, size: int, fill: str | None) -> None:
+    if size:
+        sheet.rect(area, fill, "ink" if fill else None, weight=0.8, role=name.en)
+        _write_inside(sheet, area, [str(name)], size, colour="ink" if fill else "muted")
+        sheet.spot(area, name + f": {size:,} B")
+
+
+def _write_inside(sheet: Sheet, area: Area, names: list[str], size: int, **style: object) -> None:
+    name, amount = (first_that_fits(words, area.width - 3, _SIZE) for words in (names, [f"{size:,} B"]))
+    if name and amount:
+        sheet.label(area.at().moved(down=8), amount, size=_SIZE, **style)
+    if name:
+        sheet.label(area.at().moved(down=-7 if amount else 0), name, size=_SIZE, **style)
+
+
+def _draw_magnified(sheet: Sheet, usage: Usage, places: Places) -> None:
+    """Enlarge all the buffers when they use little of UB, or else just those too thin to read."""
+    whole_scale = _WIDTH / max(usage.capacity, usage.used)
+    buffers = {number: b for stage in usage.stages for number, b in stage.buffers.items() if b.bytes}
+    thin = {number for number, buffer in buffers.items() if buffer.bytes * whole_scale < _THIN}
+    is_little = 3 * usage.used < usage.capacity
+    if not buffers or not (is_little or len(thin) > 1):
+        return
+    stay_thin = sum(buffer.bytes * _WIDTH < _THIN * usage.used for buffer in buffers.values())
+    chosen = set(buffers) if is_little and stay_thin < 2 else thin
+    stages = [Stage(s.name, {n: b for n, b in s.buffers.items() if n in chosen}) for s in usage.stages]
+    scale, top = _WIDTH / max(stage.bytes for stage in stages), 0.0
+    for stage in filter(lambda stage: stage.buffers, stages):
+        top += _name_stage(sheet, Point("magnified", 0, top), stage)
+        bar = Area("magnified", 1, top, stage.bytes * scale, _BAR)
+        sheet.rect(bar, "faint", "grid")
+        _draw_buffers(sheet, bar, stage.buffers, scale, places)
+        top += _BAR + _BAR_GAP
+    times = f"{scale / whole_scale:,.0f}"
+    title = Text(f"The buffers, magnified {times}×", f"缓冲区放大 {times} 倍")
+    if len(chosen) < len(buffers):
+        title = Text(f"Only the small buffers, magnified {times}×", f"仅较小的缓冲区，放大 {times} 倍")
+    sheet.panel("magnified", title, _WIDTH + 2, top - _BAR_GAP + 2, new_row=True)
+
+
+def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
+    if not plan.buffers and not usage.reserve:
+        return
+    name_end = 34 + min(
+        170, max(text_width(name, _SIZE * 1.06) for name in ("reserve", *(b.name for b in plan.buffers)))
+    )
+    ends = (name_end + 100, name_end + 155, name_end + 215)
+    holds_at = ends[-1] + 16
+
+    def row(top: float, name: Text | str, figures: tuple[Text | str, ...], holds: Text, **style: object) -> Area:
+        sheet.label(Point("table", 28, top + 12), name, size=_SIZE, anchor="start", **({"bold": True} | style))
+        for end, figure in zip(ends, figures, strict=True):
+            sheet.label(Point("table", end, top + 12), figure, size=_SIZE, anchor="end", **style)
+        height = 9 + sheet.paragraph(Point("table", holds_at, top + 4), holds, _WIDTH - holds_at, size=_SIZE, **style)
+        area = Area("table", 1, top, _WIDTH, height)
+        sheet.line(area.at(0, 1), area.at(1, 1), stroke="grid", weight=0.6)
+        return area
+
+    headings = (Text("size", "大小"), Text("of UB", "占 UB"), Text("padding", "填充"))
+    top = row(0, Text("name", "名称"), headings, Text("holds", "内容"), colour="muted", bold=False).height
+    for number, buffer in enumerate(plan.buffers):
+        size = f"{buffer.copies} × {buffer.bytes:,} B" if buffer.copies > 1 else f"{buffer.bytes:,} B"
+        padding = percent(padding_bytes(buffer), buffer.bytes) if padding_bytes(buffer) else "–"
+        area = row(top, buffer.name, (size, percent(total_bytes(buffer), usage.capacity), padding), buffer.holds)
+        swatch = Area("table", 4, top + 3, 18, 18)
+        sheet.rect(swatch, owner(number), "ink", weight=0.8, radius=3)
+        sheet.label(swatch.at(), str(number + 1), size=_SIZE, colour=on_owner(number))
+        places[number].append(area)
+        top += area.height
+    if usage.reserve:
+        sheet.rect(Area("table", 4, top + 3, 18, 18), "grid", "ink", weight=0.8, radius=3)
+        figures = (f"{usage.reserve:,} B", percent(usage.reserve, usage.capacity), "–")
+        top += row(top, _RESERVE, figures, Text("Held back by the tiling.", "切分时预先扣除的空间。")).height
+    sheet.panel(
+        "table", Text("Buffers, in order of allocation", "缓冲区（按分配顺序）"), _WIDTH + 2, top + 2, new_row=True
+    )

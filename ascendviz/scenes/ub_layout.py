@@ -1,0 +1,76 @@
+"""Where a plan's buffers lie in UB."""
+
+from dataclasses import dataclass
+
+from ascendviz.core.plan import Plan
+from ascendviz.core.record import Buffer
+from ascendviz.core.text import Text
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The buffers that are in UB at the same time, in order of allocation, by their place in the plan's list."""
+
+    name: Text | None
+    buffers: dict[int, Buffer]
+
+    @property
+    def bytes(self) -> int:
+        return sum(map(total_bytes, self.buffers.values()))
+
+
+@dataclass(frozen=True)
+class Usage:
+    capacity: int
+    reserve: int
+    stages: tuple[Stage, ...]
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Usage":
+        names = dict.fromkeys(buffer.stage for buffer in plan.buffers if buffer.stage)
+        stages = (
+            Stage(name, {number: b for number, b in enumerate(plan.buffers) if b.stage in (None, name)})
+            for name in names or (None,)
+        )
+        return cls(plan.case.platform.ub_bytes, plan.ub_reserve, tuple(stages))
+
+    @property
+    def fullest(self) -> Stage:
+        return max(self.stages, key=lambda stage: stage.bytes)
+
+    @property
+    def used(self) -> int:
+        return self.fullest.bytes
+
+    @property
+    def overflow(self) -> int:
+        return max(0, self.used - self.capacity)
+
+    def reserve_left(self, used: int) -> int:
+        """The reserve is drawn at the end of UB, and buffers that outgrow the tiling's budget run into it."""
+        return max(0, min(self.reserve, self.capacity - used))
+
+    def free(self, used: int) -> int:
+        return max(0, self.capacity - self.reserve - used)
+
+
+def total_bytes(buffer: Buffer) -> int:
+    return buffer.copies * buffer.bytes
+
+
+def padding_bytes(buffer: Buffer) -> int:
+    """Return what the largest tile leaves unfilled in one copy."""
+    return 0 if buffer.data_bytes is None else max(0, buffer.bytes - buffer.data_bytes)
+
+
+def percent(part: int, whole: int) -> str:
+    """Write a share so that only nothing reads 0% and only everything 100%.
+
+    >>> percent(32, 253952), percent(253856, 253952), percent(1, 8)
+    ('<0.1%', '>99.9%', '12.5%')
+    """
+    if 0 < 1000 * part < whole:
+        return "<0.1%"
+    if 0 < 1000 * (whole - part) < whole:
+        return ">99.9%"
+    return f"{100 * part / whole:.1f}".removesuffix(".0") + "%"

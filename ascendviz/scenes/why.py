@@ -1,0 +1,186 @@
+"""The "why" view: a plan's decisions as a path that ends at its template, and its tiling key in pieces."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ascendviz.core.explanation import NO, STAGES, YES
+from ascendviz.core.plan import Plan
+from ascendviz.core.record import Decision
+from ascendviz.core.text import Text, joined
+from ascendviz.scenes.lettering import text_width, wrap
+from ascendviz.scenes.model import Area, Options, Point, Scene
+from ascendviz.scenes.sheet import LINE_HEIGHT, Sheet, only
+
+_COLUMN = 474  # two fit 1000 px
+_SECTION_GAP, _HEADING = 10, 23
+_INSET = 7
+_QUESTION_SIZE, _TEXT_SIZE, _WORKING_SIZE, _NAME_SIZE = 11.5, 11, 10.5, 10
+_BRANCH = 32
+_BOLD = 1.06
+
+# Draws from a top left corner, and returns the height that it took.
+Painter = Callable[[Sheet, Point], float]
+Section = tuple[Text, Painter]
+Numbered = Sequence[tuple[int, Decision]]
+
+
+def draw(plan: Plan, options: Options) -> Scene:
+    sheet = Sheet()
+    for decision in plan.decisions:
+        sheet.step(_sentence(decision), _formula(decision))
+    terms = " + ".join(str(field.adds) for field in plan.key_fields)
+    poster = sheet.step(
+        plan.kernel.idea,
+        f"tiling key = {terms} = {plan.tiling_key}" if len(plan.key_fields) > 1 else f"tiling key = {plan.tiling_key}",
+    )
+    for name, sections in zip(("left", "right"), _columns(_sections(plan)), strict=True):
+        if sections:
+            sheet.panel(name, sections[0][0], _COLUMN, _draw_column(sheet, name, sections))
+    title = plan.case.op + Text(f": why {plan.template}?", f"：为什么是 {plan.template}？")
+    return sheet.scene(title, plan.case.platform.describe() + f" · blockDim {plan.block_dim}", poster=poster)
+
+
+def _sections(plan: Plan) -> list[Section]:
+    sections: list[Section] = []
+    for stage, title in STAGES.items():
+        decisions = [(step, decision) for step, decision in enumerate(plan.decisions) if decision.stage == stage]
+        if stage == "template":
+            sections.append((title, partial(_draw_path, plan, decisions)))
+            if plan.key_fields:
+                key_title = Text(
+                    f"Tiling key {plan.tiling_key}, field by field", f"tiling key {plan.tiling_key} 的组成"
+                )
+                sections.append((key_title, partial(_draw_key, plan)))
+        elif decisions:
+            sections.append((title, partial(_draw_list, decisions)))
+    return sections
+
+
+def _columns(sections: list[Section]) -> tuple[list[Section], list[Section]]:
+    """Cut the sections, in reading order, into the two columns that are most nearly equal."""
+    heights = [_HEADING + paint(Sheet(), Point("", 0, 0)) for _, paint in sections]
+    cut = min(range(1, len(sections) + 1), key=lambda cut: max(sum(heights[:cut]), sum(heights[cut:])))
+    return sections[:cut], sections[cut:]
+
+
+def _draw_column(sheet: Sheet, panel: str, sections: list[Section]) -> float:
+    top = 0.0
+    for number, (title, paint) in enumerate(sections):
+        if number:  # the first heading is the panel's own
+            top += _SECTION_GAP + _HEADING
+            sheet.label(Point(panel, 0, top - 13), title, size=13, bold=True, anchor="start")
+        top += paint(sheet, Point(panel, 0, top))
+    return top + 2
+
+
+def _answer(decision: Decision) -> Text:
+    if decision.answer is None:
+        return decision.outcome
+    return (Text("Yes. ", "是。") if decision.answer else Text("No. ", "否。")) + decision.outcome
+
+
+def _sentence(decision: Decision) -> Text:
+    sentence = decision.question + Text(" ", "") + _answer(decision)
+    if decision.rules_out:
+        sentence += Text(" Rules out ", "排除 ") + joined(Text(", ", "、"), decision.rules_out) + Text(".", "。")
+    return sentence
+
+
+def _formula(decision: Decision) -> str:
+    return str(decision.working).replace("\n=", " =").replace("\n", ";  ")
+
+
+def _write_question(sheet: Sheet, corner: Point, decision: Decision, width: float) -> float:
+    """Write a decision's question and its working; a short working shares the question's line."""
+    question, working = str(decision.question), str(decision.working)
+    height = sheet.paragraph(corner, question, width / _BOLD, size=_QUESTION_SIZE, bold=True, role="question")
+    spare = width - text_width(question, _QUESTION_SIZE * _BOLD) - 10
+    if "\n" not in working and text_width(working, _WORKING_SIZE, mono=True) <= spare:
+        end = corner.moved(width, height / 2)
+        sheet.label(end, working, size=_WORKING_SIZE, mono=True, anchor="end", colour="muted", role="working")
+        return height
+    below = corner.moved(down=height)
+    return height + sheet.paragraph(
+        below, working, width, size=_WORKING_SIZE, mono=True, colour="muted", role="working"
+    )
+
+
+def _link(sheet: Sheet, area: Area, step: int, decision: Decision) -> None:
+    sheet.rect(area, stroke="accent", weight=2.5, radius=5, steps=only(step), role="current")
+    sheet.spot(area, f"{_sentence(decision)}  {_formula(decision)}")
+
+
+def _draw_list(decisions: Numbered, sheet: Sheet, corner: Point) -> float:
+    top = 0.0
+    for step, decision in decisions:
+        start, width = corner.moved(_INSET, top + 3), _COLUMN - 2 * _INSET
+        height = _write_question(sheet, start, decision, width)
+        outcome = "→ " + _answer(decision)
+        height += sheet.paragraph(start.moved(down=height), outcome, width, size=_TEXT_SIZE, role="outcome") + 6
+        card = Area(corner.panel, 0, corner.y + top, _COLUMN, height)
+        sheet.rect(card, "cell", radius=5)
+        _link(sheet, card, step, decision)
+        top += height + 4
+    return top - 4
+
+
+def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> float:
+    names = [name for _, decision in decisions for name in decision.rules_out]
+    names_width = max([60, *(text_width(name, _NAME_SIZE) for name in names)])
+    width, top = _COLUMN - names_width - _BRANCH - 5, corner.y
+    for step, decision in decisions:
+        start = Point(corner.panel, _INSET, top + 3)
+        card = Area(corner.panel, 0, top, width, _write_question(sheet, start, decision, width - 2 * _INSET) + 6)
+        sheet.rect(card, "cell", "grid", radius=5)
+        _link(sheet, card, step, decision)
+        below = card.at(0, 1)
+        drop = 5 + sheet.paragraph(
+            below.moved(26, 2), _answer(decision), width - 26, size=_TEXT_SIZE, colour="good", role="outcome"
+        )
+        sheet.line(below.moved(15), below.moved(15, drop), stroke="good", weight=2, arrow=True, role="taken")
+        _draw_rejected(sheet, card, decision, card.height + drop)
+        top += card.height + drop
+    end = Area(corner.panel, 0, top, width, 28)
+    sheet.rect(end, "good_soft", "good", weight=2, radius=14)
+    sheet.label(end.at(), plan.template, size=13, bold=True, role="template")
+    sheet.spot(end, plan.template + Text(": ", "：") + plan.kernel.when)
+    return top + end.height - corner.y
+
+
+def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) -> None:
+    if not (names := decision.rules_out):
+        return
+    start, pitch = card.at(1, 0).moved(down=14), 12
+    sheet.line(start, start.moved(_BRANCH), stroke="muted", dashed=True, arrow=True)
+    if decision.answer is not None:
+        sheet.label(start.moved(_BRANCH / 2 - 2, -8), NO if decision.answer else YES, size=_NAME_SIZE, colour="muted")
+    room = max(2, int((height - 6) // pitch))
+    shown = names if len(names) <= room else names[: room - 1]
+    style = {"size": _NAME_SIZE, "colour": "muted", "anchor": "start"}
+    for row, name in enumerate(shown):
+        sheet.label(start.moved(_BRANCH + 4, row * pitch), name, struck=True, role="rejected", **style)
+    if more := len(names) - len(shown):
+        sheet.label(
+            start.moved(_BRANCH + 4, len(shown) * pitch), Text(f"and {more} more", f"及另外 {more} 个"), **style
+        )
+
+
+def _draw_key(plan: Plan, sheet: Sheet, corner: Point) -> float:
+    fields, gap = plan.key_fields, 14
+    width = (_COLUMN + gap) / len(fields) - gap
+    meanings = [wrap(str(field.meaning), width - 6, _NAME_SIZE) for field in fields]
+    pitch = _NAME_SIZE * LINE_HEIGHT
+    height = 39 + pitch * max(map(len, meanings))
+    for number, (field, lines) in enumerate(zip(fields, meanings, strict=True)):
+        box = Area(corner.panel, number * (width + gap), corner.y, width, height)
+        sheet.rect(box, "accent_soft" if field.adds else "faint", "accent" if field.adds else "grid", radius=5)
+        top = box.at(0.5, 0)
+        sheet.label(top.moved(down=12), str(field.adds), size=14, bold=True, role="key_term")
+        fitting = min(_WORKING_SIZE, (width - 4) / text_width(field.name, 1, mono=True))
+        sheet.label(top.moved(down=28), field.name, size=fitting, mono=True, role="key_field")
+        for row, line in enumerate(lines):
+            sheet.label(top.moved(down=42 + row * pitch), line, size=_NAME_SIZE, colour="muted")
+        if number:
+            sheet.label(box.at(0, 0).moved(-gap / 2, 12), "+", size=13)
+        sheet.spot(box, f"{field.name}: +{field.adds}, " + field.meaning)
+    return height
