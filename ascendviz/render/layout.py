@@ -1,5 +1,6 @@
 """Panels flowed into rows of a given width."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ascendviz.scenes.lettering import text_width, wrap
@@ -12,6 +13,7 @@ _TITLE_SIZE, _TITLE_LINE = 13, 19
 _NOTE_SIZE, _NOTE_LINE = 11, 15
 _NARROWEST_HEADING = 210
 _BOLD = 1.08
+_WORTH_TUCKING = 50
 
 
 @dataclass(frozen=True)
@@ -39,29 +41,40 @@ def heading(panel: Panel) -> list[Label]:
 
 
 def lay_out(scene: Scene, width: float = WIDE) -> Layout:
-    rows: list[list[Panel]] = []
-    for panel in scene.panels:
-        if (
-            not rows
-            or panel.new_row
-            or sum(_width(p) + _GAP_ACROSS for p in rows[-1]) + _width(panel) > width - 2 * MARGIN
-        ):
-            rows.append([])
-        rows[-1].append(panel)
     origins: dict[str, tuple[float, float]] = {}
-    top, right = float(MARGIN), 0.0
-    for row in rows:
-        left = float(MARGIN)
+
+    def put(panel: Panel, left: float, top: float, heading_height: float) -> None:
+        origins[_heading_of(panel)] = (round(left), round(top))
+        origins[panel.name] = (round(left), round(top + heading_height))
+
+    def bottom(panels: Iterable[Panel]) -> float:
+        return max(origins[panel.name][1] + panel.height for panel in panels)
+
+    placed: list[Panel] = []
+    for row in _rows(scene.panels, width - 2 * MARGIN):
+        left, top = float(MARGIN), bottom(placed) + _GAP_DOWN if placed else MARGIN
+        if placed and len(row) == 1 and row[0].tucks:
+            corner = origins[placed[-1].name][0], bottom(placed[-1:]) + _GAP_DOWN
+            if corner[0] + _width(row[0]) <= width - MARGIN and corner[1] < top - _WORTH_TUCKING:
+                left, top = corner
         tallest = max(map(_heading_height, row))
         for panel in row:
             # Bodies line up, unless that would leave a title far from its body.
-            below = tallest if tallest - _heading_height(panel) <= 2 * _NOTE_LINE else _heading_height(panel)
-            origins[_heading_of(panel)] = (round(left), round(top))
-            origins[panel.name] = (round(left), round(top + below))
+            own = _heading_height(panel)
+            put(panel, left, top, tallest if tallest - own <= 2 * _NOTE_LINE else own)
             left += _width(panel) + _GAP_ACROSS
-        right = max(right, left - _GAP_ACROSS)
-        top = max(origins[panel.name][1] + panel.height for panel in row) + _GAP_DOWN
-    return Layout(round(right + MARGIN), round(top - _GAP_DOWN + MARGIN), origins)
+        placed += row
+    right = max(origins[panel.name][0] + _width(panel) for panel in placed)
+    return Layout(round(right + MARGIN), round(bottom(placed) + MARGIN), origins)
+
+
+def _rows(panels: Iterable[Panel], width: float) -> list[list[Panel]]:
+    rows: list[list[Panel]] = []
+    for panel in panels:
+        if not rows or panel.new_row or sum(_width(p) + _GAP_ACROSS for p in rows[-1]) + _width(panel) > width:
+            rows.append([])
+        rows[-1].append(panel)
+    return rows
 
 
 def _width(panel: Panel) -> float:

@@ -1,12 +1,13 @@
 """The search for the facets that show a window of a tensor best."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise, product
+from itertools import accumulate, combinations, pairwise, product
 from math import prod
 
 from ascendviz.core.arithmetic import ceil_div, extent, round_up
-from ascendviz.core.boxes import Box, clip, span_text
+from ascendviz.core.boxes import Box, clip, span_text, volume
 from ascendviz.core.tiles import Axes
 from ascendviz.scenes.facets import NAME_ROW, NAME_SIZE, SMALLEST_CELL, TICK_ROW, TICK_SIZE, Facet, Facets, span_on
 from ascendviz.scenes.lettering import first_that_fits, text_width
@@ -71,19 +72,32 @@ class _Room:
         return tuple(sorted({span.start, span.stop, *edges}))
 
     def _typical(self, axis: int) -> int:
-        lengths = sorted(box[axis][-1] + 1 - box[axis].start for box in self.boxes or ())
-        return lengths[len(lengths) // 2] if lengths else 1
+        """The length on this axis of the box that holds the median element; slivers do not count for much."""
+        if not self.boxes:
+            return 1
+        lengths = sorted((box[axis][-1] + 1 - box[axis].start, volume(box)) for box in self.boxes)
+        totals = list(accumulate(size for _, size in lengths))
+        return lengths[bisect_left(totals, ceil_div(totals[-1], 2))][0]
+
+    def _splinters(self, facets: Facets) -> float:
+        """In how many facets a box lies, on average."""
+        others = [axis for axis in range(len(self.window)) if axis not in (facets.rows, facets.columns)]
+        counts = [
+            prod(bisect_right(self.cuts[a], box[a][-1]) - bisect_left(self.cuts[a], box[a].start) for a in others)
+            for box in self.boxes or ()
+        ]
+        return round(sum(counts) / len(counts), 1) if counts else 1
 
     def best(self) -> Facets | None:
         natural = self._on(self.axes.plane)
         is_flat = any(extent(self.window[axis]) > 1 for axis in self.axes.plane)
-        if natural is not None and natural.legibility >= 1 and (is_flat or len(natural.facets) == 1):
+        if natural and natural.legibility >= 1 >= self._splinters(natural) and (is_flat or len(natural.facets) == 1):
             return natural
-        # Prefer the axes that are cut most; the natural plane wins ties.
-        telling = sorted(range(len(self.window)), key=lambda a: (len(self.cuts[a]), extent(self.window[a])))[-3:]
+        # Try the axes that are cut most; the natural plane wins ties.
+        telling = sorted(range(len(self.window)), key=lambda a: (len(self.cuts[a]), extent(self.window[a])))[-4:]
         others = (self._on(plane) for plane in combinations(sorted(telling), 2) if plane != self.axes.plane)
         found = [facets for facets in (natural, *others) if facets is not None]
-        return max(found, key=lambda facets: (min(facets.legibility, 1), -len(facets.facets)), default=None)
+        return max(found, key=lambda f: (min(f.legibility, 1), -self._splinters(f), -len(f.facets)), default=None)
 
     def _on(self, plane: Sequence[int]) -> Facets | None:
         rows, columns = (None, None, *plane)[-2:]
@@ -177,7 +191,9 @@ class _Grid:
     def square(self) -> _Fit:
         sides = ((min(fit.cell_width, fit.cell_height, self.room.largest_cell), fit.per_row) for fit in self._spaces())
         side, per_row = max(sides)
-        return _Fit(per_row, side, side)
+        # A lone column or two may as well be wide enough for a full label.
+        is_narrow = self.room.boxes and len(self.boxes) == 1 and self.column_count <= 2 < self.row_count
+        return _Fit(per_row, min(2.4 * side, self.room.width / 3) if is_narrow else side, side)
 
     def stretched(self) -> _Fit:
         largest = self.room.largest_cell

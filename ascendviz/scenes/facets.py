@@ -13,7 +13,7 @@ from ascendviz.scenes.model import Area, Point, Slider
 from ascendviz.scenes.sheet import Sheet
 
 SMALLEST_CELL = 6  # px; below this, cells are not drawn one by one
-_THINNEST = 1.5
+_THINNEST_RUN = 3
 TICK_SIZE, NAME_SIZE = 9, 10
 TICK_ROW, NAME_ROW = 13, 14
 
@@ -150,6 +150,6 @@ def span_on(box: Box, axis: int | None) -> range:
 
 
 def _runs(span: range, frame: range, pitch: float) -> list[tuple[float, float]]:
-    if span.step > 1 and span.step * pitch >= SMALLEST_CELL:
-        return [((position - frame.start) * pitch, max(pitch, _THINNEST)) for position in span]
+    if span.step > 1 and pitch >= _THINNEST_RUN:
+        return [((position - frame.start) * pitch, pitch) for position in span]
     return [((span.start - frame.start) * pitch, (span[-1] + 1 - span.start) * pitch)]

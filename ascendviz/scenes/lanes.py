@@ -18,7 +18,7 @@ PANEL = "lanes"
 _MOST_LANES = 96
 _ROOMY_LANES = 8
 _NARROWEST_CHIP, _WIDEST_CHIP = 5, 64
-_SHORTEST_TRACK = 34
+_SHORTEST_TRACK = 24
 _TAIL = Text("tail", "尾块")
 
 
@@ -85,7 +85,9 @@ class Lanes:
                 has_tails |= self._draw_bar(sheet, core, count)
         columns = ceil_div(len(self.cores), self.rows)
         title = Text(f"Cores ({len(self.plan.tile_counts)})", f"各核（{len(self.plan.tile_counts)} 个）")
-        sheet.panel(PANEL, title, columns * self.column_width - 8, self.rows * self.pitch + 2, self._note(has_tails))
+        sheet.panel(
+            PANEL, title, columns * self.column_width - 8, self.rows * self.pitch + 2, self._note(has_tails), tucks=True
+        )
 
     def _fill(self, core: int) -> str:
         return owner(core) if self.chosen in (None, core) else "cell"

@@ -124,6 +124,7 @@ class Panel:
     height: float
     note: str = ""  # say here when only a part is shown
     new_row: bool = False
+    tucks: bool = False  # it may stand under the panel before it, where that leaves room
 
 
 @dataclass(frozen=True)

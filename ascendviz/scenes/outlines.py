@@ -71,7 +71,7 @@ def patches(used: Mapping[User, list[Area]], frame: Area) -> list[tuple[Area, fr
                 found.append((Area(frame.panel, left, top, right - left, bottom - top), users))
             row[run] = above.get(run, len(found) - 1)
         above = row
-    return found
+    return [(area, users) for area, users in found if min(area.width, area.height) > 0.05]  # not rounding errors
 
 
 def _runs(stretches: list[tuple[User, float, float]]) -> Iterator[tuple[float, float, frozenset[User]]]:

@@ -29,7 +29,7 @@ class PartnerMap:
     def of(cls, axes: Axes, tiles: Sequence[Tile], needed: Sequence[Box], width: float, height: float) -> "PartnerMap":
         """Draw the part of the tensor around `needed`, and all of an axis if that is not much more."""
         window = tuple(
-            range(size) if axis in axes.plane and size <= max(16, 2 * extent(span)) else span
+            range(size) if size <= max(16 * (axis in axes.plane), 2 * extent(span)) else span
             for axis, (span, size) in enumerate(zip(hull(needed), axes.shape, strict=True))
         )
         boxes = {tile: tile.boxes(axes.tensor) for tile in tiles}
@@ -67,15 +67,13 @@ class PartnerMap:
     def _note(self, is_read: bool, is_shared: bool) -> Text:
         if is_read:
             meaning = Text("which core reads it", "由哪个核读取")
-            shared = Text("; ×n: halo, read by n tiles", "；×n：重叠区，被 n 个分块读取")
+            shared = Text("\n×n: halo, read by n tiles", "\n×n：重叠区，被 n 个分块读取")
         else:
             meaning = Text("which core writes it", "由哪个核写出")
-            shared = Text("; ×n: n cores add here", "；×n：n 个核在此累加")
-        if is_shared:
-            meaning += shared
+            shared = Text("\n×n: n cores add here", "\n×n：n 个核在此累加")
         if steps := self._steps():
             meaning += Text(f"; in steps of {steps}", f"；步长为 {steps}")
-        return joined("\n", [meaning, self.facets.describe()])
+        return joined("\n", [meaning + shared if is_shared else meaning, self.facets.describe()])
 
     def _steps(self) -> str:
         axes = self.facets.axes

@@ -29,17 +29,10 @@ class Sheet:
         self.lights: dict[str, tuple[Area, ...]] = {}
 
     def panel(
-        self,
-        name: str,
-        title: Text | str,
-        width: float,
-        height: float,
-        note: Text | str = "",
-        *,
-        new_row: bool = False,
+        self, name: str, title: Text | str, width: float, height: float, note: Text | str = "", **placing: bool
     ) -> None:
         """Add a panel, before or after drawing in it. Panels appear in the order they are added."""
-        self.panels.append(Panel(name, str(title), width, height, str(note), new_row))
+        self.panels.append(Panel(name, str(title), width, height, str(note), **placing))
 
     def rect(self, area: Area, fill: str | None = None, stroke: str | None = None, **style: Any) -> None:
         self.marks.append(Rect(area, fill, stroke, **style))

@@ -81,7 +81,8 @@ def element_line(plan: Plan, element: tuple[int, ...], tile: Tile) -> Text:
 
 
 def core_line(plan: Plan, core: int) -> Text:
-    schedule, count, load = plan.schedule, plan.tile_counts[core], plan.loads[core]
+    schedule, count = plan.schedule, plan.tile_counts[core]
+    load = prod(schedule.owned.shape) and plan.loads[core]
     if not count:
         if core < plan.block_dim:
             return Text(f"Core {core} is launched, but has no tile.", f"核 {core} 已启动，但没有分块。")

@@ -46,7 +46,7 @@ def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
 
 def _typical_tile(plan: Plan, chosen: int | None) -> Text | str:
     core = chosen or 0
-    if not plan.loads[core]:
+    if not prod(plan.schedule.owned.shape) or not plan.loads[core]:
         return ""
     return tile_caption(plan, plan.schedule.tile(core, 0))
 
