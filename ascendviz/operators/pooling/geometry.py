@@ -191,13 +191,13 @@ class Geometry:
         """Return the argmax value of an element: its flat offset inside its own image."""
         return ravel(arranged(self.layout, 0, row, column, channel), self.shape)
 
-    def decode(self, code: int) -> tuple[int, int, int] | None:
+    def decode(self, code: float) -> tuple[int, int, int] | None:
         """Return the (row, column, channel) that an argmax value names, or None if that is outside the image."""
-        if not 0 <= code < self.rows.size * self.columns.size * self.channels:
+        if not 0 <= code < self.rows.size * self.columns.size * self.channels or code % 1:
             return None
-        return as_nhwc(self.layout, unravel(code, self.shape))[1:]
+        return as_nhwc(self.layout, unravel(int(code), self.shape))[1:]
 
-    def target(self, window: Sequence[int], code: int) -> tuple[int, int] | None:
+    def target(self, window: Sequence[int], code: float) -> tuple[int, int] | None:
         """Return the (row, column) that a window's index names, or None unless it is in that window and channel."""
         _, window_row, window_column, own_channel = as_nhwc(self.layout, window)
         if (named := self.decode(code)) is None:
