@@ -1,0 +1,87 @@
+"""The files behind a site's explorers: script, styles, the presets' frames, and Python for the browser."""
+
+import json
+import logging
+import os
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from plotly.offline import get_plotlyjs
+
+from ascendviz.core.operator import Operator
+from ascendviz.render import player
+from ascendviz.site import npm
+from ascendviz.site.explorer import links
+from ascendviz.site.explorer.form import preset_cases
+from ascendviz.site.explorer.frames import preset_frames
+
+PYODIDE = npm.Package(
+    "pyodide",
+    "314.0.8",
+    "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ==",
+)
+_RUNTIME_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+_HERE = Path(__file__).parent
+_PACKAGE = _HERE.parent.parent
+_SCRIPTS = ("loading.js", "python.js", "form.js", "explorer.js")
+
+_log = logging.getLogger("mkdocs.ascendviz")
+
+
+def write_front_end(folder: Path, *, has_runtime: bool) -> None:
+    # A classic script, since a module cannot be loaded by a page that is opened straight from disk.
+    parts = [
+        f"const HAS_RUNTIME = {json.dumps(has_runtime)}, LONGEST_LINK = {links.LONGEST_LINK};",
+        player.script().replace("export function", "function"),
+        *((_HERE / name).read_text("utf-8") for name in _SCRIPTS),
+    ]
+    _write(folder / "explorer.js", "\n".join(['(() => {\n"use strict";', *parts, "})();"]))
+    _write(folder / "explorer.css", player.stylesheet() + (_HERE / "explorer.css").read_text("utf-8"))
+    _write(folder / "plotly.min.js", get_plotlyjs())
+
+
+def write_presets(folder: Path, operators: Sequence[Operator], langs: Iterable[str]) -> None:
+    by_case: dict[str, list[str]] = {}
+    for operator in operators:
+        for name, case in preset_cases(operator.name).items():
+            by_case.setdefault(links.packed(case), [operator.folder, name])
+            for lang in langs:
+                _write_data(folder / lang / operator.folder / f"{name}.js", preset_frames(operator.name, name, lang))
+    first = {operator.folder: operator.presets[0].name for operator in operators}
+    _write_data(folder / "index.js", {"first": first, "byCase": by_case})
+
+
+def write_runtime(folder: Path) -> bool:
+    """Write Pyodide and the package, and tell whether they could be had. A build under CI may not go without.
+
+    ASCENDVIZ_PYODIDE is the path of the runtime's npm tarball, or "none" to leave it out.
+    """
+    choice = os.environ.get("ASCENDVIZ_PYODIDE")
+    if choice == "none":
+        _log.info("ASCENDVIZ_PYODIDE is none: the examples keep their presets, and cannot be edited.")
+        return False
+    try:
+        npm.extract(PYODIDE, _RUNTIME_FILES, folder / "pyodide", local=Path(choice) if choice else None)
+    except npm.UnavailableError as error:
+        if choice or os.environ.get("CI", "false").lower() not in ("", "0", "false"):
+            raise
+        _log.info("%s Give its path in ASCENDVIZ_PYODIDE. Until then the examples keep only their presets.", error)
+        return False
+    for module in (folder / "pyodide").glob("*.mjs"):  # not every host knows that .mjs is JavaScript
+        module.replace(module.with_suffix(".js"))
+    _write(folder / "worker.js", (_HERE / "worker.js").read_text("utf-8"))
+    with zipfile.ZipFile(folder / "ascendviz.zip", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for source in sorted(_PACKAGE.rglob("*.py")):
+            archive.write(source, source.relative_to(_PACKAGE.parent))
+    return True
+
+
+def _write_data(path: Path, data: Any) -> None:
+    _write(path, f"document.currentScript.data={json.dumps(data, ensure_ascii=False, separators=(',', ':'))}")
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8")

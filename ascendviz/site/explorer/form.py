@@ -1,0 +1,75 @@
+"""An explorer's controls as HTML: the same ones, in the same order, as in a notebook."""
+
+from collections.abc import Mapping
+from functools import cache
+from html import escape
+
+from ascendviz.core.case import Case
+from ascendviz.core.operator import Setting
+from ascendviz.core.text import Text
+from ascendviz.operators.registry import lookup, operators
+from ascendviz.operators.short_form import as_case
+from ascendviz.render.exploration import Exploration
+from ascendviz.scenes.controls import OWN_NUMBERS
+
+
+@cache
+def preset_cases(op: str) -> dict[str, Case]:
+    return {preset.name: as_case(op, **preset.settings) for preset in lookup(op).presets}
+
+
+def preset_name(state: Exploration) -> str:
+    """Name the preset that is on show, or "" for the reader's own case. Presets may differ only in their view."""
+    cases = preset_cases(state.case.op)
+    same = [preset for preset in state.operator.presets if cases[preset.name] == state.case]
+    return min(same, key=lambda preset: preset.view != state.view).name if same else ""
+
+
+def form_html(state: Exploration) -> str:
+    names = {operator.folder: operator.name for operator in operators()}
+    presets = {"": Text("(your own)", "（自定义）")} | {preset.name: preset.title for preset in state.operator.presets}
+    top = _labelled(Text("operator", "算子"), "operator", _menu("operator", names, state.operator.folder))
+    top += _labelled(Text("preset", "预设"), "picker", _menu("preset", presets, preset_name(state)))
+    texts = state.texts
+    fields = "".join(_field(control, texts[control.name]) for control in state.controls)
+    tabs = "".join(
+        f'<button type="button" data-view="{name}" aria-pressed="{str(name == state.view).lower()}">'
+        f"{escape(str(label))}</button>"
+        for name, label in state.views.items()
+    )
+    return (
+        f'<div class="av-row">{top}</div><fieldset class="av-row av-settings">{fields}</fieldset>'
+        f'<div class="av-tabs" role="group" aria-label="{Text("Views", "视图")}">{tabs}</div>'
+    )
+
+
+def _field(setting: Setting, text: str) -> str:
+    options: dict[str, Text | str] = {choice: choice for choice in setting.choices}
+    if setting.kind == "bool":
+        options = {"false": Text("no", "否"), "true": Text("yes", "是")}
+    if setting.name == "chip":
+        options = {"": OWN_NUMBERS, **options}
+    if options:
+        control = _menu(setting.name, options, text)
+    else:
+        control = (
+            f'<input type="text" name="{setting.name}" value="{escape(text)}" '
+            'autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="go">'
+        )
+    bits = '<span class="av-bits"></span>' * (setting.kind == "bits")
+    return _labelled(setting.label, f"kind-{setting.kind}", control, bits)
+
+
+def _labelled(label: Text, kind: str, control: str, beside: str = "") -> str:
+    return (
+        f'<div class="av-field av-{kind}"><label><span class="av-name">{escape(str(label))}</span>{control}</label>'
+        f"{beside}</div>"
+    )
+
+
+def _menu(name: str, options: Mapping[str, Text | str], chosen: str) -> str:
+    entries = "".join(
+        f'<option value="{escape(value)}"{" selected" * (value == chosen)}>{escape(str(label))}</option>'
+        for value, label in options.items()
+    )
+    return f'<select name="{name}" autocomplete="off">{entries}</select>'
