@@ -15,6 +15,7 @@ FOLDERS = (
     "max_pool_with_argmax",
     "strided_slice",
     "bn_training_reduce",
+    "add",
 )
 
 
