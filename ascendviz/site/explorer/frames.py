@@ -38,13 +38,17 @@ def view_part(state: Exploration) -> dict[str, Any]:
 def preset_frames(op: str, name: str, lang: str) -> dict[str, Any]:
     """Return a preset in each of its views. A view that refuses the case has its reason instead."""
     preset = next(preset for preset in lookup(op).presets if preset.name == name)
-    state = Exploration(preset_cases(op)[name], preset.view, lang=lang)
-    shared, views = case_part(state), {preset.view: view_part(state)}
+    state = Exploration(preset_cases(op)[name], lang=lang)
+    shared, views = case_part(state) | {"preset": name}, {state.view: view_part(state)}
     for view in views_of(state.operator):
         if view not in views:
             state.look(view)
             views[view] = view_part(state) if state.view == view else {"problem": view_part(state)["problem"]}
-    return {"shared": shared, "views": views, "opens": preset.view}
+    return {
+        "shared": shared,
+        "views": views,
+        "opens": preset.view if "markup" in views.get(preset.view, ()) else "data",
+    }
 
 
 def answer(request: str) -> str:
