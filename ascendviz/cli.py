@@ -1,6 +1,7 @@
 """The `ascendviz` command."""
 
 import argparse
+import io
 import os
 import re
 import sys
@@ -23,6 +24,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 if all is well, 1 if a case or a check failed, 2 if the call or the file was unusable."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a redirect on Windows would otherwise fail on ✓ or Chinese
+        sys.stdout.reconfigure(encoding="utf-8")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _parser(words[0] if words else "")
     arguments, arguments_left = parser.parse_known_args(_with_negatives_attached(words))
