@@ -63,7 +63,7 @@ class Checkout:
             parts = real.relative_to(self.root).parts
         except (OSError, ValueError):
             return None
-        return None if any(part.startswith(".") for part in parts) else real
+        return real if _is_name(path) and not any(part.startswith(".") for part in parts) else None
 
     def is_file(self, path: str) -> bool:
         return (real := self.locate(path)) is not None and real.is_file()
@@ -78,7 +78,7 @@ class Checkout:
         for parent, folders, names in os.walk(top) if top else ():
             folders[:] = [name for name in folders if name != "tests"]
             prefix = parent[len(str(top)) :].replace(os.sep, "/")
-            found += (f"{prefix}/{name}"[1:] for name in names)
+            found += (f"{prefix}/{name}"[1:] for name in names if _is_name(prefix + name))
         return sorted(found)
 
     def read_bytes(self, path: str) -> bytes:
@@ -125,6 +125,11 @@ def link_target(href: str, source: str) -> str | None:
 
 def without_cmake_comments(text: str) -> str:
     return _CMAKE_COMMENT.sub(lambda match: match[1] or " ", text)
+
+
+def _is_name(path: str) -> bool:
+    """Rule out paths that no page or link could spell: control codes, stray bytes, backslashes."""
+    return path.isprintable() and "\\" not in path
 
 
 def _no_repository(folder: Path, reason: Text) -> UnusableError:
