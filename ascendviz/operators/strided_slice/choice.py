@@ -146,7 +146,7 @@ def _ask_if_tiny(path: Path, fused: Fused) -> bool:
 def _ask_for_bursts(path: Path, fused: Fused, picks: tuple[Template, ...]) -> bool:
     step = fused.last.step
     working = _LAST_STEP + (f" = {step} ≠ 1" if step != 1 else " = 1\n")
-    no = Text("A row is no unbroken forward run.", "行内元素不是正向连续的。")
+    no = Text("A row has gaps or runs backwards.", "行内元素不是正向连续的。")
     if step == 1:
         length = at_least(fused.row_bytes, _LEAST_BURST_BYTES, " B")
         working += Text("row", "每行") + f" = {fused.last.picks:,} × {fused.element_bytes} B = {length}"
@@ -168,7 +168,7 @@ def _ask_for_gather(path: Path, fused: Fused, *, forwards: bool) -> bool:
         (step != 1, _LAST_STEP + " = 1", Text("A row has no gaps to skip.", "行内没有间隔可跳过。")),
         (
             abs(step) <= _MOST_GATHER_STEP,
-            _LAST_STEP + f" |{step}| = {at_most(abs(step), _MOST_GATHER_STEP)}",
+            "|" + _LAST_STEP + f"| = {at_most(abs(step), _MOST_GATHER_STEP)}",
             Text("The gaps are too wide.", "间隔太大。"),
         ),
         (

@@ -24,7 +24,8 @@ def request_findings(case: Case, selection: Selection, axes: tuple[Axis, ...], f
         yield Finding.of(quirks.UNCHECKED_LENGTHS, message)
     yield from _fetches(selection)
     if 0 in selection.shape:
-        yield from _empty_ranges(selection, fused)
+        if case.api == "graph" or 0 not in selection.sizes:  # else aclnn launches nothing
+            yield from _empty_ranges(selection, fused)
     elif not selection.has_run_time_bounds:
         yield from _kept_step(axes, fused)
 
@@ -77,7 +78,8 @@ def _gaps(split: Split, tiles: int) -> Iterator[Finding]:
         message = Text(
             f"The gather loads {loaded:,} elements to keep {fused.elements:,}: {wasted:,} ({wasted / loaded:.0%}) are "
             "gaps between the wanted ones.",
-            f"gather 搬入 {loaded:,} 个元素，只保留 {fused.elements:,} 个：{wasted:,} 个（{wasted / loaded:.0%}）是间隔。",
+            f"gather 搬入 {loaded:,} 个元素，只保留 {fused.elements:,} 个："
+            f"{wasted:,} 个（{wasted / loaded:.0%}）是间隔。",
         )
         yield Finding("padding", message)
 
@@ -108,7 +110,8 @@ def _step_back(split: Split) -> Iterator[Finding]:
         if fused.axes[axis].step < 0 and (length - 1) * pitch > UINT32_MAX:
             span = f"({length:,} − 1) × {pitch:,} B ≥ 2³² B"
             message = Text(
-                f"A tile's reversed axis {axis} spans {span}. The kernel steps back in 32 bits, and reads the wrong rows.",
+                f"A tile's reversed axis {axis} spans {span}. The kernel steps back in 32 bits, "
+                "and reads the wrong rows.",
                 f"分块中反向的轴 {axis} 跨度为 {span}。kernel 用 32 位计算回退量，会读错行。",
             )
             yield Finding.of(quirks.NARROW_STEP_BACK, message)
@@ -123,15 +126,17 @@ def _empty_ranges(selection: Selection, fused: Fused) -> Iterator[Finding]:
         message = Text(
             f"The range {text} on axis {axis} is empty, but CANN's tiling counts one element in it, and stores "
             f"{counted(stored, 'element')} past the end of the empty y. This plan shows what should happen: nothing.",
-            f"轴 {axis} 上的区间 {text} 是空的，但 CANN 的切分代码把它算作 1 个元素，会向空的 y 之外写入 {stored:,} 个元素。"
+            f"轴 {axis} 上的区间 {text} 是空的，但 CANN 的切分代码把它算作 1 个元素，"
+            f"会向空的 y 之外写入 {stored:,} 个元素。"
             "此处给出的是应有的结果：什么都不做。",
         )
         yield Finding.of(quirks.PHANTOM_ELEMENT, message)
-    if 0 not in selection.sizes and any(axis.begin < 0 for axis in fused.axes):
+    if any(axis.begin < 0 for axis in fused.axes):
         message = Text(
             "An empty reversed range leaves begin = -1 in the tiling data. The kernel takes that for 'fetch at run "
             "time' and reads in front of the begin tensor, to no effect.",
-            "空的反向区间在 tiling data 中留下 begin = -1。kernel 把它当作“运行时再取”，会读到 begin 张量之前，但没有后果。",
+            "空的反向区间在 tiling data 中留下 begin = -1。kernel 把它当作“运行时再取”，"
+            "会读到 begin 张量之前，但没有后果。",
         )
         yield Finding.of(quirks.NEGATIVE_BEGIN, message)
 

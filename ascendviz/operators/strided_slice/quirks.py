@@ -52,7 +52,8 @@ UNCHECKED_LENGTHS = Quirk(
     Text(
         "A graph does not compare the length of strides with that of begin: surplus bounds are ignored, and missing "
         "ones are read uninitialised. Lists and shapes longer than 25 overrun their slots.",
-        "图模式不比较 strides 与 begin 的长度：多余的边界被忽略，缺少的则读到未初始化的值。长度超过 25 的列表和形状会越界。",
+        "图模式不比较 strides 与 begin 的长度：多余的边界被忽略，缺少的则读到未初始化的值。"
+        "长度超过 25 的列表和形状会越界。",
     ),
     "read",
 )

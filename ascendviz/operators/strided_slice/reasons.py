@@ -53,14 +53,14 @@ def shape_reasons(selection: Selection, axes: tuple[Axis, ...], stages: Sequence
         "shape",
         Text("What do the masks spell?", "掩码表示什么？"),
         f"y = x{selection.text}",
-        f"x {list(selection.sizes)} → y {list(selection.shape)}",
+        Text(f"y has shape {list(selection.shape)}.", f"y 的形状为 {list(selection.shape)}。"),
     )
     if 0 in selection.shape:
         return
     for name, after in stages:
         if after != axes:
             question, outcome = _PASSES[name]
-            working = f"{_axes_text(axes)}\n→ {_axes_text(after)}"
+            working = f"{_axes_text(axes)}\n≡ {_axes_text(after)}"
             yield Decision("shape", question, working, outcome if len(after) != len(axes) else _SHORTER_STEP)
         axes = after
     rank, counts = len(axes), " × ".join(f"{axis.picks:,}" for axis in axes)
@@ -69,7 +69,7 @@ def shape_reasons(selection: Selection, axes: tuple[Axis, ...], stages: Sequence
         Text("Which axes does the tiling work on?", "切分在哪些轴上进行？"),
         _axes_text(axes),
         Text(
-            f"{rank} fused {'axis' if rank == 1 else 'axes'}, with {counts} picks. A row is the last axis.",
+            f"{rank} fused {'axis' if rank == 1 else 'axes'}, picking {counts}. A row is the last axis.",
             f"合轴后有 {rank} 个轴，共取 {counts} 个元素。“行”指最后一个轴。",
         ),
     )
@@ -131,7 +131,7 @@ def _axes_text(axes: Sequence[Axis]) -> str:
         step = "" if axis.step == 1 else f":{axis.step}"
         if axis.picks == axis.size:
             return f":{step}"
-        return f"{axis.begin}:{axis.end if axis.end >= 0 else ''}{step}"
+        return f"{axis.begin or ''}:{axis.end if axis.end >= 0 else ''}{step}"
 
     return f"x.reshape({', '.join(str(axis.size) for axis in axes)})[{', '.join(map(index, axes))}]"
 
@@ -179,7 +179,8 @@ def _cut(split: Split, by_room: TileSplit) -> Decision:
         lines.append(
             Text(
                 f"{room.elements:,} // {inner:,} = {factor:,} fit; {factor + 1:,} need {(factor + 1) * inner:,}",
-                f"可放 {room.elements:,} // {inner:,} = {factor:,} 个下标；{factor + 1:,} 个需要 {(factor + 1) * inner:,}",
+                f"可放 {room.elements:,} // {inner:,} = {factor:,} 个下标；"
+                f"{factor + 1:,} 个需要 {(factor + 1) * inner:,}",
             )
             + f" > {room.elements:,}"
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ascendviz.core.arithmetic import ceil_div, extent
+from ascendviz.core.arithmetic import ceil_div, extent, ravel, unravel
 from ascendviz.core.case import UNKNOWN_DIM, UNKNOWN_RANK, Case, Tensor
 from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.text import Text
@@ -41,6 +41,11 @@ class Selection:
     @cached_property
     def counts(self) -> tuple[int, ...]:
         return tuple(map(extent, self.ranges))
+
+    def source(self, element: tuple[int, ...]) -> tuple[int, ...]:
+        """Return the index in x of an element of y."""
+        places = unravel(ravel(element, self.shape), self.counts)
+        return tuple(span[place] for span, place in zip(self.ranges, places, strict=True))
 
     @property
     def text(self) -> str:
@@ -116,7 +121,8 @@ def _pairings(entries: tuple[Entry, ...], shape: tuple[int, ...]) -> Iterator[Pa
         message = Text(
             f"x{expression(entries)} indexes {taken} {'axis' if taken == 1 else 'axes'}, but x {list(shape)} has "
             f"{rank}; drop an entry, or make it None.",
-            f"x{expression(entries)} 要索引 {taken} 个轴，而 x {list(shape)} 只有 {rank} 个；请删去多余的项，或改为 None。",
+            f"x{expression(entries)} 要索引 {taken} 个轴，而 x {list(shape)} 只有 {rank} 个；"
+            "请删去多余的项，或改为 None。",
         )
         raise CaseError("begin", message + _unknown_rank_note(shape))
     axes = iter(range(rank))
@@ -159,7 +165,8 @@ def _resolved(entry: Entry | None, axis: int, size: int) -> range:
             message = Text(
                 f"{name} has no values, but the range in entry {entry.number} needs one; give them, or set bit "
                 f"{entry.number} of {name}_mask.",
-                f"{name} 没有值，但第 {entry.number} 项的区间需要它；请给出值，或将 {name}_mask 的第 {entry.number} 位置 1。",
+                f"{name} 没有值，但第 {entry.number} 项的区间需要它；"
+                f"请给出值，或将 {name}_mask 的第 {entry.number} 位置 1。",
             )
             raise CaseError(name, message)
     start, stop = (entry.begin if entry.uses("begin") else None), (entry.end if entry.uses("end") else None)

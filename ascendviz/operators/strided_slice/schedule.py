@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 
-from ascendviz.core.arithmetic import ceil_div, extent, piece, ravel, unravel
+from ascendviz.core.arithmetic import ceil_div, extent, piece, ravel
 from ascendviz.core.boxes import Box, flat_boxes, point
 from ascendviz.core.tiles import Axes, Interleaved, Schedule, Tile, regions
 from ascendviz.operators.strided_slice.rules import Selection
@@ -24,8 +24,7 @@ class _Copying(Schedule):
         return Axes.numbered("x", self.selection.sizes)
 
     def partners(self, element: tuple[int, ...]) -> list[Box]:
-        places = unravel(ravel(element, self.selection.shape), self.selection.counts)
-        return [point([span[place] for span, place in zip(self.selection.ranges, places, strict=True)])]
+        return [point(self.selection.source(element))]
 
     def _tile(self, core: int, index: int, run: range, gap_axis: int | None = None) -> Tile:
         reads = regions("x", [self._source(box, gap_axis) for box in flat_boxes(self.selection.counts, run)])

@@ -45,7 +45,7 @@ def build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
 def shorten(case: Case) -> dict[str, Any]:
     """Give the index beside the lists and masks, unless they spell none."""
     x = case.inputs["x"]
-    spelled = {name: case.inputs[name].value or () for name in LISTS} | {mask: case.attrs[mask] for mask in MASKS}
+    spelled: dict[str, Any] = {name: case.inputs[name].value or () for name in LISTS} | dict(case.attrs)
     try:
         index = {"index": masks_to_index(**spelled)}
     except CaseError:

@@ -188,6 +188,7 @@ def _no_room(fused: Fused, room: Room, axis: int, ub_bytes: int) -> CaseError:
         f"{what.en} takes {needed:,} B, and CANN's tiling divides by zero. Use {enough:,}, or any multiple of 64 above "
         f"{UB_RESERVE:,}.",
         f"ub_bytes 为 {ub_bytes:,}。扣除 {UB_RESERVE:,} B 预留并做双缓冲后，每个分块只有 {has:,} B，"
-        f"而{what.zh}需要 {needed:,} B，CANN 的切分代码会除以零。请使用 {enough:,}，或任何大于 {UB_RESERVE:,} 的 64 的倍数。",
+        f"而{what.zh}需要 {needed:,} B，CANN 的切分代码会除以零。"
+        f"请使用 {enough:,}，或任何大于 {UB_RESERVE:,} 的 64 的倍数。",
     )
     return CaseError("ub_bytes", message)

@@ -67,7 +67,7 @@ GATHER = Template(
         "末轴步长为 2 到 16 或 -1 到 -16，一行的跨度至少 256 B，且 y 大于 1,024 B。",
     ),
     Text(
-        "Rows are loaded in bursts, gaps and all; a vector gather then picks the elements in UB, forwards or backwards.",
+        "Rows are loaded in bursts, gaps and all; a vector gather then picks the elements in UB, in either order.",
         "整行连同间隔一起连续搬入，再由向量 gather 在 UB 内正向或反向挑出元素。",
     ),
 )

@@ -1,0 +1,226 @@
+"""The captions and formulas of the data view."""
+
+from collections.abc import Sequence
+
+from ascendviz.core.arithmetic import INT64_MAX, extent
+from ascendviz.core.text import Text, joined
+from ascendviz.operators.strided_slice.request import DECIDING_MASKS, MASKS, Entry, Request
+from ascendviz.operators.strided_slice.rules import Pairing, Selection, limits, wrapped
+
+Words = tuple[Text, Text | str]  # a caption and its formula
+
+_EXTREMES = {INT64_MAX: "2⁶³−1", -INT64_MAX - 1: "−2⁶³"}
+_SEMICOLON = Text(";  ", "；")
+_AND = Text(" and ", " 和 ")
+
+
+def brief(number: float, digits: int = 7) -> str:
+    """Write a number so that it fits a cell.
+
+    >>> brief(-12), brief(2**63 - 1), brief(123456789), brief(0.256789)
+    ('-12', '2⁶³−1', '1.23e8', '0.257')
+    """
+    if abs(number) < 10**digits and number == int(number):
+        return str(int(number))
+    return _EXTREMES.get(number) or f"{number:.3g}".replace("e+0", "e").replace("e+", "e")  # type: ignore[call-overload]
+
+
+def index_text(tensor: str, index: Sequence[int]) -> str:
+    return f"{tensor}[{', '.join(map(str, index)) or '()'}]"
+
+
+def picks_text(span: range) -> str:
+    """List a range's indices, or its first two and its last."""
+    shown = [*map(brief, span)] if extent(span) <= 4 else [brief(span[0]), brief(span[1]), "…", brief(span[-1])]
+    return ", ".join(shown)
+
+
+def opening(request: Request) -> Words:
+    count = len(request.strides)
+    if not count:
+        return Text("The lists are empty, so no entry restricts x.", "列表为空，没有任何一项限制 x。"), ""
+    caption = Text(
+        f"The lists have {count} {'entry' if count == 1 else 'entries'}; bit j of each mask, counted from the right, "
+        "speaks of entry j, not of axis j.",
+        f"列表共有 {count} 项；每个掩码的第 j 位（从右数起）对应第 j 项，而不是第 j 个轴。",
+    )
+    masks = [
+        f"{name} = {mask}" + (f" = 0b{mask:0{count}b}" if 0 < mask < 2**12 else "")
+        for name in MASKS
+        if (mask := request.masks[name])
+    ]
+    return caption, joined(_SEMICOLON, masks) if masks else Text("all five masks are 0", "五个掩码全为 0")
+
+
+def entry_words(entry: Entry) -> Words:
+    number = entry.number
+    if entry.kind == "range":
+        caption = Text(f"Entry {number} is a range", f"第 {number} 项是区间") + _masked_bounds(entry)
+    else:
+        mask = DECIDING_MASKS[entry.kind]
+        meaning = {
+            "ellipsis": Text("'...', the axes that no other entry takes", " '...'，即其他项未用到的轴"),
+            "new_axis": Text("None, a new axis of size 1", " None，即大小为 1 的新轴"),
+            "integer": Text(f"the single index begin[{number}]", f"单个下标 begin[{number}]"),
+        }[entry.kind]
+        caption = Text(f"{mask} makes entry {number} ", f"{mask} 使第 {number} 项成为") + meaning
+        if entry.overruled:
+            names = joined(Text(", ", "、"), entry.overruled)
+            caption += Text(f"; this overrules its bit in {names.en}", f"；它在 {names.zh} 中的位因此无效")
+    values = f"begin {entry.begin}, end {entry.end}, stride {entry.stride}".replace("None", "?")
+    return caption + Text(".", "。"), f"{values}  →  {entry.text}"
+
+
+def stray_words(request: Request) -> Words:
+    count = len(request.strides)
+    caption = Text(
+        f"There is no entry {count}, so bits from {count} up mean nothing.",
+        f"不存在第 {count} 项，因此第 {count} 位及更高的位没有意义。",
+    )
+    if request.stray_bits("new_axis_mask"):
+        caption += Text(" They insert no axis.", "它们不会插入新轴。")
+    kept = [
+        f"{name} {request.masks[name]} → {request.masks[name] % 2**count}" for name in MASKS if request.stray_bits(name)
+    ]
+    return caption, joined(_SEMICOLON, kept)
+
+
+def axis_words(selection: Selection, group: Sequence[Pairing], y_axis: int) -> Words:
+    """Tell what one entry, or the lack of one, does to its axes. `y_axis` is the first axis that it would make."""
+    entry, axis = group[0]
+    if axis is None:
+        caption = Text(
+            f"None takes no axis of x, and gives y an axis d{y_axis} of size 1.",
+            f"None 不占用 x 的轴，只为 y 增加大小为 1 的轴 d{y_axis}。",
+        )
+        return caption, f"y.shape[{y_axis}] = 1"
+    if entry is None or entry.kind == "ellipsis":
+        return _whole_axes(selection, group)
+    size, span = selection.sizes[axis], selection.ranges[axis]
+    if entry.kind == "integer":
+        caption = Text(
+            f"Axis d{axis} keeps only index {span.start}, and y drops the axis.",
+            f"轴 d{axis} 只保留下标 {span.start}，y 中不再有这个轴。",
+        )
+        return caption, Text("index", "下标") + f" = {_wrapping(entry.begin or 0, size)}"
+    count = extent(span)
+    caption = (
+        Text(
+            f"On axis d{axis}, of size {size}, {entry.text} picks {'index' if count == 1 else 'indices'} ",
+            f"在大小为 {size} 的轴 d{axis} 上，{entry.text} 取下标 ",
+        )
+        + picks_text(span)
+        + Text(".", "。")
+        if count
+        else Text(
+            f"On axis d{axis}, of size {size}, {entry.text} picks nothing, so y is empty.",
+            f"在大小为 {size} 的轴 d{axis} 上，{entry.text} 取不到任何下标，因此 y 为空。",
+        )
+    )
+    steps = f"⌈({span.stop} − {_bracketed(span.start)}) / {_bracketed(span.step)}⌉"
+    formulas = [
+        _bound(entry, "begin", entry.begin, span.start, size),
+        _bound(entry, "end", entry.end, span.stop, size),
+        Text("count", "个数") + f" = {steps if count else f'max(0, {steps})'} = {count}",
+    ]
+    return caption, joined(_SEMICOLON, formulas)
+
+
+def copy_words(selection: Selection, source: Sequence[int], target: Sequence[int], value: str) -> Words:
+    places = iter(target)
+    terms = []
+    for pairing in selection.pairings:
+        place = next(places) if pairing.makes_axis else None
+        if pairing.axis is not None:
+            span = selection.ranges[pairing.axis]
+            if place is None or (span.start, span.step) == (0, 1):
+                terms.append(str(span[place or 0]))
+            else:
+                terms.append(f"{span.start} {'+' if span.step > 0 else '−'} {abs(span.step)}·{place}")
+    read, written = index_text("x", source), index_text("y", target)
+    worked = f"x[{', '.join(terms) or '()'}]"
+    formula = " = ".join(dict.fromkeys([written, worked, read, value]))
+    return Text(f"{read} is copied to {written}.", f"{read} 被拷贝到 {written}。"), formula
+
+
+def closing(selection: Selection, picked: int, total: int) -> Words:
+    formula = f"x{selection.text}.shape = {selection.shape}"
+    if not picked:
+        return Text("Nothing is picked: y is empty.", "没有取到任何元素：y 为空。"), formula
+    share = Text(f"{picked:,} of x's {total:,} elements", f" {total:,} 个元素中的 {picked:,} 个")
+    if picked == total:
+        share = Text("all of x", "全部元素")
+    caption = Text(
+        f"y is a copy of {share.en}; matching cells carry the same number.",
+        f"y 拷贝了 x 的{share.zh}；对应的格子标有相同的数字。",
+    )
+    return caption, formula
+
+
+def bit_words(entry: Entry, mask: str) -> Text:
+    name = Text(f"bit {entry.number} of {mask}", f"{mask} 的第 {entry.number} 位")
+    if mask not in entry.bits:
+        return name + " = 0"
+    if mask in entry.overruled:
+        winner = DECIDING_MASKS[entry.kind]
+        return name + Text(f" = 1, overruled by {winner}", f" = 1，被 {winner} 覆盖")
+    return name + Text(f" = 1: the entry is {entry.text}", f" = 1：该项为 {entry.text}")
+
+
+def _masked_bounds(entry: Entry) -> Text:
+    names = [name for name in ("begin", "end") if not entry.uses(name)]
+    if not names:
+        return Text(", and no mask touches it", "，不受任何掩码影响")
+    masks = joined(_AND, [f"{name}_mask" for name in names])
+    bounds = joined(_AND, [f"{name}[{entry.number}]" for name in names])
+    if len(names) == 2:
+        effect = Text("runs from edge to edge", "从一端取到另一端")
+    else:
+        effect = (
+            Text("starts at the edge", "从边缘开始") if names == ["begin"] else Text("runs to the edge", "一直取到边缘")
+        )
+    return Text(
+        f"; {masks.en} {'strikes' if len(names) == 1 else 'strike'} out {bounds.en}, so it {effect.en}",
+        f"；{masks.zh} 划掉了 {bounds.zh}，因此{effect.zh}",
+    )
+
+
+def _whole_axes(selection: Selection, group: Sequence[Pairing]) -> Words:
+    names = joined(Text(", ", "、"), [f"d{pairing.axis}" for pairing in group])
+    rank, count = len(selection.sizes), len(group)
+    caption = (
+        Text(f"'...' stands for {names.en}, taken whole.", f"'...' 代表 {names.zh}，整轴取用。")
+        if group[0].entry
+        else Text(
+            f"No entry is left for {names.en}, so {'it is' if count == 1 else 'they are'} taken whole.",
+            f"没有哪一项对应 {names.zh}，因此整轴取用。",
+        )
+    )
+    return caption, Text(
+        f"whole axes = rank {rank} − {rank - count} indexed = {count}",
+        f"整轴取用的轴数 = 维数 {rank} − 已索引 {rank - count} = {count}",
+    )
+
+
+def _bound(entry: Entry, name: str, given: int | None, resolved: int, size: int) -> Text | str:
+    if given is None or not entry.uses(name):
+        edge = (
+            Text("masked, so through index 0", "被掩码，取到下标 0 为止")
+            if name == "end" and entry.stride < 0
+            else None
+        )
+        note = edge or Text("masked", "被掩码")
+        return f"{name} = {resolved}" + Text(f" ({note.en})", f"（{note.zh}）")
+    working = f"{name} = {_wrapping(given, size)}"
+    if wrapped(given, size) == resolved:
+        return working
+    low, high = limits(size, entry.stride)
+    return working + Text(f" → {resolved} (clamped to {low}…{high})", f" → {resolved}（截断到 {low}…{high}）")
+
+
+def _wrapping(bound: int, size: int) -> str:
+    return f"{bound} + {size} = {bound + size}" if bound < 0 else str(bound)
+
+
+def _bracketed(number: int) -> str:
+    return f"({number})" if number < 0 else str(number)
