@@ -15,8 +15,9 @@ from ascendviz.operators.short_form import as_case as case
 if TYPE_CHECKING:
     from ascendviz import ops
     from ascendviz.operators.running import run, sample_inputs
-    from ascendviz.render.view import View, show
+    from ascendviz.render.view import View, diff, show
     from ascendviz.widgets.explorer import explore
+    from ascendviz.widgets.sweeping import sweep
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Tile",
     "View",
     "case",
+    "diff",
     "explore",
     "infer",
     "ops",
@@ -35,15 +37,18 @@ __all__ = [
     "sample_inputs",
     "set_language",
     "show",
+    "sweep",
 ]
 
 # Imported on first use, so that planning needs nothing beyond the standard library.
 _LAZY = {
     "View": "render.view",
+    "diff": "render.view",
     "explore": "widgets.explorer",
     "run": "operators.running",
     "sample_inputs": "operators.running",
     "show": "render.view",
+    "sweep": "widgets.sweeping",
 }
 
 

@@ -7,11 +7,12 @@ from typing import Any
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, must_be, one_of, unknown_name
 from ascendviz.core.operator import Operator, Setting, Settings
+from ascendviz.core.plan import Plan
 from ascendviz.core.platform import DEFAULT_CHIP, Platform
 from ascendviz.core.text import Text
 from ascendviz.operators.registry import lookup
 
-CaseLike = Case | Mapping[str, Any] | str
+CaseLike = Case | Plan | Mapping[str, Any] | str
 PLATFORM_KEYWORDS = ("platform", "chip", "cores", "ub_bytes")
 _COMMON_KEYWORDS = (*PLATFORM_KEYWORDS, "api", "name")
 
@@ -27,6 +28,8 @@ def as_case(case: CaseLike, /, **keywords: Any) -> Case:
             preset = operator.presets[0].settings
             return as_case(_from_settings(operator, preset), **keywords)
         return _from_settings(operator, keywords)
+    if isinstance(case, Plan):
+        case = case.case
     if isinstance(case, Mapping):
         case = Case.from_dict(case)
     if not isinstance(case, Case):

@@ -88,7 +88,13 @@ def _data(scene: Scene, layouts: list[Layout]) -> dict[str, Any]:
         "steps": [[step.caption, step.formula] for step in scene.steps],
         "poster": scene.poster,
         "spots": [
-            [packed(spot.area), spot.text, [lights[name] for name in spot.lights], spot.key, _as_text(spot.opens)]
+            [
+                [*map(packed, (spot.area, *spot.twins))],
+                spot.text,
+                [lights[name] for name in spot.lights],
+                spot.key,
+                _as_text(spot.opens),
+            ]
             for spot in scene.spots
         ],
         "lights": [list(map(packed, areas)) for areas in scene.lights.values()],

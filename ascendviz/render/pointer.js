@@ -1,6 +1,7 @@
 // Linked highlighting. Everything that a spot says and lights came with the scene.
 
 const SMALLEST_LIGHT = 3;
+const ROUNDING = 0.1;
 
 class Pointer {
   constructor(root, scene, isLive) {
@@ -9,7 +10,7 @@ class Pointer {
     this.svg = root.querySelector(".av-marks");
     this.layer = root.querySelector(".av-lit");
     this.readout = root.querySelector(".av-readout");
-    this.spots = scene.spots.map(([area, text, lights, key, opens]) => ({ area, text, lights, key, opens }));
+    this.spots = scene.spots.map(([areas, text, lights, key, opens]) => ({ area: areas[0], areas, text, lights, key, opens }));
     this.pinned = this.spots[scene.pinned] ?? null;
   }
 
@@ -22,11 +23,11 @@ class Pointer {
 
   under(event) {
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM().inverse());
-    const holds = (spot) => {
-      const [x, y, width, height] = this.placed(spot.area);
-      return point.x >= x && point.x <= x + width && point.y >= y && point.y <= y + height;
+    const holds = ([panel, x, y, width, height]) => {
+      const [across, down] = [point.x - this.origins[panel][0] - x, point.y - this.origins[panel][1] - y];
+      return across >= 0 && across <= width + ROUNDING && down >= 0 && down <= height + ROUNDING;
     };
-    return this.spots.findLast(holds) ?? null;
+    return this.spots.findLast((spot) => spot.areas.some(holds)) ?? null;
   }
 
   find(text) {
@@ -78,7 +79,7 @@ class Pointer {
       return ["av-glow", kind].map((name) => `<path class="${name}" d="${data.join("")}"/>`).join("");
     };
     const linked = spot?.lights.map((light) => outline(this.scene.lights[light], "av-linked")) ?? [];
-    this.layer.innerHTML = spot ? linked.join("") + outline([spot.area], "av-pointed") : "";
+    this.layer.innerHTML = spot ? linked.join("") + outline(spot.areas, "av-pointed") : "";
     this.say(spot?.text ?? this.scene.words.hint, !spot);
     this.readout.dataset.opens = spot?.opens && this.isLive ? this.scene.words.opens : "";
   }

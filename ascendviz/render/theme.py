@@ -36,6 +36,8 @@ def _palette(is_dark: bool) -> dict[str, str]:
     colours = {name: pair[is_dark] for name, pair in (_PLAIN | _SIGNALS).items()}
     for name in _SIGNALS:
         colours[f"{name}_soft"] = _mixed(colours[name], colours["paper"], 0.26 if is_dark else 0.16)
+    for number, share in enumerate((0.06, 0.24, 0.46, 0.76, 1)):
+        colours[f"shade{number}"] = _mixed(colours["accent"], colours["paper"], share)
     for number, colour in enumerate(_OWNERS):
         colours[f"owner{number}"] = colour
         colours[f"owner{number}_soft"] = _mixed(colour, colours["paper"], 0.36)

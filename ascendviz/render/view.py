@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from ascendviz.analysis import diff as diff_scene
 from ascendviz.core.errors import UnusableError, must_be, one_of, quoted
 from ascendviz.core.parsing import integer, integers, mapping
 from ascendviz.core.text import Text, language, speaking
+from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, as_case
 from ascendviz.operators.viewing import scene_of
@@ -141,3 +143,10 @@ def show(
         complete = as_case(case, **keywords)
         view = view or ("tiles" if lookup(complete.op).tile else "data")
         return View(scene_of(complete, view, read_options(core, element, zoom, model)))
+
+
+def diff(case: CaseLike, other: CaseLike | None = None, /, *, lang: str | None = None, **changes: Any) -> View:
+    """Set two cases side by side and mark their differences. The second may be the first with `changes`."""
+    with speaking(lang):
+        first = as_case(case)
+        return View(diff_scene.draw(plan_of(first), plan_of(as_case(first if other is None else other, **changes))))

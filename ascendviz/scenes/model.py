@@ -16,6 +16,7 @@ ZOOMS = ("overview", "tiles", "cells")
 # Colours are names that follow the theme:
 #   paper, cell (an ordinary cell), faint (a dimmed one), grid (thin lines), muted (lesser text), ink (text, borders);
 #   accent (what the step is about), warm (winners, tails), good, bad, each with a pale "_soft" fill for ink text;
+#   shade0 to shade4 (a scale from little to much), seam (thin lines over any colour);
 #   veil (half-transparent paper), hatch (diagonal lines over what is below); `owner`, `owner_soft`, `on_owner`.
 Colour = str
 
@@ -112,6 +113,7 @@ class Spot:
     lights: tuple[str, ...] = ()  # keys of `Scene.lights`; the spot itself is always outlined
     key: str = ""  # what the find box matches, such as "0,3,2,1"
     opens: Mapping[str, Any] | None = None  # view options that a click changes, where Python is at hand
+    twins: tuple[Area, ...] = ()  # the same thing in other panels
 
 
 @dataclass(frozen=True)

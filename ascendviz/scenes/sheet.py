@@ -1,6 +1,7 @@
 """A sheet to draw a scene on."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ascendviz.core.text import Text
@@ -78,9 +79,30 @@ class Sheet:
         *,
         key: str = "",
         opens: Mapping[str, Any] | None = None,
+        twins: tuple[Area, ...] = (),
     ) -> int:
-        self.spots.append(Spot(area, str(text), tuple(lights), key, opens))
+        self.spots.append(Spot(area, str(text), tuple(lights), key, opens, twins))
         return len(self.spots) - 1
+
+    def absorb(self, other: "Sheet", name: str) -> None:
+        """Take over another sheet's panels, marks and spots, putting `name` before its titles."""
+
+        def renamed(place: Any) -> Any:
+            return place._replace(panel=f"{name} {place.panel}")
+
+        self.panels += [replace(p, name=f"{name} {p.name}", title=f"{name}: {p.title}") for p in other.panels]
+        for mark in other.marks:
+            match mark:
+                case Rect():
+                    self.marks.append(replace(mark, area=renamed(mark.area)))
+                case Line():
+                    self.marks.append(replace(mark, points=tuple(map(renamed, mark.points))))
+                case Label():
+                    self.marks.append(replace(mark, point=renamed(mark.point)))
+        for light, areas in other.lights.items():
+            self.light(f"{name} {light}", map(renamed, areas))
+        for spot in other.spots:
+            self.spot(renamed(spot.area), f"{name}: {spot.text}", (f"{name} {light}" for light in spot.lights))
 
     def scene(self, title: Text | str, subtitle: Text | str = "", **fields: Any) -> Scene:
         return Scene(

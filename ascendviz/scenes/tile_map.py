@@ -17,7 +17,8 @@ from ascendviz.scenes.outlines import outline
 from ascendviz.scenes.sheet import Sheet, since
 
 PANEL = "map"
-_WIDTH, _HEIGHT = 540, 330
+SIZE = 540, 330
+Size = tuple[float, float]
 _MOST_FACETS_ON_OWN_AXES = 32
 
 
@@ -37,16 +38,18 @@ class TileMap:
     parts: list[Part]
 
     @classmethod
-    def of_tiles(cls, axes: Axes, tiles: Sequence[Tile], window: Box, focus: Sequence[int]) -> "TileMap":
+    def of_tiles(
+        cls, axes: Axes, tiles: Sequence[Tile], window: Box, focus: Sequence[int], size: Size = SIZE
+    ) -> "TileMap":
         parts = [Part(tile.core, tile.boxes(axes.tensor), tile) for tile in tiles]
-        return cls._arranged(axes, parts, window, focus)
+        return cls._arranged(axes, parts, window, focus, size)
 
     @classmethod
-    def of_cores(cls, schedule: Schedule, cores: Sequence[int], focus: Sequence[int]) -> "TileMap":
+    def of_cores(cls, schedule: Schedule, cores: Sequence[int], focus: Sequence[int], size: Size = SIZE) -> "TileMap":
         axes = schedule.owned
         if not isinstance(schedule, Interleaved):
             parts = [Part(core, schedule.share(core)) for core in cores]
-            return cls._arranged(axes, parts, whole(axes.shape), focus)
+            return cls._arranged(axes, parts, whole(axes.shape), focus, size)
         # With a row for each round, every core's share is a column.
         lens, threads = Lens.in_rows(axes, schedule.cores * schedule.full_tile), schedule.full_tile
         parts = []
@@ -55,24 +58,26 @@ class TileMap:
             columns = range(core * threads, (core + 1) * threads)
             boxes = [(range(full), columns), (range(full, full + 1), columns[:rest])]
             parts.append(Part(core, [box for box in boxes if all(box)]))
-        return cls._through(lens, parts, whole(lens.axes.shape), None)
+        return cls._through(lens, parts, whole(lens.axes.shape), None, size)
 
     @classmethod
-    def _arranged(cls, axes: Axes, parts: list[Part], window: Box, focus: Sequence[int]) -> "TileMap":
-        own = cls._through(Lens.plain(axes), parts, window, focus)
+    def _arranged(
+        cls, axes: Axes, parts: list[Part], window: Box, focus: Sequence[int], size: Size = SIZE
+    ) -> "TileMap":
+        own = cls._through(Lens.plain(axes), parts, window, focus, size)
         is_clear = own.facets.legibility >= 0.6 and not own.facets.pinned
         if (is_clear and len(own.facets.facets) <= _MOST_FACETS_ON_OWN_AXES) or window != whole(axes.shape):
             return own
         lens = Lens.fusing(axes, [box for part in parts for box in part.boxes])
         parts = [Part(part.core, lens.project(part.boxes), part.tile) for part in parts]
-        fused = cls._through(lens, parts, whole(lens.axes.shape), None)
+        fused = cls._through(lens, parts, whole(lens.axes.shape), None, size)
         is_better = own.facets.pinned or min(1, fused.facets.legibility) >= min(1, own.facets.legibility)
         return fused if is_better and not fused.facets.pinned else own
 
     @classmethod
-    def _through(cls, lens: Lens, parts: list[Part], window: Box, focus: Sequence[int] | None) -> "TileMap":
+    def _through(cls, lens: Lens, parts: list[Part], window: Box, focus: Sequence[int] | None, size: Size) -> "TileMap":
         boxes = [box for part in parts for box in part.boxes]
-        facets = arrange(PANEL, lens.axes, window, boxes, width=_WIDTH, height=_HEIGHT, largest_cell=40, focus=focus)
+        facets = arrange(PANEL, lens.axes, window, boxes, width=size[0], height=size[1], largest_cell=40, focus=focus)
         return cls(lens, facets, [part for part in parts if any(map(facets.areas, part.boxes))])
 
     def part_areas(self, part: Part) -> list[Area]:

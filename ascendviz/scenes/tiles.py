@@ -16,7 +16,7 @@ from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.partner_map import PartnerMap
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_links import Links
-from ascendviz.scenes.tile_map import TileMap
+from ascendviz.scenes.tile_map import SIZE, Size, TileMap
 from ascendviz.scenes.tile_words import core_line, tile_caption, tile_traffic
 from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
@@ -44,6 +44,21 @@ def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
     return sheet.scene(title, subtitle, poster=poster, cores=plan.case.platform.cores, core=chosen, **fields)
 
 
+def glance(plan: Plan, size: Size) -> Sheet:
+    """Draw the tensor by owner alone, small and still."""
+    sheet = Sheet()
+    if not prod(plan.schedule.owned.shape):
+        _say_empty(sheet, plan)
+        return sheet
+    focus = _focus(plan, Options(), None)
+    tile_map = _tile_map(plan, _zooms(plan, focus)[0], focus, size)
+    tile_map.draw(sheet, None, [0] * len(tile_map.parts))
+    for part in tile_map.parts:
+        for area in tile_map.part_areas(part):
+            sheet.spot(area, core_line(plan, part.core) if part.tile is None else tile_caption(plan, part.tile))
+    return sheet
+
+
 def _typical_tile(plan: Plan, chosen: int | None) -> Text | str:
     core = chosen or 0
     if not prod(plan.schedule.owned.shape) or not plan.loads[core]:
@@ -51,7 +66,7 @@ def _typical_tile(plan: Plan, chosen: int | None) -> Text | str:
     return tile_caption(plan, plan.schedule.tile(core, 0))
 
 
-def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
+def _say_empty(sheet: Sheet, plan: Plan) -> None:
     owned = plan.schedule.owned
     area = Area("map", 0, 0, 260, 64)
     sheet.panel("map", f"{owned.tensor} {shape_text(owned.shape)}", area.width, area.height)
@@ -59,6 +74,10 @@ def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
     sheet.label(
         area.at(), Text(f"{owned.tensor} is empty: no elements", f"{owned.tensor} 为空：没有元素"), role="empty"
     )
+
+
+def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
+    _say_empty(sheet, plan)
     lanes = Lanes(plan, chosen)
     lanes.draw(sheet, lambda core, index: ())
     busy = [core for core, count in enumerate(plan.tile_counts) if count and chosen in (None, core)]
@@ -79,13 +98,8 @@ def _draw_tensor(
     zooms = _zooms(plan, focus)
     wanted = ZOOMS.index(options.zoom or zooms[0])
     zoom = min(zooms, key=lambda level: abs(ZOOMS.index(level) - wanted))
-    partner = None
-    if zoom == "overview":
-        tile_map = TileMap.of_cores(schedule, [core for core, load in enumerate(plan.loads) if load], focus)
-    else:
-        window, tiles = _window(plan, zoom, focus)
-        tile_map = TileMap.of_tiles(schedule.owned, sorted(tiles, key=lambda t: (t.index, t.core)), window, focus)
-        partner = _partner_map(plan, tile_map, zoom)
+    tile_map = _tile_map(plan, zoom, focus)
+    partner = None if zoom == "overview" else _partner_map(plan, tile_map, zoom)
     lanes = _lanes(plan, chosen, tile_map, partner)
     if zoom == "overview":
         done_at = [0] * len(tile_map.parts)
@@ -126,6 +140,14 @@ def _zooms(plan: Plan, focus: Sequence[int]) -> tuple[str, ...]:
     has_overview = sum(plan.tile_counts) > _MOST_TILES and plan.busy_cores <= _MOST_CORES_IN_OVERVIEW
     has_cells = cell_window(owned, focus) != whole(owned.shape) or sum(plan.tile_counts) > _MOST_TILES
     return tuple(zoom for zoom, exists in zip(ZOOMS, (has_overview, True, has_cells), strict=True) if exists)
+
+
+def _tile_map(plan: Plan, zoom: str, focus: Sequence[int], size: Size = SIZE) -> TileMap:
+    if zoom == "overview":
+        return TileMap.of_cores(plan.schedule, [core for core, load in enumerate(plan.loads) if load], focus, size)
+    window, tiles = _window(plan, zoom, focus)
+    in_order = sorted(tiles, key=lambda tile: (tile.index, tile.core))
+    return TileMap.of_tiles(plan.schedule.owned, in_order, window, focus, size)
 
 
 def _window(plan: Plan, zoom: str, focus: Sequence[int]) -> tuple[Box, list[Tile]]:

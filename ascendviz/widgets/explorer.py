@@ -158,7 +158,7 @@ def explore(
 ) -> Explorer:
     """Open a case, or an operator's first preset, with its controls. A list of cases fills the case picker."""
     with speaking(lang):
-        if case is None or isinstance(case, str | Case | Mapping):
+        if case is None or isinstance(case, str | Case | Plan | Mapping):
             return Explorer(Exploration(as_case(case or operators()[0].name, **keywords), view))
         cases = [as_case(each, **keywords) for each in case]
         return Explorer(Exploration(cases[0], view), cases)

@@ -1,0 +1,96 @@
+"""`sweep`: a map of plans, on which a click opens the case."""
+
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ascendviz.analysis import sweep_scene
+from ascendviz.analysis.sweep import Place, Point, Survey, survey
+from ascendviz.core.case import Case
+from ascendviz.core.errors import must_be
+from ascendviz.core.text import Text, language, speaking
+from ascendviz.operators.short_form import CaseLike
+from ascendviz.render.view import View
+
+if TYPE_CHECKING:
+    from ascendviz.widgets.explorer import Explorer
+
+
+class Sweep:
+    """The plans of a sweep. In a notebook, a click on its map opens that case in `explorer`."""
+
+    def __init__(self, found: Survey, lang: str) -> None:
+        self._survey, self._lang = found, lang
+        self.explorer: Explorer | None = None
+
+    @property
+    def points(self) -> list[Point]:
+        """Each case's `values`, `template`, `tiling_key`, `busy_cores`, `cores` and `error`."""
+        return list(self._survey.points.values())
+
+    @property
+    def cliffs(self) -> list[tuple[Point, Point]]:
+        """Neighbours with different templates, or between which a quarter of the chip starts or stops working."""
+        points = self._survey.points
+        return [(points[one], points[other]) for one, other in self._survey.cliffs]
+
+    def case(self, *values: Any) -> Case:
+        return self._survey.case(self._place(values))
+
+    def nearest_full(self, *values: Any) -> list[Point]:
+        """Return the swept cases nearest to these values in which every core works."""
+        return [self._survey.points[place] for place in self._survey.nearest_full(self._place(values))]
+
+    @cached_property
+    def view(self) -> View:
+        """The map alone, which needs no kernel."""
+        with speaking(self._lang):
+            return View(sweep_scene.draw(self._survey))
+
+    def save(self, path: str | PathLike[str], **options: Any) -> Path:
+        """Save the map, as `View.save` does."""
+        return self.view.save(path, **options)
+
+    def _place(self, values: tuple[Any, ...]) -> Place:
+        for place, point in self._survey.points.items():
+            if point.values == values:
+                return place
+        names = ", ".join(parameter.name for parameter in self._survey.parameters)
+        raise must_be("values", values, Text(f"swept values of {names}", f"扫描过的 {names} 取值"))
+
+    @cached_property
+    def _widget(self) -> Any:
+        from ipywidgets import VBox
+
+        from ascendviz.widgets.player import Player
+
+        return VBox([Player(self.view._markup(), self._open)], layout={"max_width": "1120px"})
+
+    def _open(self, options: dict[str, Any]) -> None:
+        from ascendviz.widgets.explorer import explore
+
+        case = self._survey.case(tuple(map(int, options["place"])))
+        if self.explorer is None:
+            self.explorer = explore(case, "tiles", lang=self._lang)
+            self._widget.children += (self.explorer,)
+        else:
+            self.explorer.case = case
+
+    def _repr_mimebundle_(self, **keywords: Any) -> dict[str, Any]:
+        return self._widget._repr_mimebundle_(**keywords) | self.view._repr_mimebundle_()
+
+    def __repr__(self) -> str:
+        first = self.view.scene.steps[0]
+        return f"<Sweep {self.view.scene.title}: {first.caption}. {first.formula}>"
+
+
+def sweep(case: CaseLike, /, *, lang: str | None = None, **keywords: Any) -> Sweep:
+    """Vary one or two things, and map the template and the busy cores.
+
+    Put a range or a list where a number would stand: `x=(32, range(1, 129), 56, 56)`, `ksize=range(2, 9)`,
+    `dtype=["float16", "float32"]`. To vary entries of a case's own shape, write `x={1: range(1, 129)}`,
+    or `x={(2, 3): range(7, 57)}` for two that move together.
+    """
+    with speaking(lang):
+        return Sweep(survey(case, keywords), language())
