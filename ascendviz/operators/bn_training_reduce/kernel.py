@@ -68,7 +68,7 @@ def _by_runs(x: np.ndarray, is_compiled: bool) -> np.ndarray:
 
 def _by_columns(x: np.ndarray, is_compiled: bool) -> np.ndarray:
     """See x as a matrix, with several short rows joined into one, and sum blocks of it down their columns."""
-    before, channels, after = x.shape
+    _, channels, after = x.shape
     joined = _rows_to_join(channels * after)
     row_size = joined * channels * after
     slabs = spans(channels, _WIDE_ROW // after)

@@ -1,24 +1,24 @@
 """The compiled loops of the reduction. x is flat; kernel.py describes the order of the additions."""
 
-from typing import Any
-
 import numpy as np
 
 from ascendviz.operators.bn_training_reduce.kernel_numpy import DEPTH
 from ascendviz.operators.kernels import LANES
 from ascendviz.operators.kernels.compiling import inlined, kernel
-from ascendviz.operators.kernels.lanes import filled, like, load, load_near_ends, store, where
+from ascendviz.operators.kernels.lanes import Vector, filled, like, where
+from ascendviz.operators.kernels.memory import load, load_near_ends, prefetch, store
 
-Vector = Any  # lanes, which exist only in compiled code
+_AHEAD = 1024  # elements between what is read and what is prefetched
 
 
 @inlined
-def _stack_sums(x: np.ndarray, lane: Vector, start: int, step: int, stop: int) -> tuple[Vector, Vector]:
+def _stack_sums(x: np.ndarray, lane: Vector, start: int, step: int, stop: int, ahead: int) -> tuple[Vector, Vector]:
     """Add up DEPTH vectors that lie `step` apart, and their squares, in float32. x counts as zero from `stop` on."""
     sums = squares = filled(np.float32(0))
     if start + (DEPTH - 1) * step + LANES <= stop:
         for level in range(DEPTH):
             value = load(x, start + level * step)
+            prefetch(x, start + level * step + ahead)
             sums, squares = sums + value, squares + value * value
     else:
         last = min(stop, start + DEPTH * step)
@@ -52,7 +52,7 @@ def sum_runs(
         end = min(start + piece_size, run_size)
         total = square_total = filled(np.float64(0))
         while start < end:
-            stack, square_stack = _stack_sums(x, lane, run_start + start, LANES, run_start + end)
+            stack, square_stack = _stack_sums(x, lane, run_start + start, LANES, run_start + end, _AHEAD)
             total, square_total = total + like(total, stack), square_total + like(total, square_stack)
             start += DEPTH * LANES
         sums[piece], squares[piece] = _lane_total(total, spare), _lane_total(square_total, spare)
@@ -66,10 +66,11 @@ def sum_columns(
 ) -> None:
     """Add x[start:stop], seen as rows, to the float64 totals of its first columns."""
     lane = load(lanes, 0)
+    ahead = max(_AHEAD, DEPTH * row_size) if row_size <= _AHEAD else _AHEAD // DEPTH
     while start < stop:
         column = 0
         while column < sums.size:
-            stack, square_stack = _stack_sums(x, lane, start + column, row_size, stop)
+            stack, square_stack = _stack_sums(x, lane, start + column, row_size, stop, ahead)
             store(sums, column, load(sums, column) + stack)
             store(squares, column, load(squares, column) + square_stack)
             column += LANES

@@ -111,7 +111,8 @@ def for_reading(array: np.ndarray) -> np.ndarray:
     return flat
 
 
-def with_standard_nans(sums: np.ndarray) -> np.ndarray:
+def with_standard_nans(values: np.ndarray) -> np.ndarray:
     """Give every NaN the same bits, in place: which NaN an addition hands on differs between CPUs and compilers."""
-    sums[np.isnan(sums)] = np.nan
-    return sums
+    with np.errstate(invalid="ignore"):
+        values[np.isnan(values)] = np.nan
+    return values

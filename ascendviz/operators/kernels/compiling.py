@@ -1,4 +1,4 @@
-"""The two decorators of compiled code."""
+"""The decorators of compiled code, and what the CPU offers it."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numba.extending
 
 # Kernels allocate nothing, so they do without numba's reference counts. fastmath would change the bits.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
@@ -24,4 +25,15 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a part of a kernel into its callers."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return numba.njit(**options)(function)
+
+
+def intrinsic(function: Callable[..., Any]) -> Any:
+    """Define a function by the LLVM instructions that it emits. Callers leave out its first parameter."""
+    return numba.extending.intrinsic(function)
+
+
+def x86_has(context: Any, feature: str) -> bool:
+    """Say whether the CPU being compiled for has AVX and this feature, such as "f16c"."""
+    return {"+avx", f"+{feature}"} <= set(context.codegen().magic_tuple()[2].split(","))

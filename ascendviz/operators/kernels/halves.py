@@ -9,6 +9,7 @@ from llvmlite import ir
 from numba import types
 
 from ascendviz.operators.kernels import LANES
+from ascendviz.operators.kernels.compiling import x86_has
 
 _SHORTS, _WORDS = ir.VectorType(ir.IntType(16), LANES), ir.VectorType(ir.IntType(32), LANES)
 _HALVES, _FLOATS = ir.VectorType(ir.HalfType(), LANES), ir.VectorType(ir.FloatType(), LANES)
@@ -32,7 +33,7 @@ def widened(context: Any, builder: Any, bits: Any, element: Any) -> Any:
 
 
 def narrowed(context: Any, builder: Any, floats: Any, element: Any) -> Any:
-    """Round to nearest, ties to even. A NaN must be the standard one."""
+    """Round to nearest, ties to even. A NaN must not have its payload in the bits that are dropped."""
     if element == _BFLOAT16:
         return builder.trunc(_rounded_shift(builder, builder.bitcast(floats, _WORDS), 16), _SHORTS)
     if _converts_float16(context):
@@ -42,8 +43,7 @@ def narrowed(context: Any, builder: Any, floats: Any, element: Any) -> Any:
 
 def _converts_float16(context: Any) -> bool:
     """Without these instructions, LLVM would call library functions that numba does not link."""
-    triple, _, features = context.codegen().magic_tuple()
-    return triple.startswith(("aarch64", "arm64")) or {"+f16c", "+avx"} <= set(features.split(","))
+    return context.codegen().magic_tuple()[0].startswith(("aarch64", "arm64")) or x86_has(context, "f16c")
 
 
 def _words(number: int) -> Any:

@@ -11,9 +11,12 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-from ascendviz.operators.kernels import LANES, halves
+from ascendviz.operators.kernels import LANES
+from ascendviz.operators.kernels.compiling import intrinsic, x86_has
+
+Vector = Any  # how compiled functions annotate lanes
 
 
 class Lanes(types.Type):
@@ -28,7 +31,7 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.element).get_value_type(), LANES))
 
 
-def _as_lanes(context: Any, builder: Any, value: Any, given: Any, element: Any) -> Any:
+def as_lanes(context: Any, builder: Any, value: Any, given: Any, element: Any) -> Any:
     """Convert lanes to another element type, or repeat a scalar."""
     vector = context.get_value_type(Lanes(element))
     if not isinstance(given, Lanes):
@@ -52,7 +55,7 @@ def _define(function: Callable[..., Any], emit: Callable[..., Any], *, gives_mas
 
     def lowering(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         element = signature.args[0].element
-        right = _as_lanes(context, builder, arguments[1], signature.args[1], element)
+        right = as_lanes(context, builder, arguments[1], signature.args[1], element)
         return emit(builder, isinstance(element, types.Float), arguments[0], right)
 
     for right_type in (Lanes, types.Number, types.Boolean):
@@ -76,6 +79,17 @@ def is_below(lanes: Any, stop: Any) -> Any:
     raise NotImplementedError("only compiled code has lanes")
 
 
+def reduced_by(lanes: Any, step: Any) -> Any:
+    """Subtract `step` from the lanes that are at least that, as unsigned numbers."""
+    raise NotImplementedError("only compiled code has lanes")
+
+
+def _reduced(builder: Any, _: bool, left: Any, right: Any) -> Any:
+    difference = builder.sub(left, right)
+    return builder.select(builder.icmp_unsigned("<", difference, left), difference, left)
+
+
+_define(reduced_by, _reduced)
 for _name in ("add", "sub", "mul", "and_", "or_"):
     _define(getattr(operator, _name), _arithmetic(_name))
 _define(operator.lshift, _arithmetic("shl"))
@@ -90,15 +104,30 @@ def like(_: Any, model: Any, value: Any) -> Any:
     """Give a scalar, or other lanes, the type of `model`."""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        return _as_lanes(context, builder, arguments[1], value, model.element)
+        return as_lanes(context, builder, arguments[1], value, model.element)
 
     return model(model, value), emit
 
 
 @intrinsic
+def like_or_negative(_: Any, model: Any, integers: Any) -> Any:
+    """Give integers the type of `model`. Those that are negative or do not fit come out negative."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        value, bits = arguments[1], model.element.bitwidth
+        low = as_lanes(context, builder, value, integers, model.element)
+        if integers.element.bitwidth <= bits:
+            return low
+        high = builder.trunc(builder.lshr(value, value.type([bits] * LANES)), low.type)
+        return builder.or_(low, builder.sext(builder.icmp_signed("!=", high, low.type(None)), low.type))
+
+    return model(model, integers), emit
+
+
+@intrinsic
 def filled(_: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        return _as_lanes(context, builder, arguments[0], value, value)
+        return as_lanes(context, builder, arguments[0], value, value)
 
     return Lanes(value)(value), emit
 
@@ -109,7 +138,7 @@ def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
     result = chosen if isinstance(chosen, Lanes) else other
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        choices = [_as_lanes(context, builder, arguments[i], signature.args[i], result.element) for i in (1, 2)]
+        choices = [as_lanes(context, builder, arguments[i], signature.args[i], result.element) for i in (1, 2)]
         return builder.select(arguments[0], *choices)
 
     return result(mask, chosen, other), emit
@@ -125,72 +154,34 @@ def as_bits(_: Any, mask: Any) -> Any:
     return types.int64(mask), emit
 
 
-def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [offset]), context.get_value_type(Lanes(array_type.dtype)).as_pointer())
-
-
-def _seen_as(array: Any) -> Lanes:
-    return Lanes(types.float32 if halves.is_half(array.dtype) else array.dtype)
-
-
 @intrinsic
-def load(_: Any, array: Any, offset: Any) -> Any:
-    """Read array[offset : offset + LANES], which must exist. 16-bit floats arrive as float32."""
+def picked(_: Any, lanes: Any, sources: Any) -> Any:
+    """Return lanes[sources], where every source is from 0 to LANES - 1."""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        value = builder.load(_address(context, builder, array, *arguments), align=1)
-        return halves.widened(context, builder, value, array.dtype) if halves.is_half(array.dtype) else value
+        values, places = arguments
+        if lanes.element.bitwidth == sources.element.bitwidth == 32 and x86_has(context, "avx2"):
+            return builder.bitcast(_picked_by_avx2(builder, builder.bitcast(values, places.type), places), values.type)
+        result = values
+        for lane in map(ir.IntType(32), range(LANES)):
+            value = builder.extract_element(values, builder.extract_element(places, lane))
+            result = builder.insert_element(result, value, lane)
+        return result
 
-    return _seen_as(array)(array, types.int64), emit
-
-
-@intrinsic
-def load_near_ends(_: Any, array: Any, offset: Any) -> Any:
-    """Read like `load` at any offset; lanes beyond an end of the array, which must not be empty, repeat that end."""
-
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        source, start = context.make_array(array)(context, builder, arguments[0]), arguments[1]
-        zero, last = start.type(0), builder.sub(source.nitems, start.type(1))
-        is_inside = builder.and_(
-            builder.icmp_signed(">=", start, zero),
-            builder.icmp_signed("<=", start, builder.sub(source.nitems, start.type(LANES))),
-        )
-        with builder.if_else(is_inside, likely=True) as (inside, outside):
-            with inside:
-                whole = builder.load(_address(context, builder, array, *arguments), align=1)
-                inside_block = builder.block
-            with outside:
-                pieced = _clamped_load(builder, source.data, start, last, whole.type)
-                outside_block = builder.block
-        value = builder.phi(whole.type)
-        value.add_incoming(whole, inside_block)
-        value.add_incoming(pieced, outside_block)
-        return halves.widened(context, builder, value, array.dtype) if halves.is_half(array.dtype) else value
-
-    return _seen_as(array)(array, types.int64), emit
+    return lanes(lanes, sources), emit
 
 
-def _clamped_load(builder: Any, data: Any, start: Any, last: Any, vector: Any) -> Any:
-    slot = cgutils.alloca_once(builder, vector)
-    elements = builder.bitcast(slot, data.type)
-    with cgutils.for_range(builder, start.type(LANES)) as loop:
-        index = builder.add(start, loop.index)
-        index = builder.select(builder.icmp_signed("<", index, start.type(0)), start.type(0), index)
-        index = builder.select(builder.icmp_signed(">", index, last), last, index)
-        builder.store(builder.load(builder.gep(data, [index])), builder.gep(elements, [loop.index]))
-    return builder.load(slot)
+def _picked_by_avx2(builder: Any, values: Any, places: Any) -> Any:
+    """LLVM would go through memory; vpermd does half the lanes at a time."""
+    half = ir.VectorType(ir.IntType(32), LANES // 2)
+    permute = cgutils.get_or_insert_function(builder.module, ir.FunctionType(half, [half, half]), "llvm.x86.avx2.permd")
 
+    def split(whole: Any) -> list[Any]:
+        return [builder.shuffle_vector(whole, whole, half(list(range(n, n + half.count)))) for n in (0, half.count)]
 
-@intrinsic
-def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    """Write array[offset : offset + LANES], which must exist, rounding to 16-bit floats if the array holds them."""
+    def from_half(source: Any) -> Any:
+        parts = [builder.call(permute, [source, part]) for part in split(places)]
+        return builder.shuffle_vector(*parts, places.type(list(range(LANES))))
 
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        value = _as_lanes(context, builder, arguments[2], lanes, _seen_as(array).element)
-        if halves.is_half(array.dtype):
-            value = halves.narrowed(context, builder, value, array.dtype)
-        builder.store(value, _address(context, builder, array, *arguments[:2]), align=1)
-        return context.get_dummy_value()
-
-    return types.none(array, types.int64, lanes), emit
+    is_low = builder.icmp_signed("<", places, places.type([half.count] * LANES))
+    return builder.select(is_low, *map(from_half, split(values)))

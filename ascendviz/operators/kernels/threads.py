@@ -1,15 +1,16 @@
 """Running a kernel's tasks on all cores, and choosing between NumPy and the compiler."""
 
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_BYTES_PER_THREAD = 2**21  # less is done sooner than a thread starts
+_BYTES_PER_THREAD = 2**21  # less is done sooner than a thread wakes
 
 # Work is counted in element visits, and NumPy makes some 10^8 a second.
 TINY_WORK = 2**16
@@ -35,12 +36,33 @@ def thread_count(nbytes: int) -> int:
     return max(1, min(int(os.environ.get("NUMBA_NUM_THREADS") or cores), nbytes // _BYTES_PER_THREAD))
 
 
+@cache
+def _helpers(process_id: int) -> ThreadPoolExecutor:
+    """Threads do not survive a fork, so each process has its own."""
+    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="ascendviz")
+
+
 def in_parallel(work: Callable[[Task], Result], tasks: Sequence[Task], threads: int) -> list[Result]:
-    """Do the tasks in threads that belong to this call alone, so that other callers and forks are safe."""
-    if min(threads, len(tasks)) <= 1:
-        return [work(task) for task in tasks]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, tasks))
+    """Do the tasks, and return their results in order. The caller works too, so it never waits for other callers."""
+    waiting, results = deque(enumerate(tasks)), {}
+
+    def drain() -> None:
+        while True:
+            try:
+                number, task = waiting.popleft()
+            except IndexError:
+                return
+            results[number] = work(task)
+
+    helping = [_helpers(os.getpid()).submit(drain) for _ in range(min(threads, len(tasks)) - 1)]
+    try:
+        drain()
+    finally:
+        waiting.clear()  # after an interrupt
+        for helper in helping:
+            if not helper.cancel():
+                helper.result()
+    return [results[number] for number in range(len(tasks))]
 
 
 def spans(total: int, length: int) -> list[range]:

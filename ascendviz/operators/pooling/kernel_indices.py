@@ -40,7 +40,7 @@ def convert(argmax: Any, x: Any, data_format: str, source: Convention, target: C
         wanted = f"{source.layout}, N = {sizes['N']}, C = {sizes['C']}"
         raise checks.bad_shape("argmax", described(indices), Text(f"{wanted}, like x", f" {wanted}，与 x 一致"))
     indices = indices.transpose([source.layout.index(axis) for axis in target.layout]).astype(np.int64, order="C")
-    own = dict(zip(target.layout, np.indices(indices.shape, sparse=True), strict=True))
+    own: dict[str, np.ndarray] = dict(zip(target.layout, np.indices(indices.shape, sparse=True), strict=True))
     is_valid = (indices >= 0) & (indices < prod(sizes[axis] for axis in source.counted))
     named = {}
     for axis in reversed(source.counted):

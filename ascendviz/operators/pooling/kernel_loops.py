@@ -1,42 +1,31 @@
 """The compiled loops of pooling. All arrays are flat, and offsets count from the start of a plane.
 
-Each step handles one group: LANES channels of one window or, if channels are few, several neighbouring windows.
-The loops share one file because numba's cache notices changes only in a kernel's own.
+A row of windows is handled in blocks: several whole windows, or some of one window's channels. The loops share one
+file because numba's cache notices changes only in a kernel's own.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ascendviz.operators.kernels import LANES
 from ascendviz.operators.kernels.compiling import inlined, kernel
-from ascendviz.operators.kernels.lanes import as_bits, filled, is_below, like, load, load_near_ends, store, where
+from ascendviz.operators.kernels.lanes import (
+    Vector,
+    as_bits,
+    filled,
+    is_below,
+    like,
+    like_or_negative,
+    picked,
+    reduced_by,
+    where,
+)
+from ascendviz.operators.kernels.memory import add_at, load, load_near_ends, prefetch, store
 from ascendviz.operators.pooling.kernel_sweep import LAST_NAN_WINS, PASS_NAN_ON, Sweep, Track
+from ascendviz.operators.pooling.kernel_tables import BLOCK, Scratch, Tables
 
-Vector = Any  # lanes, which exist only in compiled code
-
-
-class Grouping(NamedTuple):
-    """How windows fill the lanes. The arrays have an entry per lane, and their dtype is that of all offsets."""
-
-    windows: int  # in one group
-    lane: np.ndarray  # 0, 1, 2, ...
-    channel: np.ndarray  # counted from the group's first
-    column: np.ndarray  # where the lane's window starts, counted from the group's first
-    pick: np.ndarray  # the lane in which each of the group's results is found, in output order
-    # Dividing by the channels, where nothing remains, is a multiplication and a rotation.
-    inverse: int
-    rotate_right: int
-    rotate_left: int
-
-
-class Scratch(NamedTuple):
-    """One thread's working memory."""
-
-    ring: np.ndarray  # the float32 sums still open: a power of two, then one slot where dropped gradients end up
-    slots: np.ndarray
-    gradients: np.ndarray
-    tail: np.ndarray  # in the dtype of y
+_CACHE_LINE = 64
 
 
 @inlined
@@ -54,87 +43,134 @@ def _touching(track: Track, first: int, last: int) -> tuple[int, int]:
 
 @inlined
 def _search(
-    sweep: Sweep, grouping: Grouping, x: np.ndarray, plane_start: int, top: int, bottom: int, left: int, channel: int,
+    sweep: Sweep, tables: Tables, x: np.ndarray, plane_start: int, top: int, bottom: int, column: int, channel: int,
     rule: int, floor: float,
-) -> Vector:  # fmt: skip
-    """Return the winner's offset, or -1, for a window at each of LANES consecutive places in a row of x.
+) -> tuple[Vector, Vector]:  # fmt: skip
+    """Return the best value and its offset, or `floor` and -1, for one vector of results from this window and channel.
 
-    Windows are tried at every column, so that loads are contiguous; `pick` then skips those that the stride does.
+    A window is tried at each of LANES consecutive places in x, so that loads are contiguous; those that the stride
+    skips are then left out.
     """
     columns, channels = sweep.columns, sweep.channels
-    row_size = columns.size * channels
-    lane = load(grouping.lane, 0)
-    best, winner = filled(floor), like(lane, -1)
-    first = max(left, (1 - grouping.windows) * columns.stride) * channels + channel
+    row_size, left = columns.size * channels, column * columns.stride - columns.padding
+    last_left = min(column + tables.windows_per_vector, columns.windows) - 1
+    last_left = last_left * columns.stride - columns.padding
+    first = max(left, left - last_left) * channels + channel
     stop = min(left + columns.width, columns.size) * channels + channel
-    is_inside = first >= 0 and stop - channels + LANES <= row_size
-    is_inside = is_inside or grouping.windows == 1
-    row_start = top * row_size
-    while row_start < bottom * row_size:
-        place = first
-        while place < stop:
-            value = load_near_ends(x, plane_start + row_start + place)
-            if not is_inside:
-                exists = is_below(lane + place, row_size)
-                value = where(exists, value, -np.inf)
-            takes_over = value > best
-            if rule == LAST_NAN_WINS:
-                takes_over = takes_over | (value != value)
-            elif rule == PASS_NAN_ON:
-                takes_over = (takes_over | (value != value) | (best != best)) & (is_below(lane + place, row_size))
-            best = where(takes_over, value, best)
-            winner = where(takes_over, lane + (row_start + place), winner)
-            place += channels
-        row_start += row_size
-    if rule == LAST_NAN_WINS:  # a window of -inf alone goes to its first cell
-        corner, own_channel = lane + (left * channels + channel), load(grouping.channel, 0) + channel
-        winner = where(winner < 0, where(corner < 0, own_channel, corner) + top * row_size, winner)
-    return winner
+    lane = load(tables.lane, 0)
+    best, winner = filled(floor), like(lane, -1)
+    is_easy = tables.windows_per_vector == 1 or (left >= 0 and last_left + columns.width <= columns.size)
+    is_easy &= plane_start + bottom * row_size + LANES <= x.size
+    if is_easy:  # no lane meets padding, and, unless the check says otherwise, none a NaN
+        check, row_start = like(best, 0), top * row_size
+        while row_start < bottom * row_size:
+            place = row_start + first
+            while True:
+                value = load(x, plane_start + place)
+                winner = where(value > best, place, winner)
+                best, check = where(value > best, value, best), check + value
+                place += channels
+                if place >= row_start + stop:
+                    break
+            row_start += row_size
+        is_easy = as_bits((check != check) | (winner < 0)) == 0
+        winner = winner + lane
+    if not is_easy:
+        best, winner = filled(floor), like(lane, -1)
+        for row in range(top, bottom):
+            place = first
+            while place < stop:
+                value = load_near_ends(x, plane_start + row * row_size + place)
+                takes_over = value > best
+                if rule == LAST_NAN_WINS:
+                    takes_over = takes_over | (value != value) | (winner < 0)
+                elif rule == PASS_NAN_ON:
+                    takes_over = takes_over | (value != value) | (best != best)
+                takes_over = takes_over & is_below(lane + place, row_size)
+                best = where(takes_over, value, best)
+                winner = where(takes_over, lane + (row * row_size + place), winner)
+                place += channels
+        best = where(best != best, np.nan, best)
+    if tables.windows_per_vector > 1:
+        return picked(best, load(tables.pick, 0)), picked(winner, load(tables.pick, 0))
+    return best, winner
 
 
 @inlined
-def _column_bounds(sweep: Sweep, grouping: Grouping, left: int) -> tuple[Vector, Vector]:
-    start = load(grouping.column, 0) + left
-    stop = start + sweep.columns.width
-    return where(start < 0, 0, start), where(stop > sweep.columns.size, sweep.columns.size, stop)
+def _next_vector(sweep: Sweep, tables: Tables, column: int, channel: int) -> tuple[int, int, int]:
+    """Return how many results one search from this window and channel gives, and where the next search starts."""
+    if channel + LANES < sweep.channels:
+        return LANES, column, channel + LANES
+    windows = min(tables.windows_per_vector, sweep.columns.windows - column)
+    return windows * (sweep.channels - channel), column + windows, 0
 
 
 @inlined
-def _decode(
-    sweep: Sweep, grouping: Grouping, given: Vector, first_code: int, top: int, bottom: int, left: int, channel: int
-) -> Vector:
-    """Return the offset that each index names, or -1 unless it is in its own window and its own channel."""
-    own_channel = load(grouping.channel, 0) + channel
-    code = like(own_channel, given)
-    offset = where(like(given, code) == given, code - first_code, -1)
-    # Any remainder makes this far larger than a pixel's number can be.
-    scaled = (offset - own_channel) * grouping.inverse
-    pixel = (scaled >> grouping.rotate_right) | (scaled << grouping.rotate_left)
-    start, stop = _column_bounds(sweep, grouping, left)
-    across = pixel - start - top * sweep.columns.size
-    target = like(offset, -1)
-    for _ in range(bottom - top):
-        target = where(is_below(across, stop - start), offset, target)
-        across = across - sweep.columns.size
-    return target
+def _column_bounds(sweep: Sweep, tables: Tables, entry: int, column: int) -> tuple[Vector, Vector]:
+    """Return the clipped columns of the windows of a vector of entries, in a block that starts at this window."""
+    columns = sweep.columns
+    start = load(tables.column, entry) + (column * columns.stride - columns.padding)
+    stop = start + columns.width
+    return where(start < 0, 0, start), where(stop > columns.size, columns.size, stop)
+
+
+@inlined
+def _is_proper(sweep: Sweep, tables: Tables, offset: Vector, entry: int, column: int, rows: int) -> Vector:
+    """Test offsets, counted from their windows' top row and their block's first channel, for window and channel."""
+    start, stop = _column_bounds(sweep, tables, entry, column)
+    if sweep.channels > 1:
+        # This divides by the channels. Any remainder makes the result far larger than a pixel's number can be.
+        scaled = (offset - load(tables.channel, entry)) * tables.inverse
+        offset = (scaled >> tables.rotate_right) | (scaled << tables.rotate_left)
+    across = reduced_by(offset - start, sweep.columns.size if rows > 1 else 0)
+    while rows > 2:
+        across, rows = reduced_by(across, sweep.columns.size), rows - 1
+    return is_below(across, stop - start)
 
 
 @inlined
 def _tally(improper: int, position: int, dropped: int, first: int) -> tuple[int, int]:
-    for lane in range(LANES):
-        if improper >> lane & 1:
-            first = first if dropped else position + lane
+    while improper:
+        if improper & 1:
+            first = first if dropped else position
             dropped += 1
+        improper, position = improper >> 1, position + 1
     return dropped, first
 
 
 @inlined
-def _flush(ring: np.ndarray, y: np.ndarray, start: int, flushed: int, complete: int) -> int:
+def _scatter(
+    scratch: Scratch, count: int, length: int, grad: np.ndarray, position: int, source: Any, ahead: int, pace: int
+) -> bool:
+    """Add a block of gradients to the sums at their targets, in order, and say whether a NaN may have come of it.
+
+    Targets outside 0 to `length` are dropped. Memory has little to do meanwhile, so this also prefetches `source` from
+    `ahead` on, `pace` elements for each vector.
+    """
+    wrap, entry, check = scratch.ring.size - 2, 0, filled(np.float32(0))
+    while entry < count:
+        prefetch(grad, position + entry + 2 * BLOCK)
+        stop = ahead + pace
+        while ahead < stop:
+            prefetch(source, ahead)
+            ahead += _CACHE_LINE // source.itemsize
+        target, gradient = load(scratch.targets, entry), load_near_ends(grad, position + entry)
+        add_at(scratch.ring, where(is_below(target, length), target & wrap, wrap + 1), gradient, count - entry)
+        ahead, entry, check = stop, entry + LANES, check + gradient
+    return as_bits(check * 0 != 0) != 0
+
+
+@inlined
+def _flush(ring: np.ndarray, y: np.ndarray, start: int, flushed: int, complete: int, may_have_nan: bool) -> int:
     """Round finished sums into y, LANES at a time, and clear their slots. Return how many are written by now."""
     wrap = ring.size - 2
+    if may_have_nan:
+        for offset in range(flushed, complete - LANES + 1, LANES):
+            sums = load(ring, offset & wrap)
+            store(ring, offset & wrap, where(sums != sums, np.nan, sums))
     while flushed + LANES <= complete:
         sums = load(ring, flushed & wrap)
-        store(y, start + flushed, where(sums != sums, np.nan, sums))
+        store(y, start + flushed, sums)
         store(ring, flushed & wrap, like(sums, 0))
         flushed += LANES
     return flushed
@@ -142,8 +178,8 @@ def _flush(ring: np.ndarray, y: np.ndarray, start: int, flushed: int, complete: 
 
 @kernel
 def backward(
-    sweep: Sweep, grouping: Grouping, scratch: Scratch, x: Any, argmax: Any, grad: np.ndarray, y: np.ndarray,
-    start: int, stop: int,
+    sweep: Sweep, tables: Tables, scratch: Scratch, x: Any, argmax: Any, grad: np.ndarray, y: np.ndarray, start: int,
+    stop: int,
 ) -> tuple[int, int]:  # fmt: skip
     """Write y[start:stop], with the winners found in `x` or read from `argmax`; the other is None.
 
@@ -151,15 +187,12 @@ def backward(
     first cell is in the range, and the position of the first.
     """
     rows, columns, channels = sweep.rows, sweep.columns, sweep.channels
-    ring, slots, gradients, pick = scratch.ring, scratch.slots, scratch.gradients, grouping.pick
-    row_size = columns.size * channels
+    row_size, length = columns.size * channels, stop - start
     plane_size = rows.size * row_size
-    length, wrap = stop - start, ring.size - 2
-    flushed, dropped, first_dropped = 0, 0, 0
+    flushed, dropped, first_dropped, may_have_nan = 0, 0, 0, False
     for plane in range(start // plane_size, (stop - 1) // plane_size + 1):
-        plane_start = plane * plane_size
+        plane_start, plane_code = plane * plane_size, plane % sweep.planes_per_image * plane_size
         shift = plane_start - start  # from an offset in the plane to one in the range
-        first_code = plane % sweep.planes_per_image * plane_size
         first, last = max(-shift, 0), min(length - shift, plane_size) - 1
         first_row, stop_row = _touching(rows, first // row_size, last // row_size)
         first_column, stop_column = 0, columns.windows
@@ -167,34 +200,42 @@ def backward(
             first_column, stop_column = _touching(columns, first % row_size // channels, last % row_size // channels)
         for row in range(first_row, stop_row):
             top, bottom = _clipped(rows, row)
-            flushed = _flush(ring, y, start, flushed, shift + top * row_size)
+            flushed = _flush(scratch.ring, y, start, flushed, shift + top * row_size, may_have_nan)
             column, channel = first_column, 0
             while column < stop_column:
-                left = column * columns.stride - columns.padding
                 position = ((plane * rows.windows + row) * columns.windows + column) * channels + channel
-                count = min(grouping.windows, stop_column - column) * min(channels - channel, LANES)
                 if x is not None:  # numba drops a branch only when its own argument is None
-                    floor = np.float32(-np.inf)
-                    target = _search(sweep, grouping, x, plane_start, top, bottom, left, channel, LAST_NAN_WINS, floor)
-                    place = target + shift
+                    pace = LANES * min(rows.stride, rows.width) * min(columns.stride, columns.width)
+                    ahead = plane_start + bottom * row_size + column * columns.stride * channels * rows.stride + BLOCK
+                    count, floor = 0, np.float32(-np.inf)
+                    while column < stop_column and count < BLOCK:
+                        found = _search(
+                            sweep, tables, x, plane_start, top, bottom, column, channel, LAST_NAN_WINS, floor
+                        )
+                        store(scratch.targets, count, found[1] + shift)
+                        results, column, channel = _next_vector(sweep, tables, column, channel)
+                        count += results
+                    may_have_nan |= _scatter(scratch, count, length, grad, position, x, ahead, pace)
                 if argmax is not None:
-                    given = load_near_ends(argmax, position)
-                    target = _decode(sweep, grouping, given, first_code, top, bottom, left, channel)
-                    place = where(target < 0, -1, target + shift)
-                    improper = as_bits(target < 0) & ((1 << count) - 1)
-                    if improper:
-                        corner = _column_bounds(sweep, grouping, left)[0] * channels + load(grouping.channel, 0)
-                        is_ours = is_below(corner + (shift + top * row_size + channel), length)
-                        dropped, first_dropped = _tally(improper & as_bits(is_ours), position, dropped, first_dropped)
-                store(slots, 0, where(is_below(place, length), place & wrap, wrap + 1))
-                store(gradients, 0, load_near_ends(grad, position))
-                for result in range(count):
-                    ring[np.uintp(slots[np.uintp(pick[result])])] += gradients[result]
-                channel += LANES
-                if channel >= channels:
-                    column, channel = column + grouping.windows, 0
-    flushed = _flush(ring, y, start, flushed, length)
-    _flush(ring, scratch.tail, -flushed, flushed, flushed + LANES)
+                    windows, origin = min(tables.windows_per_block, stop_column - column), top * row_size + channel
+                    count, entry = windows * min(channels - channel, BLOCK), 0
+                    while entry < count:
+                        code = like_or_negative(load(tables.lane, 0), load_near_ends(argmax, position + entry))
+                        is_proper = _is_proper(sweep, tables, code - (plane_code + origin), entry, column, bottom - top)
+                        store(scratch.targets, entry, where(is_proper, code + (shift - plane_code), -1))
+                        improper = ~as_bits(is_proper) & ((1 << min(count - entry, LANES)) - 1)
+                        if improper:
+                            corner = _column_bounds(sweep, tables, entry, column)[0] * channels
+                            corner = corner + load(tables.channel, entry) + (shift + origin)
+                            improper &= as_bits(is_below(corner, length))
+                            dropped, first_dropped = _tally(improper, position + entry, dropped, first_dropped)
+                        entry += LANES
+                    may_have_nan |= _scatter(
+                        scratch, count, length, grad, position, argmax, position + 2 * BLOCK, LANES
+                    )
+                    column, channel = (column, channel + BLOCK) if channel + BLOCK < channels else (column + windows, 0)
+    flushed = _flush(scratch.ring, y, start, flushed, length, may_have_nan)
+    _flush(scratch.ring, scratch.tail, -flushed, flushed, flushed + LANES, may_have_nan)
     for index in range(length - flushed):
         y[start + flushed + index] = scratch.tail[index]
     return dropped, first_dropped
@@ -202,32 +243,28 @@ def backward(
 
 @kernel
 def forward(
-    sweep: Sweep, grouping: Grouping, winners: np.ndarray, x: np.ndarray, rule: int, floor: float,
-    lowest: Any, y: np.ndarray, argmax: np.ndarray, start: int, stop: int,
+    sweep: Sweep, tables: Tables, x: np.ndarray, rule: int, lowest: float, y: np.ndarray, argmax: np.ndarray,
+    spare_y: np.ndarray, spare_argmax: np.ndarray, start: int, stop: int,
 ) -> None:  # fmt: skip
-    """Write rows `start` to `stop` of y and argmax, counted through all planes.
-
-    `floor` and `lowest` are the lowest finite value of x's dtype: as a float32, and as an element of y.
-    """
+    """Write rows `start` to `stop` of y and argmax, counted through all planes."""
     rows, columns, channels = sweep.rows, sweep.columns, sweep.channels
     plane_size = rows.size * columns.size * channels
-    position = start * columns.windows * channels
+    position, end = start * columns.windows * channels, stop * columns.windows * channels
     for number in range(start, stop):
         plane = number // rows.windows
         top, bottom = _clipped(rows, number - plane * rows.windows)
-        plane_start, first_code = plane * plane_size, plane % sweep.planes_per_image * plane_size
+        plane_start, plane_code = plane * plane_size, plane % sweep.planes_per_image * plane_size
         column, channel = 0, 0
         while column < columns.windows:
-            left = column * columns.stride - columns.padding
-            count = min(grouping.windows, columns.windows - column) * min(channels - channel, LANES)
-            store(winners, 0, _search(sweep, grouping, x, plane_start, top, bottom, left, channel, rule, floor))
-            for result in range(count):
-                offset, output = winners[np.uintp(grouping.pick[result])], np.uintp(position + result)
-                if offset >= 0:
-                    y[output], argmax[output] = x[np.uintp(plane_start + offset)], first_code + offset
-                else:
-                    y[output], argmax[output] = lowest, -1
-            position += count
-            channel += LANES
-            if channel >= channels:
-                column, channel = column + grouping.windows, 0
+            best, winner = _search(sweep, tables, x, plane_start, top, bottom, column, channel, rule, lowest)
+            code = where(winner < 0, -1, winner + plane_code)
+            results, column, channel = _next_vector(sweep, tables, column, channel)
+            if position + LANES <= end:  # the next results overwrite the lanes that hold none
+                store(y, position, best)
+                store(argmax, position, code)
+            else:
+                store(spare_y, 0, best)
+                store(spare_argmax, 0, code)
+                for lane in range(results):
+                    y[position + lane], argmax[position + lane] = spare_y[lane], spare_argmax[lane]
+            position += results

@@ -12,6 +12,8 @@ def forward(sweep: Sweep, x: np.ndarray, rule: int, y: np.ndarray, argmax: np.nd
     best = x.reshape(sweep.planes, -1)[planes, offsets]
     best[offsets < 0] = ml_dtypes.finfo(y.dtype).min
     y[...] = best.reshape(y.shape)
+    if rule == PASS_NAN_ON:
+        with_standard_nans(y)
     argmax[...] = np.where(offsets < 0, -1, offsets + _first_codes(sweep)).reshape(y.shape)
 
 

@@ -28,8 +28,8 @@ def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
 
 def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
     selection = rules.validate(_with_lists(case, inputs))
-    picked = inputs["x"][(*map(_as_slice, selection.ranges), ...)]
-    return {"y": copy_of(picked).reshape(selection.shape)}
+    index: Any = (*map(_as_slice, selection.ranges), ...)  # the ellipsis keeps a scalar an array
+    return {"y": copy_of(inputs["x"][index]).reshape(selection.shape)}
 
 
 def slice_one_axis(x: np.ndarray, dim: Any, start: Any, end: Any, step: Any) -> np.ndarray:

@@ -1,0 +1,128 @@
+"""Moving lanes between flat arrays and compiled code. Nothing here checks bounds unless it says so."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from ascendviz.operators.kernels import LANES, halves
+from ascendviz.operators.kernels.compiling import intrinsic
+from ascendviz.operators.kernels.lanes import Lanes, as_lanes
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [offset]), context.get_value_type(Lanes(array_type.dtype)).as_pointer())
+
+
+def _seen_as(array: Any) -> Lanes:
+    return Lanes(types.float32 if halves.is_half(array.dtype) else array.dtype)
+
+
+@intrinsic
+def load(_: Any, array: Any, offset: Any) -> Any:
+    """Read array[offset : offset + LANES], which must exist. 16-bit floats arrive as float32."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        value = builder.load(_address(context, builder, array, *arguments), align=1)
+        return halves.widened(context, builder, value, array.dtype) if halves.is_half(array.dtype) else value
+
+    return _seen_as(array)(array, types.int64), emit
+
+
+@intrinsic
+def load_near_ends(_: Any, array: Any, offset: Any) -> Any:
+    """Read like `load` at any offset; lanes beyond an end of the array, which must not be empty, repeat that end."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        source, start = context.make_array(array)(context, builder, arguments[0]), arguments[1]
+        zero, last = start.type(0), builder.sub(source.nitems, start.type(1))
+        is_inside = builder.and_(
+            builder.icmp_signed(">=", start, zero),
+            builder.icmp_signed("<=", start, builder.sub(source.nitems, start.type(LANES))),
+        )
+        with builder.if_else(is_inside, likely=True) as (inside, outside):
+            with inside:
+                whole = builder.load(_address(context, builder, array, *arguments), align=1)
+                inside_block = builder.block
+            with outside:
+                pieced = _clamped_load(builder, source.data, start, last, whole.type)
+                outside_block = builder.block
+        value = builder.phi(whole.type)
+        value.add_incoming(whole, inside_block)
+        value.add_incoming(pieced, outside_block)
+        return halves.widened(context, builder, value, array.dtype) if halves.is_half(array.dtype) else value
+
+    return _seen_as(array)(array, types.int64), emit
+
+
+def _clamped_load(builder: Any, data: Any, start: Any, last: Any, vector: Any) -> Any:
+    slot = cgutils.alloca_once(builder, vector)
+    elements = builder.bitcast(slot, data.type)
+    with cgutils.for_range(builder, start.type(LANES)) as loop:
+        index = builder.add(start, loop.index)
+        index = builder.select(builder.icmp_signed("<", index, start.type(0)), start.type(0), index)
+        index = builder.select(builder.icmp_signed(">", index, last), last, index)
+        builder.store(builder.load(builder.gep(data, [index])), builder.gep(elements, [loop.index]))
+    return builder.load(slot)
+
+
+@intrinsic
+def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    """Write array[offset : offset + LANES], which must exist, rounding to 16-bit floats if the array holds them."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        value = as_lanes(context, builder, arguments[2], lanes, _seen_as(array).element)
+        if halves.is_half(array.dtype):
+            value = halves.narrowed(context, builder, value, array.dtype)
+        builder.store(value, _address(context, builder, array, *arguments[:2]), align=1)
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64, lanes), emit
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Start fetching array[offset] into the cache. It need not exist."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        address, word = (
+            builder.bitcast(_address(context, builder, array, *arguments), cgutils.voidptr_t),
+            ir.IntType(32),
+        )
+        signature = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], signature)
+        builder.call(function, [address, word(0), word(2), word(1)])  # to read, soon, as data
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), emit
+
+
+@intrinsic
+def add_at(_: Any, array: Any, offsets: Any, lanes: Any, count: Any) -> Any:
+    """Add the first `count` lanes, at least one, to array[offsets], one after the other."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        data, (places, values, stop) = context.make_array(array)(context, builder, arguments[0]).data, arguments[1:]
+
+        def add(lane: Any) -> None:
+            address = builder.gep(data, [builder.extract_element(places, lane)])
+            builder.store(builder.fadd(builder.load(address), builder.extract_element(values, lane)), address)
+
+        with builder.if_else(builder.icmp_signed(">=", stop, stop.type(LANES)), likely=True) as (whole, partial):
+            with whole:
+                for lane in range(LANES):
+                    add(stop.type(lane))
+            with partial:
+                done = builder.append_basic_block()
+                for lane in range(LANES - 1):
+                    add(stop.type(lane))
+                    following = builder.append_basic_block()
+                    builder.cbranch(builder.icmp_signed(">", stop, stop.type(lane + 1)), following, done)
+                    builder.position_at_end(following)
+                builder.branch(done)
+                builder.position_at_end(done)
+        return context.get_dummy_value()
+
+    return types.none(array, offsets, lanes, types.int64), emit
