@@ -3,6 +3,7 @@
 from ascendviz.core.case import Case
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad import rules
+from ascendviz.operators.max_pool_grad.side_by_side import draw_kernels
 from ascendviz.operators.pooling.scatter import draw_scatter
 from ascendviz.operators.pooling.story import Rule
 from ascendviz.scenes.kinds import CaseView, PlanView
@@ -15,4 +16,5 @@ def _draw(case: Case, options: Options) -> Scene:
 
 VIEWS: dict[str, CaseView | PlanView] = {
     "data": CaseView(Text("Gradient scatter", "梯度回传"), _draw),
+    "kernels": PlanView(Text("Three kernels", "三种 kernel"), draw_kernels),
 }

@@ -38,7 +38,7 @@ SIMT = Template(
     Text(
         "One thread for each element, straight in GM: find all winners, wait for every core, then let each "
         "element of y collect its gradients.",
-        "每个元素一个线程，直接访问 GM：先找出所有最大值位置，全核同步后，再由 y 的每个元素收集自己的梯度。",
+        "每个元素一个线程，直接访问 GM。先找出所有最大值位置，全核同步后，再由 y 的每个元素收集自己的梯度。",
     ),
     NO_LANES,
 )
@@ -75,7 +75,7 @@ def _vector_conditions(footprint: Footprint, budget: int) -> Iterator[Decision]:
         Text("Only simt handles NHWC.", "只有 simt 支持 NHWC。"),
     )
     yield _condition(
-        Text("Are some two windows of a plane disjoint?", "同一平面内有互不重叠的窗口吗？"),
+        Text("Are any two windows of a plane disjoint?", "同一平面内有互不重叠的窗口吗？"),
         f"{_spacing('h', 'Ho', rows)}\n{_spacing('w', 'Wo', columns)}",
         rows.spacing < rows.count or columns.spacing < columns.count,
         Text("Lanes have independent work.", "各 lane 有互相独立的工作。"),
@@ -117,7 +117,9 @@ def _spacing(side: str, count: str, axis: WindowAxis) -> str:
 
 def _window_size(footprint: Footprint) -> Decision:
     geometry = footprint.geometry
-    question = Text(f"Has a window fewer than {BIG_WINDOW_CELLS} cells?", f"窗口少于 {BIG_WINDOW_CELLS} 个元素吗？")
+    question = Text(
+        f"Does a window have fewer than {BIG_WINDOW_CELLS} cells?", f"窗口少于 {BIG_WINDOW_CELLS} 个元素吗？"
+    )
     cells = f"kh·kw = {geometry.rows.window}·{geometry.columns.window} = {geometry.window_cells:,}"
     if footprint.is_big:
         outcome = Text("One window fills the lanes by itself.", "单个窗口就能占满所有 lane。")

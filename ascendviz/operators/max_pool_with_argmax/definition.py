@@ -15,7 +15,9 @@ from ascendviz.operators.pooling.checks import INDEX_DTYPES
 def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
     x = Tensor(settings["x"], one_of("dtype", settings["dtype"], FLOATS))
     code = rules.TYPE_CODES[one_of("index_dtype", settings["index_dtype"], INDEX_DTYPES)]
-    return {"x": x}, interface.window_attributes(settings) | {"Targmax": code, "nan_prop": settings["nan_prop"]}
+    attrs = interface.window_attributes(settings)
+    interface.pooled_shape("x", x, attrs)  # refuses a bad shape or window now, as the gradients' short forms do
+    return {"x": x}, attrs | {"Targmax": code, "nan_prop": settings["nan_prop"]}
 
 
 def _shorten(case: Case) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ascendviz.scenes.model import Area
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import Sheet
 
-_MOST_DRAWN_CELLS = 200  # beyond this, lines stand for the cells
+_SMALLEST_PADDING_CELL = 16  # px; below this, padding is one strip
 _SMALLEST_RING = 9
 
 
@@ -27,13 +27,21 @@ class Board:
 
     @classmethod
     def of(
-        cls, sheet: Sheet, panel: str, part: Part, axes: Axes, cell: tuple[float, float], *, top: float = 0
+        cls,
+        sheet: Sheet,
+        panel: str,
+        part: Part,
+        axes: Axes,
+        cell: tuple[float, float],
+        *,
+        top: float = 0,
+        left: float = 0,
     ) -> "Board":
         """Lay out the part's cells or, on a pooled tensor's axes, its windows. `cell` is a width and a height."""
         is_pooled = "Ho" in axes.names
         rows, columns = (side.windows if is_pooled else side.cells for side in (part.rows, part.columns))
         gutter = max(text_width(str(row), TICK_SIZE) for row in (rows.start, rows.stop - 1)) + 6
-        area = Area(panel, gutter, top + TICK_ROW + 2, extent(columns) * cell[0], extent(rows) * cell[1])
+        area = Area(panel, left + gutter, top + TICK_ROW + 2, extent(columns) * cell[0], extent(rows) * cell[1])
         facets = Facets(
             axes=axes,
             window=part.box(rows, columns) if is_pooled else part.box(*part.inside),
@@ -67,13 +75,13 @@ class Board:
         """Draw the empty cells, with padding dashed."""
         plane = self.facets.axes.plane
         inside = tuple(self.facets.window[axis] for axis in plane)
-        one_by_one = extent(self.rows) * extent(self.columns) <= _MOST_DRAWN_CELLS
+        one_by_one = self.facets.cell_height >= _SMALLEST_PADDING_CELL
         for margin in subtract((self.rows, self.columns), inside):
             areas = (
                 [area for place in places(*margin) for area in self.cell(place)] if one_by_one else self.areas(*margin)
             )
             for area in areas:
-                self.sheet.rect(area.grown(-2 * one_by_one), stroke="muted", weight=0.7, dashed=True, role="padding")
+                self.sheet.rect(area.grown(-3 * one_by_one), stroke="muted", weight=0.5, dashed=True, role="padding")
         (image,) = self.areas(*inside)
         self.sheet.rect(image, "cell")
         for way, span in enumerate(inside if self.facets.shows_cells else ()):
@@ -91,15 +99,17 @@ class Board:
         for area in self.cell(place):
             self.sheet.rect(visible(area.grown(-0.5)), fill, stroke, **style)
 
-    def outline(self, window: Place, stroke: str = "accent", **style: Any) -> None:
+    def outline(
+        self, window: Place, stroke: str = "accent", *, weight: float = 2.5, role: str = "window", steps: range
+    ) -> None:
         for area in self.areas(*self.part.reach(window)):
-            self.sheet.rect(area, stroke=stroke, radius=3, **{"weight": 2.5, "role": "window"} | style)
+            self.sheet.rect(area, stroke=stroke, radius=3, weight=weight, role=role, steps=steps)
 
     def ring(self, place: Place | None, **style: Any) -> None:
         for area in self.cell(place):
             ring(self.sheet, area, **style)
 
 
-def ring(sheet: Sheet, area: Area, **style: Any) -> None:
+def ring(sheet: Sheet, area: Area, *, weight: float = 2.2, role: str = "winner", **style: Any) -> None:
     margin = max(-2.5, (_SMALLEST_RING - min(area.width, area.height)) / 2)
-    sheet.rect(area.grown(margin), **{"stroke": "warm", "weight": 2.2, "radius": 99, "role": "winner"} | style)
+    sheet.rect(area.grown(margin), stroke="warm", weight=weight, radius=min(area[3:]) / 2 + margin, role=role, **style)

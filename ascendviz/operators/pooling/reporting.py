@@ -72,7 +72,7 @@ def grid_decision(grid: Grid) -> Decision:
     tiles, each, used = grid.tiles, grid.per_core, grid.block_dim
     share = f"⌈{tiles:,} / {grid.cores}⌉ = {each:,}\nblockDim = ⌈{tiles:,} / {each:,}⌉ = {used}"
     outcome = Text(
-        f"{counted(used, 'core')} {'each take' if used > 1 else 'takes'} a run of {counted(each, 'tile')}.",
+        f"They go in order to {counted(used, 'core')}, {each:,} at a time.",
         f"{used} 个核各取连续的 {each:,} 个分块。",
     )
     if (last := extent(grid.run(used - 1))) < each:

@@ -88,7 +88,8 @@ class _Animation:
         side = max(_SMALLEST_CELL, min(_LARGEST_CELL, _BOARD_SIDE // longest))
         widest = max((text_width(text, 14 if side >= 34 else 12) for text in texts), default=0)
         axes = self.part.geometry.axes(tensor, pooled=is_pooled)
-        board = Board.of(self.sheet, tensor, self.part, axes, (max(side, round(widest) + 8), side))
+        top = side * (extent(self.part.rows.cells) - extent(self.part.rows.windows)) / 2 if is_pooled else 0
+        board = Board.of(self.sheet, tensor, self.part, axes, (max(side, round(widest) + 8), side), top=max(0, top))
         board.draw()
         self.boards[tensor] = board
         size = board.facets.width + 6, board.facets.height

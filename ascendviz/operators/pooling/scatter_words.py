@@ -5,7 +5,7 @@ from math import isnan
 from typing import NamedTuple
 
 from ascendviz.core.arithmetic import extent
-from ascendviz.core.text import Text, counted
+from ascendviz.core.text import Text, counted, joined
 from ascendviz.operators.pooling.part import Place
 from ascendviz.operators.pooling.story import Rule, Story, Visit, number_text
 
@@ -16,7 +16,7 @@ class Beat(NamedTuple):
     """One step of one window."""
 
     caption: Text
-    formula: str
+    formula: Text | str
     working: Sequence[Text | str]  # the lines of its card, which stays until the next window
 
 
@@ -111,12 +111,16 @@ def decode(story: Story, visit: Visit) -> Beat:
         first = f"{code} // C = {code} // {geometry.channels} = {pixel}"
     else:
         first = f"{code} − c·H·W = {code} − {channel}·{geometry.rows.size * width} = {pixel}"
-    lines = [f"p = {first}", f"h = p // W = {pixel} // {width} = {row}", f"w = p % W = {pixel} % {width} = {column}"]
+    lines = [
+        Text("pixel", "像素") + f" = {first}",
+        Text("row", "行") + f" = {pixel} // W = {pixel} // {width} = {row}",
+        Text("column", "列") + f" = {pixel} % W = {pixel} % {width} = {column}",
+    ]
     caption = Text(
         f"The saved index {code} decodes to row {row}, column {column}.",
         f"保存的索引 {code} 解码为第 {row} 行第 {column} 列。",
     )
-    return Beat(caption, ";  ".join(lines), lines)
+    return Beat(caption, joined(";  ", lines), lines)
 
 
 def _fault(story: Story, visit: Visit) -> Text:

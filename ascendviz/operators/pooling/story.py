@@ -12,7 +12,7 @@ from ascendviz.core.arithmetic import ravel
 from ascendviz.core.case import Tensor
 from ascendviz.operators.pooling.part import Part, Place, common, places
 
-_SEED = 75  # gives a 5 × 5 plane under 3 × 3 windows both an overlap and a tie
+_SEED = 838  # gives a 5 × 5 plane under 3 × 3 windows both an overlap and a tie
 _LOWEST = {"float16": -65504.0, "bfloat16": -(2 - 2**-7) * 2**127, "float32": -(2 - 2**-23) * 2**127}
 _SAMPLED_SIDE = 32  # made-up values fill this much of a larger window; the rest of it is taken to be smaller
 
@@ -48,7 +48,7 @@ class Story:
 
     @property
     def codes(self) -> tuple[int | float, ...] | None:
-        return self.argmax and self.argmax.value
+        return None if self.argmax is None else self.argmax.value
 
     @property
     def shows_x(self) -> bool:
@@ -85,7 +85,7 @@ class Story:
     def visit(self, window: Place) -> Visit:
         geometry, part = self.part.geometry, self.part
         gradient = 0.0 if self.grad is None else self._read(self.grad, "grad", window, 9)
-        winner, best, ties = self.search(*self._searched(window)) if self.shows_x else (None, 0.0, ())
+        winner, best, ties = self.search(*self.searched(window)) if self.shows_x else (None, 0.0, ())
         code = -1 if winner is None else geometry.encode(*winner, part.channel)
         if self.codes is not None:
             given = self.codes[ravel(part.index(window), geometry.pooled_shape)]
@@ -95,8 +95,6 @@ class Story:
 
     def search(self, rows: range, columns: range) -> tuple[Place | None, float, tuple[Place, ...]]:
         """Scan some cells, and return the winner, its value and the cells that tie with it."""
-        if self.x.value is None:
-            rows, columns = rows[:_SAMPLED_SIDE], columns[:_SAMPLED_SIDE]
         winner: Place | None = (rows.start, columns.start) if self.rule is Rule.LAST_NAN else None
         best = -inf if self.rule is Rule.LAST_NAN else _LOWEST[self.x.dtype]
         ties: list[Place] = []
@@ -107,11 +105,14 @@ class Story:
                 ties.append(cell)
         return winner, best, tuple(ties)
 
-    def _searched(self, window: Place) -> tuple[range, range]:
+    def searched(self, window: Place) -> tuple[range, range]:
+        """Return the cells of a window that can win."""
         rows, columns = self.part.covered(window)
-        if self.x.value is None and self.keeps_winners_in_sight:
+        if self.x.value is not None:
+            return rows, columns
+        if self.keeps_winners_in_sight:
             return common(rows, self.part.rows.cells), common(columns, self.part.columns.cells)
-        return rows, columns
+        return rows[:_SAMPLED_SIDE], columns[:_SAMPLED_SIDE]
 
     def _read(self, tensor: Tensor, name: str, place: Place, most: int) -> float:
         if tensor.value is not None:
