@@ -13,18 +13,22 @@ from ascendviz.scenes.pipeline_phases import draw_phases
 from ascendviz.scenes.sheet import Sheet, only, since
 
 MAX_DRAWN_TILES, FIRST_TILES = 24, 12  # a longer run shows only its start
-_LEFT, _RIGHT = 88, MAX_PANEL_WIDTH - 14
+_LEFT, _RIGHT = 98, MAX_PANEL_WIDTH - 14
 _HEADING, _LANE, _LANE_GAP, _CHART_GAP = 22, 24, 4, 10
 _CHART = _HEADING + 3 * (_LANE + _LANE_GAP) + _CHART_GAP
 _SIDE_WIDTH, _SIZE = 286, 11
-_LANES = (Text("load · MTE2", "搬入 · MTE2"), Text("compute", "计算 · Vector"), Text("store · MTE3", "搬出 · MTE3"))
+_LANES = (
+    Text("load · MTE2", "搬入 · MTE2"),
+    Text("compute · Vector", "计算 · Vector"),
+    Text("store · MTE3", "搬出 · MTE3"),
+)
 _SCHEMES = {1: Text("One buffer", "单缓冲"), 2: Text("Two buffers", "双缓冲")}
 _UNITS = Text("model units", "模型单位")
 _COST_MEANINGS = {
     "load_rate": Text("bytes loaded per unit", "每单位搬入的字节数"),
     "store_rate": Text("bytes stored per unit", "每单位搬出的字节数"),
     "copy_cost": Text("extra units per copy", "每次搬运的固定开销"),
-    "passes": Text("units to compute 256 B", "计算 256 B 的单位数"),
+    "passes": Text("per 256 B; 0 for a pure copy", "每 256 B 的计算量；纯搬运取 0"),
     "gm_rate": Text("bytes per unit, all cores", "所有核合计的每单位字节数"),
 }
 
@@ -196,7 +200,7 @@ def _draw_totals(sheet: Sheet, plan: Plan, core: int, costs: Costs) -> tuple[Tex
 
 
 def _draw_costs(sheet: Sheet, top: float, costs: Costs) -> float:
-    heading = Text("Assumed costs; change them with model={…}", "假设的开销，可用 model={…} 修改")
+    heading = Text("Assumed costs; change them with model={...}", "假设的开销，可用 model={...} 修改")
     sheet.label(Point("totals", 0, top + 8), heading, size=_SIZE, bold=True, anchor="start")
     settings = {name: f"{name} = {amount(value)}" for name, value in asdict(costs).items()}
     column = max(text_width(setting, 10.5, mono=True) for setting in settings.values()) + 10

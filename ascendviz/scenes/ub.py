@@ -1,7 +1,6 @@
 """The "ub" view: a core's buffers to scale against its UB."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 from ascendviz.core.plan import Plan
 from ascendviz.core.record import Buffer
@@ -16,6 +15,7 @@ _BAR, _STAGE_NAME, _BAR_GAP = 46, 18, 8
 _THIN = 24  # px; a narrower copy has no room for its label
 _SIZE = 11
 _RESERVE, _FREE = Text("reserve", "预留"), Text("free", "空闲")
+_UNUSED = Text("unused in this stage", "本阶段未使用")
 
 Places = dict[int, list[Area]]  # where each buffer is drawn
 
@@ -64,7 +64,8 @@ def _summary(plan: Plan, usage: Usage) -> tuple[Text, Text | str]:
     else:
         caption += Text(f"; {usage.free(used):,} B stay free.", f"；剩余 {usage.free(used):,} B。")
     terms = [f"{b.copies}·{b.bytes:,}" if b.copies > 1 else f"{b.bytes:,}" for b in usage.fullest.buffers.values()]
-    return caption, f"{' + '.join(terms)} = {used:,} B {'>' if usage.overflow else '≤'} {capacity:,} B"
+    working = " = ".join(dict.fromkeys((" + ".join(terms), f"{used:,}")))
+    return caption, f"{working} B {'>' if usage.overflow else '≤'} {capacity:,} B"
 
 
 def _draw_whole(sheet: Sheet, usage: Usage, places: Places) -> None:
@@ -73,12 +74,17 @@ def _draw_whole(sheet: Sheet, usage: Usage, places: Places) -> None:
         top += _name_stage(sheet, Point("ub", 0, top), stage)
         bar = Area("ub", 1, top, usage.capacity * scale, _BAR)
         sheet.rect(bar, "faint", "ink", role="ub")
-        _draw_buffers(sheet, bar, stage.buffers, scale, places)
-        free, reserve = usage.free(stage.bytes), usage.reserve_left(stage.bytes)
-        _draw_rest(sheet, bar._replace(x=bar.x + stage.bytes * scale, width=free * scale), _FREE, free, None)
+        _draw_buffers(sheet, bar, stage, usage.used, scale, places)
+        used = stage.end(usage.used)
+        free, reserve = usage.free(used), usage.reserve_left(used)
+        _draw_rest(sheet, bar._replace(x=bar.x + used * scale, width=free * scale), _FREE, free, None)
         end = bar.x + bar.width
         _draw_rest(sheet, bar._replace(x=end - reserve * scale, width=reserve * scale), _RESERVE, reserve, "grid")
-        if (excess := stage.bytes - usage.capacity) > 0:
+        shared = [n for n, buffer in stage.buffers.items() if buffer.stage]
+        if shared and (slack := used - stage.bytes):
+            start = stage.offsets(usage.used)[shared[-1]] + total_bytes(stage.buffers[shared[-1]])
+            _draw_rest(sheet, bar._replace(x=bar.x + start * scale, width=slack * scale), _UNUSED, slack, None)
+        if (excess := used - usage.capacity) > 0:
             past = bar._replace(x=end, width=excess * scale).grown(2)
             sheet.rect(past, stroke="bad", weight=3, steps=since(max(stage.buffers)), role="overflow")
         top += _BAR + _BAR_GAP
@@ -100,7 +106,7 @@ def _legend(usage: Usage) -> Text:
     buffers = [buffer for stage in usage.stages for buffer in stage.buffers.values()]
     notes = (
         (any(b.copies > 1 for b in buffers), Text("a and b: a buffer's two copies", "a、b：同一缓冲区的两份")),
-        (any(map(padding_bytes, buffers)), Text("hatched: padding", "斜线：填充")),
+        (any(map(padding_bytes, buffers)), Text("hatched: padding (no data)", "斜线：填充（不存数据）")),
         (len(usage.stages) > 1, Text("the stages take turns in the same memory", "各阶段轮流使用同一块内存")),
     )
     return joined(" · ", (note for applies, note in notes if applies))
@@ -109,25 +115,26 @@ def _legend(usage: Usage) -> Text:
 def _name_stage(sheet: Sheet, corner: Point, stage: Stage) -> float:
     if stage.name is None:
         return 0
-    sheet.label(corner.moved(1, 8), stage.name + f" · {stage.bytes:,} B", size=_SIZE, anchor="start", role="stage")
+    sheet.label(corner.moved(1, 8), stage.name, size=_SIZE, anchor="start", role="stage")
     return _STAGE_NAME
 
 
-def _draw_buffers(sheet: Sheet, bar: Area, buffers: Mapping[int, Buffer], scale: float, places: Places) -> None:
-    left = bar.x
-    for number, buffer in buffers.items():
-        steps, whole = since(number), bar._replace(x=left, width=total_bytes(buffer) * scale)
+def _draw_buffers(sheet: Sheet, bar: Area, stage: Stage, fullest: int, scale: float, places: Places) -> None:
+    for number, offset in stage.offsets(fullest).items():
+        buffer, steps = stage.buffers[number], since(number)
+        whole = bar._replace(x=bar.x + offset * scale, width=total_bytes(buffer) * scale)
         places[number].append(whole.grown(max(0, 2 - whole.width / 2)))
         for copy in range(buffer.copies):
-            area = bar._replace(x=left, width=buffer.bytes * scale)
+            area = bar._replace(x=whole.x + copy * buffer.bytes * scale, width=buffer.bytes * scale)
             sheet.rect(area, owner(number), "ink", weight=0.8, steps=steps, role="buffer")
-            if padding := padding_bytes(buffer) * scale:
-                unfilled = area._replace(x=left + area.width - padding, width=padding)
-                sheet.rect(unfilled, "hatch", steps=steps, role="padding")
             tag = f"{number + 1}{chr(ord('a') + copy) if buffer.copies > 1 else ''}"
             names = [f"{tag} {buffer.name}", tag]
-            _write_inside(sheet, area, names, buffer.bytes, colour=on_owner(number), steps=steps)
-            left += area.width
+            text = _write_inside(sheet, area, names, buffer.bytes, colour=on_owner(number), steps=steps)
+            if padding := padding_bytes(buffer) * scale:
+                unfilled = area._replace(x=area.x + area.width - padding, width=padding)
+                sheet.rect(unfilled, "hatch", steps=steps, role="padding")
+                if text.width and text.x + text.width > unfilled.x:  # keep the hatching from under the label
+                    sheet.rect(text, owner(number), radius=3, steps=steps)
 
 
 def _draw_rest(sheet: Sheet, area: Area, name: Text, size: int, fill: str | None) -> None:
@@ -137,31 +144,36 @@ def _draw_rest(sheet: Sheet, area: Area, name: Text, size: int, fill: str | None
         sheet.spot(area, name + f": {size:,} B")
 
 
-def _write_inside(sheet: Sheet, area: Area, names: list[str], size: int, **style: object) -> None:
+def _write_inside(sheet: Sheet, area: Area, names: list[str], size: int, **style: object) -> Area:
+    """Write a name and a size, as far as they fit, and return the area that they take."""
     name, amount = (first_that_fits(words, area.width - 3, _SIZE) for words in (names, [f"{size:,} B"]))
-    if name and amount:
-        sheet.label(area.at().moved(down=8), amount, size=_SIZE, **style)
-    if name:
-        sheet.label(area.at().moved(down=-7 if amount else 0), name, size=_SIZE, **style)
+    lines = [line for line in (name, amount) if name and line]
+    width, height = max((text_width(line, _SIZE) + 2 for line in lines), default=0), 14 * len(lines)
+    text = Area(area.panel, area.at().x - width / 2, area.at().y - height / 2, width, height)
+    for row, line in enumerate(lines):
+        sheet.label(text.at(0.5, (row + 0.5) / len(lines)), line, size=_SIZE, **style)
+    return text
 
 
 def _draw_magnified(sheet: Sheet, usage: Usage, places: Places) -> None:
-    """Enlarge all the buffers when they use little of UB, or else just those too thin to read."""
+    """Enlarge the buffers when they use little of UB, or else just those too thin to read."""
     whole_scale = _WIDTH / max(usage.capacity, usage.used)
     buffers = {number: b for stage in usage.stages for number, b in stage.buffers.items() if b.bytes}
-    thin = {number for number, buffer in buffers.items() if buffer.bytes * whole_scale < _THIN}
     is_little = 3 * usage.used < usage.capacity
-    if not buffers or not (is_little or len(thin) > 1):
+    chosen = {n: b for n, b in buffers.items() if is_little or b.bytes * whole_scale < _THIN}
+    if len(chosen) < (1 if is_little else 2):
         return
-    stay_thin = sum(buffer.bytes * _WIDTH < _THIN * usage.used for buffer in buffers.values())
-    chosen = set(buffers) if is_little and stay_thin < 2 else thin
+    largest = max(chosen, key=lambda number: total_bytes(chosen[number]))
+    if len(chosen) > 2 and total_bytes(chosen[largest]) > 0.75 * sum(map(total_bytes, chosen.values())):
+        del chosen[largest]  # it would squeeze the others all over again
     stages = [Stage(s.name, {n: b for n, b in s.buffers.items() if n in chosen}) for s in usage.stages]
-    scale, top = _WIDTH / max(stage.bytes for stage in stages), 0.0
+    fullest = max(stage.bytes for stage in stages)
+    scale, top = _WIDTH / fullest, 0.0
     for stage in filter(lambda stage: stage.buffers, stages):
         top += _name_stage(sheet, Point("magnified", 0, top), stage)
-        bar = Area("magnified", 1, top, stage.bytes * scale, _BAR)
+        bar = Area("magnified", 1, top, _WIDTH, _BAR)
         sheet.rect(bar, "faint", "grid")
-        _draw_buffers(sheet, bar, stage.buffers, scale, places)
+        _draw_buffers(sheet, bar, stage, fullest, scale, places)
         top += _BAR + _BAR_GAP
     times = f"{scale / whole_scale:,.0f}"
     title = Text(f"The buffers, magnified {times}×", f"缓冲区放大 {times} 倍")

@@ -18,6 +18,18 @@ class Stage:
     def bytes(self) -> int:
         return sum(map(total_bytes, self.buffers.values()))
 
+    def offsets(self, fullest: int) -> dict[int, int]:
+        """Return where each buffer starts. Those after the shared memory start where the fullest stage leaves off."""
+        last_shared = max((number for number, buffer in self.buffers.items() if buffer.stage), default=None)
+        offsets, offset = {}, 0
+        for number, buffer in self.buffers.items():
+            offsets[number] = offset
+            offset += total_bytes(buffer) + (fullest - self.bytes) * (number == last_shared)
+        return offsets
+
+    def end(self, fullest: int) -> int:
+        return max((start + total_bytes(self.buffers[n]) for n, start in self.offsets(fullest).items()), default=0)
+
 
 @dataclass(frozen=True)
 class Usage:

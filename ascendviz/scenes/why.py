@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import inf
 
 from ascendviz.core.explanation import NO, STAGES, YES
 from ascendviz.core.plan import Plan
@@ -12,7 +13,8 @@ from ascendviz.scenes.model import Area, Options, Point, Scene
 from ascendviz.scenes.sheet import LINE_HEIGHT, Sheet, only
 
 _COLUMN = 474  # two fit 1000 px
-_SECTION_GAP, _HEADING = 10, 23
+_TALL = 600
+_BLOCK_GAP, _HEADING = 3, 27
 _INSET = 7
 _QUESTION_SIZE, _TEXT_SIZE, _WORKING_SIZE, _NAME_SIZE = 11.5, 11, 10.5, 10
 _BRANCH = 32
@@ -20,7 +22,7 @@ _BOLD = 1.06
 
 # Draws from a top left corner, and returns the height that it took.
 Painter = Callable[[Sheet, Point], float]
-Section = tuple[Text, Painter]
+Block = tuple[Text, Painter]  # under its heading
 Numbered = Sequence[tuple[int, Decision]]
 
 
@@ -33,44 +35,53 @@ def draw(plan: Plan, options: Options) -> Scene:
         plan.kernel.idea,
         f"tiling key = {terms} = {plan.tiling_key}" if len(plan.key_fields) > 1 else f"tiling key = {plan.tiling_key}",
     )
-    for name, sections in zip(("left", "right"), _columns(_sections(plan)), strict=True):
-        if sections:
-            sheet.panel(name, sections[0][0], _COLUMN, _draw_column(sheet, name, sections))
+    left, right = _columns(_blocks(plan))
+    sheet.panel("left", left[0][0], _COLUMN, _draw_column(sheet, "left", left))
+    if right:
+        heading = right[0][0] + (Text(" (continued)", "（续）") if right[0][0] == left[-1][0] else "")
+        sheet.panel("right", heading, _COLUMN, _draw_column(sheet, "right", right))
     title = plan.case.op + Text(f": why {plan.template}?", f"：为什么是 {plan.template}？")
     return sheet.scene(title, plan.case.platform.describe() + f" · blockDim {plan.block_dim}", poster=poster)
 
 
-def _sections(plan: Plan) -> list[Section]:
-    sections: list[Section] = []
+def _blocks(plan: Plan) -> list[Block]:
+    blocks: list[Block] = []
     for stage, title in STAGES.items():
         decisions = [(step, decision) for step, decision in enumerate(plan.decisions) if decision.stage == stage]
-        if stage == "template":
-            sections.append((title, partial(_draw_path, plan, decisions)))
-            if plan.key_fields:
-                key_title = Text(
-                    f"Tiling key {plan.tiling_key}, field by field", f"tiling key {plan.tiling_key} 的组成"
-                )
-                sections.append((key_title, partial(_draw_key, plan)))
-        elif decisions:
-            sections.append((title, partial(_draw_list, decisions)))
-    return sections
+        if stage != "template":
+            blocks += [(title, partial(_draw_card, step, decision)) for step, decision in decisions]
+            continue
+        blocks.append((title, partial(_draw_path, plan, decisions)))
+        if plan.key_fields:
+            key = f"key {plan.tiling_key}"
+            blocks.append((Text(f"What makes tiling {key}", f"tiling {key} 的组成"), partial(_draw_key, plan)))
+    return blocks
 
 
-def _columns(sections: list[Section]) -> tuple[list[Section], list[Section]]:
-    """Cut the sections, in reading order, into the two columns that are most nearly equal."""
-    heights = [_HEADING + paint(Sheet(), Point("", 0, 0)) for _, paint in sections]
-    cut = min(range(1, len(sections) + 1), key=lambda cut: max(sum(heights[:cut]), sum(heights[cut:])))
-    return sections[:cut], sections[cut:]
+def _columns(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
+    """Cut the blocks into two nearly equal columns: in reading order or, if that is too tall, with the path first."""
+    heights = {block: block[1](Sheet(), Point("", 0, 0)) + _BLOCK_GAP for block in blocks}
+
+    def height(columns: tuple[list[Block], list[Block]]) -> float:
+        return max(sum(map(heights.__getitem__, column)) + _HEADING * len(dict(column)) for column in columns)
+
+    def best_cut(order: list[Block]) -> tuple[list[Block], list[Block]]:
+        return min(((order[:cut], order[cut:]) for cut in range(1, len(order) + 1)), key=height)
+
+    if height(columns := best_cut(blocks)) <= _TALL:
+        return columns
+    path_first = sorted(blocks, key=lambda block: block[0] in STAGES.values() and block[0] != STAGES["template"])
+    return min(columns, best_cut(path_first), key=height)
 
 
-def _draw_column(sheet: Sheet, panel: str, sections: list[Section]) -> float:
-    top = 0.0
-    for number, (title, paint) in enumerate(sections):
-        if number:  # the first heading is the panel's own
-            top += _SECTION_GAP + _HEADING
+def _draw_column(sheet: Sheet, panel: str, blocks: list[Block]) -> float:
+    top, heading = 0.0, blocks[0][0]  # the first heading is the panel's own
+    for title, paint in blocks:
+        if title != heading:
+            top, heading = top + _HEADING, title
             sheet.label(Point(panel, 0, top - 13), title, size=13, bold=True, anchor="start")
-        top += paint(sheet, Point(panel, 0, top))
-    return top + 2
+        top += paint(sheet, Point(panel, 0, top)) + _BLOCK_GAP
+    return top
 
 
 def _answer(decision: Decision) -> Text:
@@ -87,12 +98,25 @@ def _sentence(decision: Decision) -> Text:
 
 
 def _formula(decision: Decision) -> str:
-    return str(decision.working).replace("\n=", " =").replace("\n", ";  ")
+    return _packed(str(decision.working), inf)
+
+
+def _packed(working: str, width: float) -> str:
+    """Put short formulas side by side; a line that carries on from the one above needs no separator."""
+    lines: list[str] = []
+    for line in working.splitlines():
+        carries_on = line.startswith(("=", "≡", "→")) or (lines and lines[-1].endswith((":", "：")))
+        both = lines[-1] + (" " if carries_on else ";  ") + line if lines else ""
+        if both and text_width(both, _WORKING_SIZE, mono=True) <= width:
+            lines[-1] = both
+        else:
+            lines.append(line)
+    return "\n".join(lines)
 
 
 def _write_question(sheet: Sheet, corner: Point, decision: Decision, width: float) -> float:
     """Write a decision's question and its working; a short working shares the question's line."""
-    question, working = str(decision.question), str(decision.working)
+    question, working = str(decision.question), _packed(str(decision.working), width)
     height = sheet.paragraph(corner, question, width / _BOLD, size=_QUESTION_SIZE, bold=True, role="question")
     spare = width - text_width(question, _QUESTION_SIZE * _BOLD) - 10
     if "\n" not in working and text_width(working, _WORKING_SIZE, mono=True) <= spare:
@@ -110,18 +134,16 @@ def _link(sheet: Sheet, area: Area, step: int, decision: Decision) -> None:
     sheet.spot(area, f"{_sentence(decision)}  {_formula(decision)}")
 
 
-def _draw_list(decisions: Numbered, sheet: Sheet, corner: Point) -> float:
-    top = 0.0
-    for step, decision in decisions:
-        start, width = corner.moved(_INSET, top + 3), _COLUMN - 2 * _INSET
-        height = _write_question(sheet, start, decision, width)
-        outcome = "→ " + _answer(decision)
-        height += sheet.paragraph(start.moved(down=height), outcome, width, size=_TEXT_SIZE, role="outcome") + 6
-        card = Area(corner.panel, 0, corner.y + top, _COLUMN, height)
-        sheet.rect(card, "cell", radius=5)
-        _link(sheet, card, step, decision)
-        top += height + 4
-    return top - 4
+def _draw_card(step: int, decision: Decision, sheet: Sheet, corner: Point) -> float:
+    start, width = corner.moved(_INSET, 3), _COLUMN - 2 * _INSET
+    height = _write_question(sheet, start, decision, width)
+    height += sheet.paragraph(
+        start.moved(down=height), "→ " + _answer(decision), width, size=_TEXT_SIZE, role="outcome"
+    )
+    card = Area(corner.panel, 0, corner.y, _COLUMN, height + 5)
+    sheet.rect(card, "cell", radius=5)
+    _link(sheet, card, step, decision)
+    return card.height
 
 
 def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> float:
@@ -148,7 +170,8 @@ def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> 
 
 
 def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) -> None:
-    if not (names := decision.rules_out):
+    names = decision.rules_out
+    if not names and decision.answer is None:
         return
     start, pitch = card.at(1, 0).moved(down=14), 12
     sheet.line(start, start.moved(_BRANCH), stroke="muted", dashed=True, arrow=True)
@@ -157,6 +180,8 @@ def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) 
     room = max(2, int((height - 6) // pitch))
     shown = names if len(names) <= room else names[: room - 1]
     style = {"size": _NAME_SIZE, "colour": "muted", "anchor": "start"}
+    if not names:
+        sheet.label(start.moved(_BRANCH + 4), Text("not taken", "未走此路"), **style)
     for row, name in enumerate(shown):
         sheet.label(start.moved(_BRANCH + 4, row * pitch), name, struck=True, role="rejected", **style)
     if more := len(names) - len(shown):

@@ -18,7 +18,7 @@ PRESETS = (
     ),
     Preset(
         "ordered_merge",
-        Text("The same, merged in a fixed order", "同一用例，按固定顺序合并"),
+        Text("Partial sums merged in a fixed order", "按固定顺序合并部分和"),
         _toy((6, 2, 2, 8), 16_768, deterministic=True),
         "data",
     ),

@@ -111,13 +111,13 @@ def _draw_tiled(sheet: Sheet, story: Story, plan: Plan) -> tuple[Facets, int]:
 def _tell_cuts(sheet: Sheet, plan: Plan, schedule: ChunkSchedule) -> None:
     x, slabs, chunks = schedule.x, schedule.slabs, schedule.chunks
     slab, chunk = min(schedule.slab, x.channels), schedule.chunk_rows * schedule.chunk_columns
-    sheet.step(
-        Text(
-            f"The channels make {counted(slabs, 'slab')} of up to {counted(slab, 'channel')}.",
-            f"通道分成 {slabs:,} 个通道段，每段最多 {slab:,} 个通道。",
-        ),
-        f"⌈{x.channels:,} / {schedule.slab:,}⌉ = {slabs:,}",
+    cut = Text(
+        f"The channels make {counted(slabs, 'slab')} of {counted(slab, 'channel')}",
+        f"通道分成 {slabs:,} 个通道段，每段 {slab:,} 个通道",
     )
+    if tail := x.channels % slab:
+        cut += Text(f"; the last has only {tail:,}", f"；最后一段只有 {tail:,} 个")
+    sheet.step(cut + Text(".", "。"), f"⌈{x.channels:,} / {schedule.slab:,}⌉ = {slabs:,}")
     caption = Text(
         f"To fit UB, each slab is read in {chunks:,} chunks of up to {chunk:,} elements a channel",
         f"为了放进 UB，每个通道段分 {chunks:,} 个归约段读入，每段每通道最多 {chunk:,} 个元素",
@@ -157,10 +157,12 @@ def _mark(
 
 def _summary(schedule: ChunkSchedule, forest: Forest) -> Text:
     chunks = schedule.chunks
-    if schedule.groups == 1:
+    if chunks == 1:
+        first = Text(f"Core {forest.core} adds up the whole channel at once", f"核 {forest.core} 一次求出整个通道的和")
+    elif schedule.groups == 1:
         first = Text(
-            f"Core {forest.core} adds the channel's {counted(chunks, 'chunk')}",
-            f"核 {forest.core} 把该通道的 {chunks:,} 个归约段相加",
+            f"Core {forest.core} adds the channel's {chunks:,} chunks in a tree",
+            f"核 {forest.core} 把该通道的 {chunks:,} 个归约段按树形相加",
         )
     else:
         first = Text(
@@ -168,6 +170,8 @@ def _summary(schedule: ChunkSchedule, forest: Forest) -> Text:
             f"{schedule.groups} 个核分担该通道的 {chunks:,} 个归约段，再把部分和",
         )
         first += Text("in a fixed order", "按固定顺序合并") if forest.is_ordered else Text("atomically", "原子累加")
+    if forest.merges_unwritten_rows:
+        first += Text(", along with rows that idle cores never wrote (?)", "，连同空闲核从未写过的行（?）")
     return first + Text(
         "; a second pass over x does the same with the squares.", "；随后再读一遍 x，对平方做同样的事。"
     )

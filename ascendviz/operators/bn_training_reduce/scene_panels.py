@@ -19,7 +19,7 @@ from ascendviz.scenes.sheet import Sheet, only, since
 SIZE = 11
 _X_WIDTH, _X_HEIGHT, _CELL = 440, 186, 24
 _MAX_CHANNELS = 8
-_AXES_WIDTH = 210
+_AXES_WIDTH = 196
 
 
 def fitting_size(text: str, width: float) -> float:
@@ -65,7 +65,7 @@ def _window(story: Story, cell: float) -> Box:
     elif x.rows == 1:
         sizes = (1, down, across - 1 if x.channels > 1 else (across - 2) * (down // 2) or 1)
     else:
-        columns = min(x.row_length, across // 2)
+        columns = x.row_length if x.row_length <= across else across // 2  # whole rows can be added up by eye
         sizes = (down, min(across // max(columns, 3), _MAX_CHANNELS) or 1, columns)
     row, column = divmod(story.position, x.row_length)
     places, shape = (row, story.channel, column), (x.rows, x.channels, x.row_length)

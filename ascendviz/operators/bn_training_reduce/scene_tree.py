@@ -36,6 +36,7 @@ class Forest:
         self.slab = self.story.channel // self.schedule.slab
         self.core = self.schedule.core_of(self.slab, self.schedule.chunk_of(self.story.position))
         self.first_core = self.schedule.core_of(self.slab, 0)
+        self.width = min(MAX_PANEL_WIDTH, 200 + 120 * max(self.schedule.chunks, self.schedule.groups))
         self.is_ordered = bool(self.plan.tiling_key & DETERMINISTIC_BIT)
 
     @property
@@ -53,7 +54,7 @@ class Forest:
             self.mark(node.chunks, self.sheet.step(*self._describe(node)))
         steps = range(first_step, len(self.sheet.steps))
         bottom = _TOP + _LEVEL * max(tree.height for tree in trees.values())
-        width = MAX_PANEL_WIDTH / len(cores)
+        width = self.width / len(cores)
         for place, core in enumerate(cores):
             column = Area("tree", place * width + 3, 0, width - 6, bottom + _NODE_HEIGHT + 5)
             if core is None:
@@ -66,7 +67,7 @@ class Forest:
         note = Text("chunks (#) in the order they are read", "归约段（#）按读取顺序排列")
         if not self.story.has_sums:
             note += Text(" · too long for values: a box counts its chunks", " · 元素太多，不显示数值：框内为归约段个数")
-        self.sheet.panel("tree", title, MAX_PANEL_WIDTH, height, note, new_row=True)
+        self.sheet.panel("tree", title, self.width, height, note, new_row=True)
         return written
 
     def _text(self, chunks: tuple[range, ...]) -> str:
@@ -182,13 +183,13 @@ class Forest:
             for area, _ in self.roots:
                 sheet.rect(area.grown(2), stroke="accent", weight=2.5, radius=5, steps=only(stored))
             barrier = Point("tree", 3, top - 22)
-            sheet.line(barrier, barrier._replace(x=MAX_PANEL_WIDTH - 3), stroke="warm", weight=2.5, role="barrier")
+            sheet.line(barrier, barrier._replace(x=self.width - 3), stroke="warm", weight=2.5, role="barrier")
             words = Text("barrier", "全核同步")
             sheet.label(barrier.moved(down=11), words, size=SIZE, colour="warm", anchor="start")
         how, caption = self._merging()
         written = sheet.step(caption, self.equation())
         total = f"sum[{story.channel}]" + (f" = {number(story.total(story.channel))}" if story.has_sums else "")
-        middle = self.roots[0][0].at().x if groups == 1 else MAX_PANEL_WIDTH / 2
+        middle = self.roots[0][0].at().x if groups == 1 else self.width / 2
         result = self._box(
             Point("tree", middle, top - 14 * (groups == 1)), total, "good_soft", written, 130, role="result"
         )

@@ -1,6 +1,6 @@
 """Which core reads which slab and chunk of x, in one pass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ascendviz.core.arithmetic import ceil_div, extent, piece
 from ascendviz.core.boxes import Box, flat_boxes
@@ -78,6 +78,12 @@ class ChunkSchedule(SlabSchedule):
     chunk_columns: int
     groups: int = 1  # cores that share each slab
     outputs_per_pass: int = 1
+
+    @property
+    def owned(self) -> Axes:
+        axes, rank = super().owned, len(self.x.shape)
+        cuts_images = self.chunks_per_row > 1 and rank - self.x.channel_axis > 2
+        return replace(axes, plane=(rank - 2, rank - 1)) if cuts_images else axes
 
     @property
     def full_tile(self) -> int:

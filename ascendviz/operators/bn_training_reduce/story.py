@@ -41,7 +41,7 @@ class Story:
         row, column = divmod(position, self.fused.row_length)
         flat = ravel((row, channel, column), (self.fused.rows, self.fused.channels, self.fused.row_length))
         if self.values is not None:
-            return self.values[flat]
+            return float(self.values[flat])
         return pow(flat + 11, 5, 1_000_003) % 10
 
     def total(self, channel: int, stretches: Iterable[range] | None = None, power: int = 1) -> float:

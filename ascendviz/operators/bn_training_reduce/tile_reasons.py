@@ -35,7 +35,13 @@ def _lines(*lines: Text | str) -> Text:
     return joined("\n", lines)
 
 
-def _slabs(slabs: int, slab: int) -> Text:
+def _slabs(channels: int, slab: int) -> Text:
+    slabs, slab = ceil_div(channels, slab), min(slab, channels)
+    if tail := channels % slab:
+        return Text(
+            f"{slabs:,} slabs of {slab:,} channels; the last has {tail:,}.",
+            f"{slabs:,} 个通道段，每段 {slab:,} 个通道；最后一段 {tail:,} 个。",
+        )
     return Text(
         f"{counted(slabs, 'slab')} of {counted(slab, 'channel')}.", f"{slabs:,} 个通道段，每段 {slab:,} 个通道。"
     )
@@ -64,7 +70,7 @@ def why_not(size: TileSize, ub_bytes: int) -> Text:
     room = max(size.room, 0)
     return Text(
         f"a lane has room for {counted(room, 'element')} and needs {least:,}",
-        f"每条通道只放得下 {room:,} 个元素，至少需要 {least:,} 个",
+        f"每个通道只放得下 {room:,} 个元素，至少需要 {least:,} 个",
     )
 
 
@@ -77,9 +83,9 @@ def _slab(failed: tuple[TileSize, ...], size: TileSize, platform: Platform) -> D
     else:
         formula = f"a = min(t, C) = min({size.width}, {x.channels:,}) = {size.slab}"
     lines.append(_line("slab", "通道段", formula))
-    outcome = _slabs(size.slabs, size.slab)
+    outcome = _slabs(x.channels, size.slab)
     if size.lanes > size.slab:
-        outcome += Text(f" A slab is padded to {size.lanes} lanes.", f"每段填充到 {size.lanes} 条通道。")
+        outcome += Text(f" A slab is padded to {size.lanes} lanes.", f"每段填充到 {size.lanes} 列。")
     if failed:
         outcome += Text(f" With t = {failed[-1].width}, ", f"t = {failed[-1].width} 时，")
         outcome += why_not(failed[-1], platform.ub_bytes) + Text(".", "。")
@@ -136,7 +142,7 @@ def _widening(narrow: TileSize, size: TileSize, ub_bytes: int) -> Decision:
     if size.slab == narrow.slab:
         outcome = Text("The slab stays as it is.", "通道段保持不变。")
     else:
-        outcome = Text("Widened: ", "加宽为 ") + _slabs(size.slabs, size.slab)
+        outcome = Text("Widened: ", "加宽为 ") + _slabs(x.channels, size.slab)
     if not x.is_tail_r and size.slab < widest_slab(size, ub_bytes):
         outcome += Text(f" Widths round down to a multiple of {x.block}.", f"宽度向下取整到 {x.block} 的倍数。")
     question = Text("With one chunk, is there room for more channels?", "只有一个归约段，是否还能放下更多通道？")
@@ -210,7 +216,7 @@ def small_r_tile(x: Reduction) -> Decision:
             _line("one register", "一个寄存器", "= 256 B / 4 B = 64 float32"),
             _line("slabs", "通道段数", f"= ⌈{x.channels:,} / 64⌉ = {slabs:,}"),
         ),
-        _slabs(slabs, min(64, x.channels)),
+        _slabs(x.channels, 64),
     )
 
 
@@ -224,6 +230,5 @@ def zeros_tile(limits: tuple[int, int, int, int]) -> Decision:
             "a = min(max(1024, ⌈C / cores⌉), 16384, ⌊UB / 4⌋, C)",
             f"= min({', '.join(map(str, limits))}) = {slab:,}",
         ),
-        _slabs(ceil_div(limits[-1], slab), slab)
-        + Text(" The aim is 4 to 64 KiB of zeros in each.", "目标是每段 4 到 64 KiB 的零。"),
+        _slabs(limits[-1], slab) + Text(" The aim is 4 to 64 KiB of zeros in each.", "目标是每段 4 到 64 KiB 的零。"),
     )

@@ -1,0 +1,69 @@
+"""The why view prints a plan's own decisions."""
+
+import pytest
+
+import ascendviz as av
+from ascendviz.core.text import speaking
+from ascendviz.operators.registry import operators
+from ascendviz.render.layout import lay_out
+from ascendviz.scenes import why
+from ascendviz.scenes.lettering import text_width
+from ascendviz.scenes.model import Label, Options
+
+PRESETS = [
+    pytest.param(operator.name, preset.settings, id=f"{operator.folder}-{preset.name}")
+    for operator in operators()
+    if operator.tile
+    for preset in operator.presets
+]
+
+
+def squeezed(text):
+    return "".join(str(text).replace(";", "").split())
+
+
+def texts(scene, role):
+    return [mark.text for mark in scene.marks if mark.role == role]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize(("op", "settings"), PRESETS)
+def test_each_step_frames_the_decision_that_it_tells(op, settings, lang):
+    plan = av.plan(op, **settings)
+    with speaking(lang):
+        scene = why.draw(plan, Options())
+        for step, decision in enumerate(plan.decisions):
+            (frame,) = [mark.area for mark in scene.shown(step) if mark.role == "current"]
+            inside = [
+                mark
+                for mark in scene.marks
+                if mark.role in ("question", "working")
+                and mark.point.panel == frame.panel
+                and frame.y < mark.point.y < frame.y + frame.height
+            ]
+            assert squeezed("".join(m.text for m in inside)) == squeezed(decision.question + decision.working)
+            assert str(decision.outcome) in scene.steps[step].caption
+    assert texts(scene, "template") == [plan.template]
+    assert sum(map(int, texts(scene, "key_term"))) == plan.tiling_key
+    assert texts(scene, "key_field") == [field.name for field in plan.key_fields]
+    layout = lay_out(scene, 1000)
+    assert layout.width <= 1000
+    assert layout.height < 700
+    for mark in scene.marks:
+        if isinstance(mark, Label) and mark.anchor == "start":
+            assert mark.point.x + text_width(mark.text, mark.size, mono=mark.mono) <= scene.panels[0].width
+
+
+def test_rejected_branches_name_the_other_templates():
+    scene = why.draw(av.plan("BNTrainingReduce", x=(32, 8, 64, 64)), Options())
+    assert texts(scene, "rejected") == [
+        "small_r",
+        "empty_a",
+        "empty_r",
+        "normal_tail_a",
+        "group_tail_a",
+        "deterministic_group_tail_a",
+        "normal_tail_r",
+        "deterministic_group_tail_r",
+    ]
+    assert scene.steps[scene.poster].formula == "tiling key = 1 + 0 + 4 + 0 = 5"
