@@ -37,6 +37,7 @@ def check_record(plan):
     operator = lookup(plan.case.op)
     ruled_out = [name for decision in plan.decisions for name in decision.rules_out]
     assert sorted([*ruled_out, plan.template]) == sorted(template.name for template in operator.templates)
+    assert plan.busy_cores == sum(count > 0 for count in plan.tile_counts)
     assert plan.tiling_key in plan.kernel.keys
     assert {finding.quirk for finding in plan.findings} <= {None, *(quirk.name for quirk in operator.quirks)}
     assert plan.explain("en") != plan.explain("zh")

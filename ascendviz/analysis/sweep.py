@@ -89,7 +89,12 @@ class Survey:
         ]
 
     def is_drop(self, one: Place, other: Place) -> bool:
-        return 100 * abs(self.points[one].share - self.points[other].share) >= _CLIFF_PERCENT
+        return 100 * self.drop(one, other) >= _CLIFF_PERCENT
+
+    def drop(self, one: Place, other: Place) -> float:
+        """The share of the chip that starts or stops working between two cases that both plan."""
+        first, second = self.points[one], self.points[other]
+        return 0 if first.error or second.error else abs(first.share - second.share)
 
     @cached_property
     def _full(self) -> list[Place]:
@@ -124,7 +129,7 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
     parameters = [_with_entries_checked(parameter, settings) for parameter in parameters]
     places = list(product(*(range(len(parameter.values)) for parameter in parameters)))
     points = {}
-    for place in tqdm(places, desc="sweep", unit=" plans", delay=_QUIET_SECONDS, leave=False):
+    for place in tqdm(places, desc="sweep", unit=" plans", delay=_QUIET_SECONDS, mininterval=0.5, leave=False):
         values = tuple(parameter.values[position] for parameter, position in zip(parameters, place, strict=True))
         try:
             plan = plan_of(_case(operator.name, settings, parameters, values))
@@ -168,7 +173,7 @@ def _split(keywords: Mapping[str, Any], kinds: Mapping[str, str]) -> tuple[list[
     if not 1 <= len(series) <= 2 or not all(_is_series(values) for _, _, values in series):
         example = "x=(32, range(1, 129), 56, 56), x={1: range(1, 129)}, ksize=range(2, 9)"
         message = Text(
-            f"A sweep varies one or two things, each over a range or a list; this has {len(series)}. Examples: {example}.",
+            f"A sweep varies one or two things over a range or a list; this has {len(series)}. Examples: {example}.",
             f"扫描须让一到两个量在 range 或列表上变化，此处有 {len(series)} 个。示例：{example}。",
         )
         raise CaseError("sweep", message)

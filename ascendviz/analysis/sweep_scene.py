@@ -8,7 +8,7 @@ from ascendviz.analysis.sweep import Place, Point, Survey
 from ascendviz.core.text import Text, joined
 from ascendviz.scenes.lettering import first_that_fits, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Scene, on_owner, owner
-from ascendviz.scenes.outlines import visible
+from ascendviz.scenes.outlines import overlap, visible
 from ascendviz.scenes.sheet import Sheet, only
 
 _MOST_CLIFF_STEPS = 12
@@ -31,11 +31,11 @@ def draw(survey: Survey) -> Scene:
         first, *others = chart.areas(place)
         sheet.spot(first, _line(survey, point), opens=None if point.error else {"place": place}, twins=tuple(others))
 
-    def steepness(cliff: tuple[Place, Place]) -> float:
-        return -abs(survey.points[cliff[0]].share - survey.points[cliff[1]].share)
+    def emptiness(place: Place) -> tuple[bool, float]:
+        return bool(survey.points[place].error), survey.points[place].share
 
-    steepest = sorted(survey.cliffs, key=steepness)
-    centre = survey.origin or min(steepest[0] if steepest else survey.points, key=lambda at: survey.points[at].share)
+    steepest = sorted(survey.cliffs, key=lambda cliff: -survey.drop(*cliff))
+    centre = survey.origin or min(steepest[0] if steepest else survey.points, key=emptiness)
     count = len(survey.cliffs)
     cliffs = Text(
         f"{count:,} cliff{'s' * (count != 1)} in {len(survey.points):,} cases. ",
@@ -44,7 +44,7 @@ def draw(survey: Survey) -> Scene:
     _step(sheet, chart, [centre], cliffs + _line(survey, survey.points[centre]), _advice(survey, centre))
     for cliff in sorted(steepest[:_MOST_CLIFF_STEPS]):
         lines = joined(" → ", (_line(survey, survey.points[place]) for place in cliff))
-        _step(sheet, chart, cliff, lines, _advice(survey, min(cliff, key=lambda at: survey.points[at].share)))
+        _step(sheet, chart, cliff, lines, _advice(survey, min(cliff, key=emptiness)))
     names = joined(Text(" and ", " 与 "), (parameter.name for parameter in survey.parameters))
     title = Text(f"{survey.op} along {names.en}", f"{survey.op} 随 {names.zh} 的变化")
     return sheet.scene(title, _fixed(survey) + Text(" · busy cores say nothing about time", " · 工作核数不代表耗时"))
@@ -195,12 +195,9 @@ class _Maps(_Chart):
                 by_template.setdefault(point.template, []).append(run)
             for point, run in _runs(points, _shade, right):
                 sheet.rect(run, _shade(point))
-        for template, runs in by_template.items():
-            widest = [run for run in runs if run.width >= 0.7 * max(other.width for other in runs)]
-            middle = widest[len(widest) // 2]
-            self.name_template(middle._replace(y=middle.at().y - 5, height=10), template)
         self._draw_counts()
         self._draw_cliffs()
+        self._letter_templates(by_template)
         shades = [(colour, "", name) for _, colour, name in _SHADES]
         for plot, title, note, entries in (
             (
@@ -223,6 +220,21 @@ class _Maps(_Chart):
                 sheet.label(place, str(self.down.values[row]), size=10, colour="muted", anchor="end")
             sheet.panel(plot.panel, title, plot.x + plot.width + 10, self.legend(plot, entries), note)
 
+    def _letter_templates(self, runs_of: dict[str | None, list[Area]]) -> None:
+        """Put each template's letter on a badge, since its region may be a thin stripe."""
+        plot, taken = self.plots[0], list[Area]()
+        for index, template in enumerate(self.templates):
+            runs = runs_of[template]
+            widest = max(run.width for run in runs)
+            wide = [run for run in runs if run.width >= 0.3 * widest]
+            run = wide[len(wide) // 2]
+            top = min(max(run.at().y - 7, plot.y), plot.y + plot.height - 14)
+            badges = (Area(run.panel, max(plot.x, run.at(share).x - 7), top, 14, 14) for share in (0.5, 0.25, 0.75))
+            if badge := next((b for b in badges if not any(overlap(b, other) for other in taken)), None):
+                taken.append(badge)
+                self.sheet.rect(badge, owner(index), "black", weight=0.6)
+                self.sheet.label(badge.at(), _letter(index), size=9, colour=on_owner(index))
+
     def _draw_counts(self) -> None:
         cell = self.areas((0, 0))[1]
         for place, point in self.survey.points.items() if cell.width >= 15 and cell.height >= 11 else ():
@@ -233,12 +245,13 @@ class _Maps(_Chart):
 
     def _draw_cliffs(self) -> None:
         survey = self.survey
+        weight = 1.3 if len(survey.cliffs) < 1000 else 0.3  # or they would hide the map
         for one, other in survey.cliffs:
             changes = survey.points[one].template != survey.points[other].template, survey.is_drop(one, other)
             for area, changed, stroke in zip(self.areas(other), changes, ("ink", "bad"), strict=True):
                 if changed:
                     end = area.at(0, 0) if one[0] != other[0] else area.at(1, 1)
-                    self.sheet.line(area.at(0, 1), end, stroke=stroke, weight=1.3, role="cliff")
+                    self.sheet.line(area.at(0, 1), end, stroke=stroke, weight=weight, role="cliff")
 
 
 def _letter(index: int) -> str:

@@ -3,10 +3,12 @@
 import operator
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from math import prod
 from typing import Any
 
-from ascendviz.core.errors import must_be, unknown_name
+from ascendviz.core.arithmetic import unravel
+from ascendviz.core.errors import CaseError, must_be, unknown_name
 from ascendviz.core.text import Text
 
 MAX_LIST_LENGTH = 64
@@ -28,6 +30,8 @@ def integer(field: str, value: Any, *, subject: str | None = None) -> int:
     >>> integer("mask", "0b1101"), integer("cores", " ６４ ")
     (13, 64)
     """
+    if type(value) is int and value.bit_length() <= _MAX_BITS:
+        return value
     if isinstance(value, str) and _INTEGER.fullmatch(text := typed(value).lower()):
         return int(text, 0 if "b" in text or "x" in text else 10)
     if not isinstance(value, bool):
@@ -48,10 +52,6 @@ def integers(field: str, value: Any, *, subject: str | None = None) -> tuple[int
     >>> integers("x", "[32，64, 56]"), integers("x", "3x3"), integers("x", 5), integers("x", "()")
     ((32, 64, 56), (3, 3), (5,), ())
     """
-    rule = Text(
-        f"up to {MAX_LIST_LENGTH} whole numbers, such as 32, 64, 56, 56",
-        f"不超过 {MAX_LIST_LENGTH} 个整数，例如 32, 64, 56, 56",
-    )
     items: Any = value if isinstance(value, Iterable) and not isinstance(value, Mapping | set) else [value]
     if isinstance(value, str) and len(value) <= _MAX_TYPED_LENGTH:
         text = typed(value).lower().strip("[]() ").removesuffix(",")
@@ -61,6 +61,10 @@ def integers(field: str, value: Any, *, subject: str | None = None) -> tuple[int
             return tuple(integer(field, item) for item in items)
     except (TypeError, ValueError):
         pass
+    rule = Text(
+        f"up to {MAX_LIST_LENGTH} whole numbers, such as 32, 64, 56, 56",
+        f"不超过 {MAX_LIST_LENGTH} 个整数，例如 32, 64, 56, 56",
+    )
     raise must_be(field, value, rule, subject=subject)
 
 
@@ -86,3 +90,23 @@ def mapping(field: str, value: Any, known: Iterable[str] | None = None) -> Mappi
             if key not in names:
                 raise unknown_name(key, Text(f"key in {field}:", f" {field} 键"), key, names)
     return value
+
+
+def index_in(tensor: str, shape: Sequence[int], element: Any) -> tuple[int, ...]:
+    """Turn a flat position or an index into an index; negative numbers count from the end.
+
+    >>> index_in("y", (4, 5), 7), index_in("y", (4, 5), "-1, 0")
+    ((1, 2), (3, 0))
+    """
+    if not (size := prod(shape)):
+        raise CaseError("element", Text(f"{tensor} {list(shape)} is empty.", f"{tensor} {list(shape)} 为空。"))
+    index = integers("element", element)
+    if len(index) == len(shape) and all(-n <= i < n for i, n in zip(index, shape, strict=True)):
+        return tuple(i % n for i, n in zip(index, shape, strict=True))
+    if len(index) == 1 and -size <= index[0] < size:
+        return unravel(index[0] % size, shape)
+    rule = Text(
+        f"an index into {tensor} {list(shape)}, or a flat position below {size:,}",
+        f" {tensor} {list(shape)} 的下标，或小于 {size:,} 的一维位置",
+    )
+    raise must_be("element", element, rule)

@@ -4,15 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from math import prod
 from typing import Any
 
-from ascendviz.core.arithmetic import unravel
 from ascendviz.core.case import Case, Frozen, Tensor, as_json
-from ascendviz.core.errors import CaseError, must_be
+from ascendviz.core.errors import must_be
 from ascendviz.core.explanation import Explanation, explain
 from ascendviz.core.findings import balance_findings, other_chip
-from ascendviz.core.parsing import integer, integers
+from ascendviz.core.parsing import index_in, integer
 from ascendviz.core.record import Buffer, Decision, Finding, KeyField, Phase, Template
 from ascendviz.core.text import Text, speaking
 from ascendviz.core.tiles import Schedule, Tile, Tiles
@@ -56,7 +54,7 @@ class Plan:
 
     @property
     def busy_cores(self) -> int:
-        return sum(map(bool, self.tile_counts))
+        return self.schedule.busy_cores(self.block_dim)
 
     @property
     def tiles_per_core(self) -> list[list[int]]:
@@ -95,20 +93,7 @@ class Plan:
         return number
 
     def checked_element(self, element: Any) -> tuple[int, ...]:
-        """Turn a flat position or an index into an index; negative numbers count from the end."""
-        tensor, shape = self.schedule.owned.tensor, self.schedule.owned.shape
-        if not (size := prod(shape)):
-            raise CaseError("element", Text(f"{tensor} {list(shape)} is empty.", f"{tensor} {list(shape)} 为空。"))
-        index = integers("element", element)
-        if len(index) == len(shape) and all(-n <= i < n for i, n in zip(index, shape, strict=True)):
-            return tuple(i % n for i, n in zip(index, shape, strict=True))
-        if len(index) == 1 and -size <= index[0] < size:
-            return unravel(index[0] % size, shape)
-        rule = Text(
-            f"an index into {tensor} {list(shape)}, or a flat position below {size:,}",
-            f" {tensor} {list(shape)} 的下标，或小于 {size:,} 的一维位置",
-        )
-        raise must_be("element", element, rule)
+        return index_in(self.schedule.owned.tensor, self.schedule.owned.shape, element)
 
     def explain(self, lang: str | None = None) -> Explanation:
         """Tell why this template and this tile. The result is a string that a notebook shows as a table."""

@@ -28,10 +28,12 @@ class Text:
         return self.zh if language() == "zh" else self.en
 
     def __add__(self, other: "Text | str") -> "Text":
-        return joined("", [self, other])
+        if isinstance(other, Text):
+            return Text(self.en + other.en, self.zh + other.zh)
+        return Text(self.en + other, self.zh + other)
 
     def __radd__(self, other: str) -> "Text":
-        return joined("", [other, self])
+        return Text(other + self.en, other + self.zh)
 
 
 def as_text(words: Text | str) -> Text:
@@ -41,7 +43,7 @@ def as_text(words: Text | str) -> Text:
 
 def joined(separator: Text | str, parts: Iterable[Text | str]) -> Text:
     between, texts = as_text(separator), [as_text(part) for part in parts]
-    return Text(between.en.join(text.en for text in texts), between.zh.join(text.zh for text in texts))
+    return Text(between.en.join([text.en for text in texts]), between.zh.join([text.zh for text in texts]))
 
 
 def counted(number: int, noun: str) -> str:

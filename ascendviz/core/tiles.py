@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import overload
 
-from ascendviz.core.arithmetic import ceil_div, extent, piece, ravel
+from ascendviz.core.arithmetic import ceil_div, extent, largest, piece, ravel
 from ascendviz.core.boxes import Box, box_text, volume
 
 
@@ -107,6 +107,10 @@ class Schedule(ABC):
     @abstractmethod
     def partners(self, element: tuple[int, ...]) -> list[Box]:
         """Return the elements of `partner` that this element of `owned` is made from, or goes to."""
+
+    def busy_cores(self, launched: int) -> int:
+        """Return how many cores have a tile. This holds where the idle ones come last."""
+        return largest(1, launched, lambda cores: self.count(cores - 1) > 0) or 0
 
     def load(self, core: int) -> int:
         """Return how many elements of `owned` the core handles."""

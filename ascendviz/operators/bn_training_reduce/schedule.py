@@ -130,6 +130,10 @@ class ChunkSchedule(SlabSchedule):
     def count(self, core: int) -> int:
         return extent(self.slabs_of(core)) * extent(self.run_of(core))
 
+    def busy_cores(self, launched: int) -> int:
+        """Each slab's last groups can be left without chunks."""
+        return launched // self.groups * ceil_div(self.chunks, self.run_length)
+
     def tile(self, core: int, index: int) -> Tile:
         run = self.run_of(core)
         slab, place = divmod(index, extent(run))
