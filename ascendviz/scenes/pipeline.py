@@ -196,7 +196,7 @@ def _draw_totals(sheet: Sheet, plan: Plan, core: int, costs: Costs) -> tuple[Tex
     formula = Text(
         f"floor = all cores' bytes / gm_rate {sign} {division}", f"下限 = 所有核的字节数 / gm_rate {sign} {division}"
     )
-    return _verdict(totals, plan.tile_counts[core], lowest), formula
+    return _verdict(totals, plan.tile_counts[core], lowest, is_floor_exact), formula
 
 
 def _draw_costs(sheet: Sheet, top: float, costs: Costs) -> float:
@@ -211,7 +211,7 @@ def _draw_costs(sheet: Sheet, top: float, costs: Costs) -> float:
     return 17 + 15 * len(settings)
 
 
-def _verdict(totals: Totals, count: int, lowest: float) -> Text:
+def _verdict(totals: Totals, count: int, lowest: float, is_floor_exact: bool) -> Text:
     one, two = ("≈ " * (not totals.is_exact) + amount(total) for total in totals[:2])
     if count == 1:
         verdict = Text(
@@ -224,8 +224,9 @@ def _verdict(totals: Totals, count: int, lowest: float) -> Text:
             f"该核在单缓冲下需要 {one} 个模型单位，双缓冲下需要 {two} 个。",
         )
     if lowest > totals.two_buffers:
+        least = "≈ " * (not is_floor_exact) + amount(lowest)
         verdict += Text(
-            f" With these costs, shared bandwidth holds the kernel to at least {amount(lowest)}.",
-            f"在这组开销下，共享带宽使整个算子至少需要 {amount(lowest)}。",
+            f" With these costs, shared bandwidth holds the kernel to at least {least}.",
+            f"在这组开销下，共享带宽使整个算子至少需要 {least}。",
         )
     return verdict

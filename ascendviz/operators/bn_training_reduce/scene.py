@@ -151,8 +151,10 @@ def _mark(
     for chunk in sorted(in_window | {chunk for tile_slab, chunk in tiles if tile_slab == slab}):
         if any(chunk in span for span in chunks):
             box = clip(story.tile_box(schedule, slab, chunk), facets.window)
-            for area in [*(facets.areas(box) if box else ()), *filter(None, [tiles.get((slab, chunk))])]:
-                sheet.rect(area, stroke="accent", weight=3, steps=only(step), role="marked")
+            for area in facets.areas(box) if box else ():
+                sheet.rect(area, "accent_soft", "accent", weight=3, steps=only(step), role="marked")
+            if (slab, chunk) in tiles:
+                sheet.rect(tiles[slab, chunk], stroke="accent", weight=3, steps=only(step), role="marked")
 
 
 def _summary(schedule: ChunkSchedule, forest: Forest) -> Text:
