@@ -131,7 +131,7 @@ def test_links_run_both_ways_and_name_the_owner():
     def lit(spot):
         return {area for name in spot.lights for area in scene.lights[name]}
 
-    cells, entries = ([spot for spot in scene.spots if spot.area.panel == panel] for panel in ("y", "grad"))
+    cells, entries = ([spot for spot in scene.spots if spot.text.startswith(name)] for name in ("y[", "grad["))
     for cell, entry in product(cells, entries):
         assert (entry.area in lit(cell)) == (cell.area in lit(entry)) == (cell.text.split(" =")[0] in entry.text)
     for cell in cells:

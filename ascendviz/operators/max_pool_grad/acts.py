@@ -14,6 +14,7 @@ from ascendviz.operators.max_pool_grad.quirks import copies_grad
 from ascendviz.operators.max_pool_grad.tiling import THREADS
 from ascendviz.operators.pooling.part import Place, places
 from ascendviz.operators.pooling.story import Story, Visit, number_text
+from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import only
 
 
@@ -84,7 +85,7 @@ def search_big(column: Column, followed: Visit, steps: range) -> None:
         cells = piece(number, LANES, volume((rows, columns)))
         for down, across in flat_boxes((extent(rows), extent(columns)), cells):
             for area in board.areas(rows[down.start : down.stop], columns[across.start : across.stop]):
-                column.sheet.rect(area, "accent_soft", "accent", steps=only(step), role="read")
+                column.sheet.rect(visible(area), "accent_soft", "accent", steps=only(step), role="read")
         board.outline(visit.window, steps=only(step))
         held = [story.value((rows[cell // extent(columns)], columns[cell % extent(columns)])) for cell in cells]
         column.fill_lanes(step, range(len(held)), list(enumerate(held)), _busy(len(held)), "accent")

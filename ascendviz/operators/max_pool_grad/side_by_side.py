@@ -3,7 +3,7 @@
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import volume
 from ascendviz.core.plan import Plan
-from ascendviz.core.text import Text, counted
+from ascendviz.core.text import Text, as_text
 from ascendviz.operators.max_pool_grad import acts, rules
 from ascendviz.operators.max_pool_grad.column import Column
 from ascendviz.operators.max_pool_grad.footprint import BIG_WINDOW_CELLS
@@ -48,7 +48,7 @@ def draw_kernels(plan: Plan, options: Options) -> Scene:
             each.rest(0, Text("With no window, y is 0 here.", "没有窗口，此处的 y 为 0。"))
         poster = sheet.step(scatter_words.no_windows(story))
     else:
-        poster = _play_search(sheet, columns, tile, followed)
+        poster = _play_search(sheet, columns, tile, followed, _reason(plan))
         _play_adding(sheet, columns, tile, followed)
     height = max(each.words_top + each.words_height for each in columns) + 8
     for each in columns:
@@ -86,6 +86,14 @@ def _scope(plan: Plan, focus: tuple[int, ...]) -> Text | str:
     return Text(f" · the windows of {name.en}", f" · 所示窗口属于{name.zh}")
 
 
+def _reason(plan: Plan) -> Text:
+    """Repeat the working that settled the template."""
+    last = [decision for decision in plan.decisions if decision.stage == "template"][-1]
+    working = as_text(last.working)
+    one_line = Text(working.en.replace("\n", ", "), working.zh.replace("\n", ", "))
+    return one_line + f" → {_HEADINGS[plan.template][0]}"
+
+
 def _stretch(axis: WindowAxis, focus: int, among: range) -> Stretch:
     """Unlike the data view, show large windows whole, in small cells."""
     most = MOST_CELLS if axis.window <= MOST_CELLS else axis.window + min(axis.window, axis.stride)
@@ -99,7 +107,7 @@ def _followed(story: Story, cell: tuple[int, int], *, is_chosen: bool) -> Visit 
     return max(visits, key=lambda visit: volume(story.part.covered(visit.window)), default=None)
 
 
-def _play_search(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: Visit) -> int:
+def _play_search(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: Visit, reason: Text) -> int:
     """Draw the search for winners, and return the step to open on."""
     small, big, simt = columns
     geometry, busy = tile.geometry, tile.register(followed.window)[2]
@@ -108,18 +116,14 @@ def _play_search(sheet: Sheet, columns: list[Column], tile: TileWindows, followe
     acts.search_small(small, tile, followed, steps)
     acts.search_big(big, followed, steps)
     acts.search_simt(simt, followed, steps)
-    sign, side = ("<", "SmallKernel") if cells < BIG_WINDOW_CELLS else ("≥", "BigKernel")
-    sizes = f"kh·kw = {geometry.rows.window}·{geometry.columns.window} = {cells:,} {sign} {BIG_WINDOW_CELLS}"
-    caption = Text(
-        f"Finding winners: in one step SmallKernel reads one cell each of {counted(busy, 'window')}, BigKernel "
-        "up to 64 cells of one window, and a SIMT thread one cell.",
-        f"找最大值位置：每一步 SmallKernel 读取 {busy} 个窗口的各一格，BigKernel 读取一个窗口的至多 64 格，"
-        "SIMT 的一个线程只读一格。",
+    contrast = Text(
+        f"SmallKernel reads a cell per window ({busy} here), BigKernel up to 64 cells of one window, "
+        "and a SIMT thread one cell.",
+        f"SmallKernel 每个窗口读一格（此处 {busy} 个），BigKernel 读取一个窗口的至多 64 格，SIMT 的一个线程只读一格。",
     )
-    for _ in steps:
-        sheet.step(
-            caption, Text(f"{sizes}: the vector kernel for it is {side}", f"{sizes}：对应的向量 kernel 是 {side}")
-        )
+    for step in steps:
+        place = f"{step + 1}/{len(steps)}"
+        sheet.step(Text(f"Finding winners ({place}): ", f"找最大值位置（{place}）：") + contrast, reason)
     for each in columns:
         each.show_input(steps)
     return extent(steps) // 2 if cells < BIG_WINDOW_CELLS else 1
@@ -134,13 +138,15 @@ def _play_adding(sheet: Sheet, columns: list[Column], tile: TileWindows, followe
         acts.add_by_scatter(each, tile, passes, steps)
     acts.add_by_gather(simt, cell, steps)
     spacing = f"⌈kh / sh⌉ × ⌈kw / sw⌉ = {tile.geometry.rows.spacing} × {tile.geometry.columns.spacing}"
-    caption = Text(
-        "Adding gradients: both vector kernels scatter from windows to their winners, while a SIMT thread "
-        "gathers for one element of y.",
-        "累加梯度：两种向量 kernel 把梯度从窗口分发到最大值位置，SIMT 的线程则为 y 的一个元素收集梯度。",
+    contrast = Text(
+        "both vector kernels scatter from windows to their winners, while a SIMT thread gathers for one element of y.",
+        "两种向量 kernel 把梯度从窗口分发到最大值位置，SIMT 的线程则为 y 的一个元素收集梯度。",
     )
-    for _ in steps:
-        sheet.step(caption, Text(f"windows {spacing} apart cannot overlap", f"相隔 {spacing} 的窗口不会重叠"))
+    for number in range(count):
+        opening = Text(f"Adding gradients ({number + 1}/{count}): ", f"累加梯度（{number + 1}/{count}）：")
+        sheet.step(
+            opening + contrast, Text(f"windows {spacing} apart cannot overlap", f"相隔 {spacing} 的窗口不会重叠")
+        )
     for each in columns:
         each.name_plane("y", steps)
 

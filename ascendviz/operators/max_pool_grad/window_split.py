@@ -28,7 +28,7 @@ def draw_splits(sheet: Sheet, story: Story, followed: Visit) -> None:
         return
     played = next(iter(splits))
     for name, split in splits.items():
-        _draw_pieces(sheet, story, name, split, is_first=name == played)
+        _draw_pieces(sheet, story, name, split)
     _play(sheet, story, followed, played, splits[played])
     _draw_reason(sheet)
 
@@ -67,19 +67,21 @@ def _area(panel: str, split: Split, block: Block) -> Area:
     return visible(Area(panel, 2 + left, 2 + top, extent(columns) * across, extent(rows) * down))
 
 
-def _draw_pieces(sheet: Sheet, story: Story, panel: str, split: Split, *, is_first: bool) -> None:
+def _draw_pieces(sheet: Sheet, story: Story, panel: str, split: Split) -> None:
     sheet.rect(_area(panel, split, (split.rows, split.columns)), "cell", "muted")
     is_numbered = max(extent(split.rows), extent(split.columns)) <= _MOST_NUMBERED
     for cell in places(split.rows, split.columns) if is_numbered else ():
         sheet.label(_cell(panel, split, cell).at(), number_text(story.value(cell), 3), size=11)
-    for number in range(split.count if split.count <= _MOST_DRAWN else 2):
-        area = _area(panel, split, split.piece(number))
-        sheet.rect(area, stroke="ink" if is_numbered else "muted", weight=1 if is_numbered else 0.7)
+    if split.count <= _MOST_DRAWN:
+        for number in range(split.count):
+            sheet.rect(_area(panel, split, split.piece(number)), stroke="ink" if is_numbered else "muted")
+    else:  # too many rows to draw: show the cut that they all have
+        sheet.rect(_area(panel, split, (split.rows, split.piece(0)[1])), stroke="muted", dashed=True)
     size, cells = f"{extent(split.rows):,} × {extent(split.columns):,}", split.capacity
     if split.rows_each:
         title = Text("Window split: bands", "拆分窗口：按行带")
         how = Text(
-            f"{counted(split.count, 'band')} of whole rows, {split.rows_each:,} at a time",
+            f"{counted(split.count, 'band')}, {counted(split.rows_each, 'row')} high",
             f"{split.count:,} 个行带，每个至多 {split.rows_each:,} 整行",
         )
     else:
@@ -90,7 +92,7 @@ def _draw_pieces(sheet: Sheet, story: Story, panel: str, split: Split, *, is_fir
         f"假如缓冲区只能放 {cells:,} 个元素，BigKernel 会把这个 {size} 的窗口切成 {how.zh}。",
     )
     height = sheet.paragraph(Point(panel, _SIDE + 14, 0), words, _WIDTH - _SIDE - 14)
-    sheet.panel(panel, title, _WIDTH, max(height, _SIDE + 4), _NEVER, new_row=is_first)
+    sheet.panel(panel, title, _WIDTH, max(height, _SIDE + 4), _NEVER)
 
 
 def _draw_reason(sheet: Sheet) -> None:

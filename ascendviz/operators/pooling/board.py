@@ -24,6 +24,7 @@ class Board:
     facets: Facets
     rows: range  # padding included
     columns: range
+    is_pooled: bool  # its cells are windows
 
     @classmethod
     def of(
@@ -54,7 +55,7 @@ class Board:
             pinned=(),
             legibility=1,
         )
-        return cls(sheet, part, facets, rows, columns)
+        return cls(sheet, part, facets, rows, columns, is_pooled)
 
     @property
     def frame(self) -> Area:
@@ -102,8 +103,10 @@ class Board:
     def outline(
         self, window: Place, stroke: str = "accent", *, weight: float = 2.5, role: str = "window", steps: range
     ) -> None:
+        """Outline a window; with dashes if it goes on beyond the picture."""
+        is_cut = self.part.cuts(window)
         for area in self.areas(*self.part.reach(window)):
-            self.sheet.rect(area, stroke=stroke, radius=3, weight=weight, role=role, steps=steps)
+            self.sheet.rect(area, stroke=stroke, radius=3, weight=weight, dashed=is_cut, role=role, steps=steps)
 
     def ring(self, place: Place | None, **style: Any) -> None:
         for area in self.cell(place):
@@ -111,5 +114,6 @@ class Board:
 
 
 def ring(sheet: Sheet, area: Area, *, weight: float = 2.2, role: str = "winner", **style: Any) -> None:
-    margin = max(-2.5, (_SMALLEST_RING - min(area.width, area.height)) / 2)
-    sheet.rect(area.grown(margin), stroke="warm", weight=weight, radius=min(area[3:]) / 2 + margin, role=role, **style)
+    side = min(area.width, area.height)
+    margin = max(-2.5 if side >= 28 else 0, (_SMALLEST_RING - side) / 2)
+    sheet.rect(area.grown(margin), stroke="warm", weight=weight, radius=side / 2 + margin, role=role, **style)

@@ -52,11 +52,11 @@ def unsettled(sheet: Sheet, cell: Area, role: str = "unsettled") -> None:
 def draw_key(sheet: Sheet, story: Story) -> None:
     part, is_gradient = story.part, story.grad is not None
     entries: list[tuple[bool, Text, Callable[[Area], None]]] = [
-        (True, Text("winner", "最大值位置"), lambda area: ring(sheet, area.grown(2), weight=2, role="key")),
+        (True, Text("winner", "最大值位置"), lambda area: ring(sheet, area, weight=2, role="key")),
         (
             any(visit.ties for visit in story.visits),
             Text("ties, but comes later", "并列但靠后"),
-            lambda area: ring(sheet, area.grown(2), weight=1.3, dashed=True, role="key"),
+            lambda area: ring(sheet, area, weight=1.3, dashed=True, role="key"),
         ),
         (
             part.has_padding,

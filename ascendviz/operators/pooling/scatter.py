@@ -3,21 +3,18 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from ascendviz.core.arithmetic import extent
 from ascendviz.core.case import Case
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling import scatter_words as words
-from ascendviz.operators.pooling.board import Board
 from ascendviz.operators.pooling.cards import badge, draw_card, draw_key, unsettled
 from ascendviz.operators.pooling.geometry import Geometry, as_nhwc
 from ascendviz.operators.pooling.part import Part, Stretch, index_in, places
 from ascendviz.operators.pooling.scatter_links import link
+from ascendviz.operators.pooling.scatter_panels import lay_boards
 from ascendviz.operators.pooling.story import Rule, Story, Visit, number_text
-from ascendviz.scenes.lettering import shape_text, text_width
 from ascendviz.scenes.model import Options, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
 
-_BOARD_SIDE, _SMALLEST_CELL, _LARGEST_CELL = 290, 25, 40
 _CELL_CHARACTERS, _CODE_DIGITS = 5, 8
 
 _Stage = tuple[Text, Callable[[Story, Visit], words.Beat]]
@@ -66,13 +63,11 @@ class _Animation:
             self.stages, pooled = [_WINNER, _LAND], ["grad"]
         else:
             self.stages, pooled = [_WINNER, _DECODE, _LAND], ["argmax", "grad"]
-        self.boards: dict[str, Board] = {}
-        cells = places(*self.part.inside)
-        self._add_board(source, [number_text(story.value(cell), _CELL_CHARACTERS) for cell in cells])
-        for name in pooled if story.visits else ():
-            self._add_board(name, [self._entry(name, visit) for visit in story.visits], is_pooled=True)
+        texts = {source: [number_text(story.value(cell), _CELL_CHARACTERS) for cell in places(*self.part.inside)]}
+        texts |= {name: [self._entry(name, visit) for visit in story.visits] for name in pooled if story.visits}
         if not self.is_forward:
-            self._add_board("y", [self._sum(visit) for visit in story.visits])
+            texts["y"] = [self._sum(visit) for visit in story.visits]
+        self.boards = lay_boards(self.sheet, story, texts, pooled)
 
     def _entry(self, tensor: str, visit: Visit) -> str:
         if tensor == "argmax":
@@ -83,33 +78,13 @@ class _Animation:
     def _sum(self, visit: Visit) -> str:
         return number_text(self.story.total(self.story.arrived(visit)), _CELL_CHARACTERS)
 
-    def _add_board(self, tensor: str, texts: list[str], *, is_pooled: bool = False) -> None:
-        longest = max(extent(self.part.rows.cells), extent(self.part.columns.cells))
-        side = max(_SMALLEST_CELL, min(_LARGEST_CELL, _BOARD_SIDE // longest))
-        widest = max((text_width(text, 14 if side >= 34 else 12) for text in texts), default=0)
-        axes = self.part.geometry.axes(tensor, pooled=is_pooled)
-        top = side * (extent(self.part.rows.cells) - extent(self.part.rows.windows)) / 2 if is_pooled else 0
-        board = Board.of(self.sheet, tensor, self.part, axes, (max(side, round(widest) + 8), side), top=max(0, top))
-        board.draw()
-        self.boards[tensor] = board
-        size = board.facets.width + 6, board.facets.height
-        self.sheet.panel(tensor, f"{tensor} {shape_text(axes.shape)}", *size, self._note(board, is_pooled))
-
-    def _note(self, board: Board, is_pooled: bool) -> Text:
-        if is_pooled:
-            return Text("one for each window", "每个窗口一个")
-        if board.facets.axes.tensor != self.source:
-            return Text(f"the gradient of {self.source}", f"{self.source} 的梯度")
-        note = board.facets.describe()
-        if any(map(self.part.cuts, self.part.windows)):
-            note += Text(" · the window is larger than this part", " · 窗口比所示部分更大")
-        return note
-
     def play(self) -> int:
         """Draw every step, and return the one that tells the most."""
         story, sheet, length = self.story, self.sheet, len(self.stages)
         self._write_inputs()
         if not story.visits:
+            if not self.is_forward:
+                self._write_sums([])
             return sheet.step(words.no_windows(story))
         beats = [[say(story, visit) for _, say in self.stages] for visit in story.visits]
         turns = [range(number * length, (number + 1) * length) for number in range(len(beats))]
@@ -161,7 +136,8 @@ class _Animation:
         x.ring(visit.winner, steps=turn[1:] if visit.best is None else turn, fill="warm_soft")
         beside.fill(visit.window, "accent_soft", "accent", weight=2.5, steps=turn, role="entry")
         (window,), (entry,) = x.areas(*self.part.reach(visit.window)), beside.cell(visit.window)
-        for edge in (0, 1):
+        # With grad stacked under argmax, a lower line would run through its title.
+        for edge in (0, 1) if self.story.argmax is None else (0,):
             self.sheet.line(window.at(1, edge), entry.at(0, edge), stroke="accent", weight=0.8, steps=turn)
 
     def _store(self, visit: Visit, turn: range) -> None:
@@ -182,8 +158,8 @@ class _Animation:
             y.fill(visit.winner, "warm_soft", steps=since(turn[-1]))
         y.ring(visit.winner, steps=turn[1:], role="target")
         for target in y.cell(visit.winner):
-            # Along the cells' edges, so that the arrow crosses no numbers.
-            start, tip = entry.at(1, 1), target.at(0.12, 0.88)
+            # To the corner that keeps the arrow off the sum, whether y is beside grad or has wrapped below it.
+            start, tip = entry.at(1, 0), target.at(0.14, 0.14)
             self.sheet.line(start, tip, stroke="warm", weight=1.8, arrow=True, steps=landing, role="flow")
 
     def _write_sums(self, turns: list[range]) -> None:

@@ -108,19 +108,19 @@ def decode(story: Story, visit: Visit) -> Beat:
     (row, column), width = visit.winner, geometry.columns.size
     pixel = row * width + column
     if geometry.layout == "NHWC":
-        first = f"{code} // C = {code} // {geometry.channels} = {pixel}"
+        symbols, numbers = "// C", f"// {geometry.channels}"
     else:
-        first = f"{code} − c·H·W = {code} − {channel}·{geometry.rows.size * width} = {pixel}"
-    lines = [
-        Text("pixel", "像素") + f" = {first}",
-        Text("row", "行") + f" = {pixel} // W = {pixel} // {width} = {row}",
-        Text("column", "列") + f" = {pixel} % W = {pixel} % {width} = {column}",
-    ]
+        symbols, numbers = "− c·H·W", f"− {channel}·{geometry.rows.size * width}"
+    names = Text("pixel", "像素"), Text("row", "行"), Text("column", "列")
+    in_symbols = f"{code} {symbols}", f"{pixel} // W", f"{pixel} % W"
+    sums = f"{code} {numbers} = {pixel}", f"{pixel} // {width} = {row}", f"{pixel} % {width} = {column}"
+    lines = [name + f" = {worked}" for name, worked in zip(names, sums, strict=True)]
+    formula = joined(";  ", (joined(" = ", parts) for parts in zip(names, in_symbols, sums, strict=True)))
     caption = Text(
         f"The saved index {code} decodes to row {row}, column {column}.",
         f"保存的索引 {code} 解码为第 {row} 行第 {column} 列。",
     )
-    return Beat(caption, joined(";  ", lines), lines)
+    return Beat(caption, formula, lines)
 
 
 def _fault(story: Story, visit: Visit) -> Text:
