@@ -152,7 +152,7 @@ def _mark(
         if any(chunk in span for span in chunks):
             box = clip(story.tile_box(schedule, slab, chunk), facets.window)
             for area in facets.areas(box) if box else ():
-                sheet.rect(area, "accent_soft", "accent", weight=3, steps=only(step), role="marked")
+                sheet.rect(area, "paper", "accent", weight=3, steps=only(step), role="marked")
             if (slab, chunk) in tiles:
                 sheet.rect(tiles[slab, chunk], stroke="accent", weight=3, steps=only(step), role="marked")
 

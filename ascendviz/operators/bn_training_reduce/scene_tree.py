@@ -97,7 +97,7 @@ class Forest:
             )
         elif node.tiles == 2 and len(node.chunks) == 2:
             caption = Text(
-                f"Core {core} adds {names} element by element: pairing leaves a power of two for the tree.",
+                f"Core {core} pairs {names} and adds them element by element, so that the leaves are a power of two.",
                 f"核 {core} 把 {names} 逐元素相加：配对之后，叶子数正好是 2 的幂。",
             )
         else:
