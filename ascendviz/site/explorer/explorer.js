@@ -207,7 +207,8 @@ function start() {
   addEventListener("hashchange", () => explorer.follow());
   for (const button of document.querySelectorAll("[data-av-preset]")) {
     button.addEventListener("click", () => {
-      explorer.openPreset(...button.dataset.avPreset.split(" "));
+      const [operator, preset, view] = button.dataset.avPreset.split(" ");
+      if (preset) explorer.openPreset(operator, preset, view);
       explorer.root.scrollIntoView();
     });
   }

@@ -1,0 +1,124 @@
+"""The mkdocs hook that mkdocs.yml names."""
+
+import logging
+import re
+import shutil
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import CombinedEvent, event_priority
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+from ascendviz.core.errors import CaseError
+from ascendviz.core.text import LANGUAGES, speaking
+from ascendviz.site import live
+from ascendviz.site.docs import examples, markers
+from ascendviz.site.docs.operator_pages import default_pages
+from ascendviz.site.publish import maths
+
+# A section of the navigation, and its generated pages as {path under docs: Markdown} for a language.
+# A file of the same path in docs/ is used instead.
+GENERATED: dict[str, Callable[[str], dict[str, str]]] = {
+    "Operators": default_pages,
+}
+
+_SITE = Path(markers.__file__).parent.parent
+_ASSETS = ("docs/docs.css", "docs/logo.svg", "assets/op_list.css", "assets/op_list.js")
+_BEFORE_I18N, _AFTER_I18N = 0, -200
+_ALTERNATE = re.compile(r'<link rel="alternate" [^>]*hreflang[^>]*>')
+
+_formulas: dict[str, list[maths.Formula]] = {}
+
+
+@cache
+def _generated(section: str, lang: str) -> dict[str, str]:
+    with speaking(lang):
+        return GENERATED[section](lang)
+
+
+def _sources() -> dict[str, str]:
+    """Name each generated page as its file would be named: add.md, add.zh.md."""
+    return {
+        path if lang == "en" else path.removesuffix(".md") + f".{lang}.md": markdown
+        for section in GENERATED
+        for lang in LANGUAGES
+        for path, markdown in _generated(section, lang).items()
+    }
+
+
+def _language(config: MkDocsConfig) -> str:
+    return config.plugins["i18n"].current_language  # type: ignore[attr-defined]
+
+
+def on_config(config: MkDocsConfig) -> None:
+    """Runs once for each language, on the same `config`."""
+    logging.getLogger("jieba").disabled = True
+    config.theme.static_templates.discard("404.html")  # its links work only at the root of a host
+    config.extra_css = [*live.EXTRA_CSS, "assets/op_list.css", "assets/docs.css"]
+    config.extra_javascript = [*live.EXTRA_JAVASCRIPT, "assets/op_list.js"]
+    for entry in config.nav or ():
+        for section in GENERATED.keys() & entry:
+            entry[section] = list(dict.fromkeys([*entry[section], *_generated(section, "en")]))
+
+
+@event_priority(_BEFORE_I18N)
+def _announce_pages(files: Files, config: MkDocsConfig) -> None:
+    """i18n takes only files that seem to lie in docs/, and it drops their content."""
+    for path in _sources():
+        if path not in files.src_uris:
+            files.append(File(path, config.docs_dir, config.site_dir, config.use_directory_urls))
+
+
+@event_priority(_AFTER_I18N)
+def _fill_pages(files: Files, config: MkDocsConfig) -> None:
+    for path, markdown in _sources().items():
+        if path in files.src_uris and not Path(config.docs_dir, path).exists():
+            files.src_uris[path].content_string = markdown
+
+
+on_files = CombinedEvent(_announce_pages, _fill_pages)
+
+
+def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    def address(path: str) -> str:
+        target = files.get_file_from_path(path)
+        assert target is not None, path
+        return target.url_relative_to(page.file)
+
+    source = page.file.src_uri
+    markdown, _formulas[source] = maths.lift(markdown)
+    with speaking(_language(config)):
+        return markers.expand(examples.run_all(markdown, source), source, address)
+
+
+def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
+    formulas = _formulas.pop(page.file.src_uri)
+    return maths.PLACEHOLDER.sub(lambda match: formulas[int(match[1])].mathml(), html)
+
+
+@event_priority(_AFTER_I18N)
+def on_page_context(context: Any, page: Page, config: MkDocsConfig, nav: Any) -> None:
+    """On the home page, i18n links the languages from the root of the host, which is wrong under a sub-path."""
+    for alternate in config.extra["alternate"]:
+        alternate["link"] = page.file.alternates[alternate["lang"]].url  # type: ignore[attr-defined]
+
+
+def on_post_page(output: str, page: Page, config: MkDocsConfig) -> str:
+    """For each of these links, the theme would ask for a sitemap that is not there."""
+    return _ALTERNATE.sub("", output)
+
+
+def on_post_build(config: MkDocsConfig) -> None:
+    if _language(config) != "en":  # the languages share one set of assets
+        return
+    for asset in _ASSETS:
+        shutil.copyfile(_SITE / asset, Path(config.site_dir, "assets", Path(asset).name))
+    try:
+        live.write_assets(Path(config.site_dir))
+    except CaseError as error:
+        raise PluginError(str(error)) from error

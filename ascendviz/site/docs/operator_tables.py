@@ -1,0 +1,141 @@
+"""The parts of an operator's page that come from its definition, as HTML in the current language."""
+
+import json
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from ascendviz.core.operator import PRODUCTS, Operator, Setting
+from ascendviz.core.text import Text, joined
+from ascendviz.operators.planning import plan_of
+from ascendviz.operators.registry import operators
+from ascendviz.site.explorer.form import preset_cases
+from ascendviz.site.op_table import mark_html
+
+FLAGS = ("op_kernel", "op_host", "op_api", "op_graph")
+TEACHING = Text("teaching", "教学")
+
+_KINDS = {"int": "Int", "ints": "ListInt", "bool": "Bool", "string": "String"}
+_EVIDENCE = {"measured": Text("measured", "实测"), "read": Text("read", "仅读源码")}
+_COMMA = Text(", ", "、")
+
+
+def table(headers: Sequence[Text | str], rows: Iterable[Sequence[str]], kind: str = "plain") -> str:
+    """The cells are HTML. Each repeats its header, for narrow screens, where rows become cards."""
+    labels = [plain(header) for header in headers]
+    head = "".join(f"<th>{label}</th>" for label in labels)
+    body = "".join(
+        "<tr>"
+        + "".join(f'<td data-label="{label}">{cell}</td>' for label, cell in zip(labels, row, strict=True))
+        + "</tr>\n"
+        for row in rows
+    )
+    return f'<div class="av-table av-{kind}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+
+
+def plain(words: Text | str) -> str:
+    return escape(str(words))
+
+
+def code(words: str) -> str:
+    return f"<code>{escape(words)}</code>"
+
+
+def badge(operator: Operator) -> str:
+    return f' <span class="av-badge">{TEACHING}</span>' * operator.is_teaching
+
+
+def summary(operator: Operator) -> str:
+    listing = operator.listing
+    facts = [code(f"{listing.category}/{operator.folder}") + badge(operator), plain(listing.unit)]
+    facts += [f"{mark_html(getattr(listing, flag))} {flag}" for flag in FLAGS]
+    jump = Text("Try it live ↓", "在线试一试 ↓")
+    facts += [f'<button type="button" class="av-try" data-av-preset="{operator.folder}">{jump}</button>']
+    spans = " ".join(f"<span>{fact}</span>" for fact in facts)
+    return f'<p class="av-lead">{plain(operator.summary)}</p>\n\n<p class="av-facts" data-search-exclude>{spans}</p>'
+
+
+def products(operator: Operator) -> str:
+    rows = ([plain(product), mark_html(product in operator.listing.products)] for product in PRODUCTS)
+    return table([Text("Product", "产品"), Text("Supported", "是否支持")], rows)
+
+
+def parameters(operator: Operator) -> str:
+    def ports(role: Text, group: str) -> list[list[str]]:
+        return [
+            [code(port.name), plain(role), plain(port.description), _listed(port.dtypes), _listed(port.formats)]
+            for port in getattr(operator, group)
+        ]
+
+    attributes = [
+        [
+            code(attribute.name),
+            plain(Text("attribute", "属性") if attribute.default is None else Text("optional attribute", "可选属性")),
+            plain(attribute.description) + _default(attribute.default),
+            _KINDS[attribute.kind],
+            "",
+        ]
+        for attribute in operator.attributes
+    ]
+    headers = [Text("Name", "参数名"), Text("Role", "输入/输出/属性"), Text("Description", "描述")]
+    headers += [Text("Data type", "数据类型"), Text("Format", "数据格式")]
+    rows = [*ports(Text("input", "输入"), "inputs"), *attributes, *ports(Text("output", "输出"), "outputs")]
+    return table(headers, rows, "cards av-parameters")
+
+
+def templates(operator: Operator) -> str:
+    if not operator.templates:
+        return plain(Text("ascendviz has no tiling for this operator.", "ascendviz 不含该算子的切分。"))
+    examples: dict[str, str] = {}
+    cases = preset_cases(operator.name)
+    for preset in sorted(operator.presets, key=lambda preset: preset.view != "tiles"):
+        examples.setdefault(plan_of(cases[preset.name]).template, preset.name)
+
+    def opener(name: str) -> str:
+        if name not in examples:
+            return ""
+        target, words = f"{operator.folder} {examples[name]} tiles", Text("Show one ↑", "看示例 ↑")
+        return f' <button type="button" class="av-try" data-av-preset="{target}" data-search-exclude>{words}</button>'
+
+    rows = (
+        [
+            code(template.name) + opener(template.name),
+            _listed(template.keys),
+            plain(template.when),
+            plain(template.idea),
+        ]
+        for template in operator.templates
+    )
+    headers = [Text("Template", "模板"), "tiling key", Text("Chosen when", "选用条件"), Text("How it works", "做法")]
+    return table(headers, rows, "cards av-templates")
+
+
+def quirks(operator: Operator) -> str:
+    if not operator.quirks:
+        return plain(Text("None is recorded.", "暂无记录。"))
+    rows = ([code(quirk.name), plain(quirk.description), plain(_EVIDENCE[quirk.evidence])] for quirk in operator.quirks)
+    note = Text(
+        "A plan lists those that its case meets in plan.findings. “Measured” ones were seen by running CANN's code "
+        "on a CPU; “read” ones, only in its source.",
+        "用例触发的条目会列在 plan.findings 中。“实测”指在 CPU 上运行 CANN 代码时观察到；“仅读源码”指未经运行确认。",
+    )
+    headers = [Text("Quirk", "名称"), Text("What happens", "现象"), Text("Evidence", "依据")]
+    return f"<p>{plain(note)}</p>\n\n{table(headers, rows, 'cards av-quirks')}"
+
+
+def keywords() -> str:
+    """The short form of every operator."""
+
+    def keyword(setting: Setting) -> str:
+        return code(setting.name if setting.default is None else f"{setting.name}={setting.default!r}")
+
+    rows = ([operator.name, " ".join(map(keyword, operator.settings))] for operator in operators())
+    return table([Text("Operator", "算子"), Text("Keywords and their defaults", "关键字及默认值")], rows, "cards")
+
+
+def _listed(items: Iterable[object]) -> str:
+    return plain(joined(_COMMA, map(str, items)))
+
+
+def _default(value: object) -> str:
+    shown = code(json.dumps(value))
+    return "" if value is None else str(Text(f" Default: {shown}.", f"默认值为 {shown}。"))
