@@ -239,3 +239,8 @@ def test_a_split_walks_its_window_in_order_within_the_buffer(capacity):
     pieces = [list(product(*split.piece(number))) for number in range(split.count)]
     assert [cell for piece in pieces for cell in piece] == list(product(range(2, 7), range(3, 7)))
     assert all(0 < len(piece) <= capacity for piece in pieces)
+
+
+def test_a_very_long_padded_window_stays_within_a_few_marks():
+    settings = {"x": (1, 1, 3, 190_631), "ksize": (2, 31_612), "strides": (1, 79_510), "padding": "SAME"}
+    assert len(scene_of(PLAIN, "kernels", **settings, data_format="NCHW", element=-1).marks) < 5000

@@ -76,7 +76,7 @@ class Board:
         """Draw the empty cells, with padding dashed."""
         plane = self.facets.axes.plane
         inside = tuple(self.facets.window[axis] for axis in plane)
-        one_by_one = self.facets.cell_height >= _SMALLEST_PADDING_CELL
+        one_by_one = min(self.facets.cell_width, self.facets.cell_height) >= _SMALLEST_PADDING_CELL
         for margin in subtract((self.rows, self.columns), inside):
             areas = (
                 [area for place in places(*margin) for area in self.cell(place)] if one_by_one else self.areas(*margin)

@@ -12,7 +12,7 @@ from ascendviz.scenes.sheet import Sheet
 
 _BOARD_SIDE, _SMALLEST_CELL, _LARGEST_CELL = 290, 25, 40
 _STACKED_SIDE, _TITLE_SIZE, _TITLE_ROW = 120, 13, 30
-_OVERHANG = 6  # room for a badge on the last column
+_OVERHANG = 8  # room for a badge on the last column
 
 
 def lay_boards(sheet: Sheet, story: Story, texts: Mapping[str, list[str]], pooled: Sequence[str]) -> dict[str, Board]:
