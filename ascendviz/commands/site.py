@@ -14,7 +14,7 @@ from ascendviz.site.audit.checkout import Checkout
 from ascendviz.site.audit.report import printable
 from ascendviz.site.publish.output import replacing
 
-_DOCS_EXTRA = ("mkdocs", "material", "jieba", "markdown_it", "math_core", "nh3", "pygments")
+_DOCS_EXTRA = ("mkdocs", "material", "jieba", "markdown_it", "math_core", "nh3", "platformdirs", "pygments")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     _require_docs_extra()
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # the theme's notice is for those who choose the theme
-    from ascendviz.site.publish import contents, theme
+    from ascendviz.site.publish import contents, explorers, theme
 
     if arguments.source_url is not None and not re.fullmatch(r"https?://[^\s/]\S*", arguments.source_url):
         rule = Text("an address that starts with https:// or http://", "以 https:// 或 http:// 开头的网址")
@@ -42,6 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
     with replacing(arguments.output, checkout=checkout.root) as scratch:
         site = contents.gather(checkout, arguments.source_url)
         theme.write(site, scratch, name=checkout.root.name)
+        if site.explored:
+            explorers.write_assets(scratch, site.explored)
     for problem in site.problems:
         print(printable(f"{problem.place}: {problem.message}"), file=sys.stderr)
     serve = f"python -m http.server --bind 127.0.0.1 -d {shlex.quote(str(arguments.output))}"

@@ -79,9 +79,7 @@ def _checked(package: Package, path: Path) -> Path:
     if not path.is_file():
         raise _unavailable(package, Text(f"{path} is not a file", f"{path} 不是文件"))
     if integrity(path) != package.integrity:
-        reason = Text(
-            f"the SHA-512 of {path.name} is not the pinned one", f"{path.name} 的 SHA-512 与锁定值不符"
-        )
+        reason = Text(f"the SHA-512 of {path.name} is not the pinned one", f"{path.name} 的 SHA-512 与锁定值不符")
         raise _unavailable(package, reason)
     return path
 

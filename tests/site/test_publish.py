@@ -16,8 +16,9 @@ from tests.site.repository import RICH, SECRET, faulty, row, small, snapshot, wr
 SOURCE_URL = "https://example.org/ops-demo/blob/master"
 
 
-def build(root, folder, *options):
-    with contextlib.redirect_stderr(io.StringIO()) as errors:
+def build(root, folder, *options, pyodide="none"):
+    with contextlib.redirect_stderr(io.StringIO()) as errors, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASCENDVIZ_PYODIDE", pyodide)
         status = main(["site", str(root), "-o", str(folder), *options])
     return status, errors.getvalue()
 
@@ -188,3 +189,22 @@ def test_a_checkouts_scripts_do_not_run(page, address):
         assert page.evaluate("window.ran") is None
         active = "script, iframe, svg, [onclick], [onerror], [href^=javascript], [id^=__]:not(pre)"
         assert page.locator("article").locator(active).count() == 0
+
+
+def test_only_known_operators_get_an_explorer(site):
+    pages = [path for path in site.folder.rglob("*.html") if article(path).select(".av-explorer, script")]
+    assert pages == [site.folder / "shape/strided_slice/index.html"]
+    assert "cannot be edited" in site.errors
+
+
+def test_a_missing_runtime_names_the_way_out(tmp_path):
+    root = small(tmp_path / "ops-tiny", [], {"shape/strided_slice/README.md": RICH})
+    status, errors = build(root, tmp_path / "site", pyodide=str(tmp_path / "absent.tgz"))
+    assert (status, "Set ASCENDVIZ_PYODIDE" in errors) == (2, True)
+
+
+@pytest.mark.browser
+def test_the_explorer_starts(page, address):
+    page.goto(f"{address}/shape/strided_slice/index.html")
+    page.locator(".av-explorer .av-status", has_text="presets work").wait_for()
+    assert page.locator(".av-explorer .av-holder svg").first.is_visible()

@@ -10,6 +10,7 @@ from turbohtml import Element
 
 from ascendviz.core.errors import CaseError
 from ascendviz.core.text import Text
+from ascendviz.operators.registry import is_known
 from ascendviz.site.audit import report
 from ascendviz.site.audit.checkout import OP_LIST, Checkout
 from ascendviz.site.audit.findings import Finding
@@ -17,6 +18,7 @@ from ascendviz.site.audit.op_list import FLAGS, Row, read_rows, text_of
 from ascendviz.site.audit.rules import audit
 from ascendviz.site.publish import pages, products
 from ascendviz.site.publish.document import Document, Problem, from_markdown, from_source
+from ascendviz.site.publish.explorers import add_explorer
 from ascendviz.site.publish.links import HOME, Linker, operator_page
 from ascendviz.site.publish.progress import progress
 
@@ -35,6 +37,11 @@ class Contents:
     pictures: dict[str, bytes]
     problems: list[Problem]
     tally: Text
+
+    @property
+    def explored(self) -> list[str]:
+        """The operators whose pages have an explorer."""
+        return sorted({page.title for page in self.pages if page.category and is_known(page.title)})
 
 
 def gather(checkout: Checkout, source_url: str | None) -> Contents:
@@ -117,6 +124,8 @@ def _operators(readmes: dict[str, Document], rows: list[Row], findings: list[Fin
         category, name = folder.split("/")
         summary = pages.operator_summary(folder, first_rows.get(folder), by_folder[folder], linker)
         _titled(readme, name).insert_adjacent_html("afterend", summary)
+        if is_known(name):
+            add_explorer(readme.body, name, operator_page(folder))
         site.append(Page(operator_page(folder), name, readme.body, category))
     return site
 

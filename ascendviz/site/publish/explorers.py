@@ -1,0 +1,54 @@
+"""Live explorers, on the pages of the operators that ascendviz knows."""
+
+import logging
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+from turbohtml import Element
+
+from ascendviz.core.errors import UnusableError
+from ascendviz.core.text import Text, language
+from ascendviz.site import live
+from ascendviz.site.npm import UnavailableError
+from ascendviz.site.publish.links import relative
+
+
+def add_explorer(body: Element, op: str, page: str) -> None:
+    """Put the explorer after the README's account of what the operator does, or else at the end."""
+    title = Text("Explore it live", "交互演示")
+    origin = Text(
+        "Drawn by ascendviz from its own model of the operator on Ascend 950, not from this repository's code.",
+        "由 ascendviz 根据它对该算子在 Ascend 950 上的建模绘制，并非运行本仓库的代码。",
+    )
+    html = "".join(
+        [
+            f'<h2 id="ascendviz.explorer">{title}</h2><p class="av-description" data-search-exclude>{origin}</p>',
+            *(f'<link rel="stylesheet" href="{relative(style, page)}">' for style in live.EXTRA_CSS),
+            live.explorer_html(op, lang=language()),
+            *(f'<script defer src="{relative(script, page)}"></script>' for script in live.EXTRA_JAVASCRIPT),
+        ]
+    )
+    sections = body.select(":scope > h2")
+    following = next((after for before, after in pairwise(sections) if "功能" in before.text), None)
+    if following is None:
+        body.insert_adjacent_html("beforeend", html)
+    else:
+        following.insert_adjacent_html("beforebegin", html)
+
+
+def write_assets(folder: Path, ops: list[str]) -> None:
+    log, handler = logging.getLogger("mkdocs.ascendviz"), logging.StreamHandler(sys.stderr)
+    log.setLevel(logging.INFO)  # at this level it says when the explorers have to do without Python
+    log.addHandler(handler)
+    print(Text("Preparing the explorers: ", "正在准备交互演示：") + ", ".join(ops), file=sys.stderr)
+    try:
+        live.write_assets(folder, langs=[language()], ops=ops)
+    except UnavailableError as error:
+        way_out = Text(
+            " Set ASCENDVIZ_PYODIDE to its path, or to none for explorers that only show their presets.",
+            "请把 ASCENDVIZ_PYODIDE 设为该压缩包的路径；设为 none 则交互演示只提供预设。",
+        )
+        raise UnusableError(error.field, error.message + way_out) from None
+    finally:
+        log.removeHandler(handler)
