@@ -7,6 +7,7 @@ from typing import Any, NoReturn, Self
 
 from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import CaseError, must_be, one_of
+from ascendviz.core.harness import Harness
 from ascendviz.core.parsing import MAX_LIST_LENGTH, integers, mapping, string
 from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
@@ -91,6 +92,7 @@ class Case:
     api: str = "graph"
     outputs: Mapping[str, Tensor] = field(default_factory=Frozen)
     name: str | None = None
+    harness: Harness | None = field(default=None, compare=False, repr=False)  # if it came from a test table
 
     def __post_init__(self) -> None:
         string("op", self.op)

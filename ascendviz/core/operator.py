@@ -113,6 +113,8 @@ class Operator:
     templates: tuple[Template, ...] = ()
     quirks: tuple[Quirk, ...] = ()
     apis: tuple[str, ...] = ("graph",)
+    aclnn_name: str | None = None  # the function that a test table names, if `apis` has "aclnn"
+    only_copies: bool = False  # so its results are compared bit for bit
     is_teaching: bool = False  # not a CANN tiling
     checks_outputs: bool = False  # it has its own rule for a case's `outputs`; else they must equal the inferred
 

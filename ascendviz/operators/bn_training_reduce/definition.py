@@ -93,5 +93,6 @@ OPERATOR = Operator(
     templates=TEMPLATES,
     quirks=QUIRKS,
     apis=("graph", "aclnn"),
+    aclnn_name="aclnnBatchNormReduce",
     checks_outputs=True,
 )

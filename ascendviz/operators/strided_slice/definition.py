@@ -67,5 +67,7 @@ OPERATOR = Operator(
     templates=TEMPLATES,
     quirks=QUIRKS,
     apis=("graph", "aclnn"),
+    aclnn_name="aclnnStridedSlice",
+    only_copies=True,
     checks_outputs=True,
 )
