@@ -21,8 +21,8 @@ WINDOW = {"ksize": 3, "strides": 2, "padding": "SAME"}
 def cases(shape, layout="NHWC", dtype="bfloat16", window=WINDOW):
     common = {"x": shape, "dtype": dtype, "data_format": layout}
     return [
-        av.case("MaxPoolGradWithArgmax", **common, **window, index_dtype="int32"),
-        av.case("MaxPoolWithArgmax", **common, **window, index_dtype="int32"),
+        av.case("MaxPoolGradWithArgmax", **common, **window, index_dtype="int64"),
+        av.case("MaxPoolWithArgmax", **common, **window, index_dtype="int64"),
         av.case("MaxPoolGrad", **common, **window),
         av.case("BNTrainingReduce", **common),
         av.case("StridedSlice", x=shape, dtype=dtype, index="[::-1, 1:]"),
@@ -90,18 +90,19 @@ def test_an_error_in_a_helping_thread_reaches_the_caller():
 
 
 @pytest.mark.parametrize(
-    ("shape", "layout", "window"),
+    ("shape", "layout", "window", "order"),
     [
-        ((1, 256, 256, 64), "NHWC", WINDOW),
-        ((1, 1, 2048, 2048), "NCHW", {"ksize": 2048}),
-        ((1, 1, 2**20, 4), "NHWC", {"ksize": (1, 2)}),
-        ((2, 2**19, 2, 2), "NCHW", {"ksize": 2}),
+        ((1, 256, 256, 64), "NHWC", WINDOW, "C"),
+        ((1, 512, 256, 96), "NHWC", WINDOW, "F"),
+        ((1, 1, 2048, 2048), "NCHW", {"ksize": 2048}, "C"),
+        ((1, 1, 2**20, 4), "NHWC", {"ksize": (1, 2)}, "C"),
+        ((2, 2**19, 2, 2), "NCHW", {"ksize": 2}, "C"),
     ],
 )
-def test_extra_memory_is_under_a_quarter_of_x(monkeypatch, shape, layout, window):
+def test_extra_memory_is_under_a_quarter_of_x(monkeypatch, shape, layout, window, order):
     take_path(monkeypatch, True, threads=2)
     for case in cases(shape, layout, window=window):
-        inputs = av.sample_inputs(case)
+        inputs = {name: np.asarray(array, order=order) for name, array in av.sample_inputs(case).items()}
         av.run(case, inputs)  # compiles
         tracemalloc.start()
         outputs = av.run(case, inputs)

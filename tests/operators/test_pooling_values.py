@@ -12,7 +12,7 @@ from tests.operators.plain_pooling import FLOATS, Pooling, assert_same_bits, awk
 
 NAN, INF, LOWEST = np.nan, np.inf, np.finfo(np.float32).min
 # Each pair is compiled separately, so not every one is tried.
-VARIANTS = list(zip(FLOATS, ("int32", "int64", "int32"), strict=True))
+VARIANTS = list(zip(FLOATS, ("int64", "int32", "int64"), strict=True))
 
 
 def random_cases(monkeypatch, is_compiled, seed, count=60):
@@ -114,7 +114,7 @@ def test_no_windows_give_zeros():
 def test_a_huge_window_covers_the_image(monkeypatch, is_compiled, stride):
     take_path(monkeypatch, is_compiled)
     x = np.random.default_rng(0).permutation(20).astype(np.float32).reshape(1, 4, 5, 1)
-    y, argmax = av.ops.max_pool_with_argmax(x, 2**62, stride, "SAME", index_dtype="int32")
+    y, argmax = av.ops.max_pool_with_argmax(x, 2**62, stride, "SAME")
     assert set(y.ravel()) == {19} and set(argmax.ravel()) == {x.argmax()}
     assert av.ops.max_pool_grad(x, y, y, 2**62, stride, "SAME").ravel()[x.argmax()] == y.sum()
     assert av.ops.max_pool_grad_with_argmax(x, y, argmax, 2**62, stride, "SAME").ravel()[x.argmax()] == y.sum()

@@ -20,7 +20,7 @@ def test_both_paths_and_any_threads_give_the_same_accurate_bits(monkeypatch):
     rng = random.Random(0)
     for number in range(150):
         is_cut_small = rng.random() < 0.5
-        for name, small, usual in (("_PIECE_SIZE", 256, 2**16), ("_TASK_SIZE", 512, 2**22), ("_WIDE_ROW", 1024, 2**13)):
+        for name, small, usual in (("_PIECE_SIZE", 256, 2**16), ("_TASK_SIZE", 512, 2**20), ("_WIDE_ROW", 1024, 2**13)):
             monkeypatch.setattr(kernel, name, small if is_cut_small else usual)
         layout, rank = rng.choice([("NCHW", 2), ("NCHW", 3), ("NCHW", 4), ("NCHW", 4), ("NHWC", 4), ("NCDHW", 5)])
         shape = [rng.choice([1, 2, 3, 7, 16, 21]) for _ in range(rank)]
@@ -29,9 +29,9 @@ def test_both_paths_and_any_threads_give_the_same_accurate_bits(monkeypatch):
         take_path(monkeypatch, False)
         expected = av.ops.bn_training_reduce(x, layout)
         assert_close_to_float64(x, layout, expected)
-        for threads in (1, 3):
+        for threads, stored in ((1, x), (3, x), (2, np.asfortranarray(x))):
             take_path(monkeypatch, True, threads)
-            assert_same_bits(np.stack(av.ops.bn_training_reduce(x, layout)), np.stack(expected))
+            assert_same_bits(np.stack(av.ops.bn_training_reduce(stored, layout)), np.stack(expected))
 
 
 @pytest.mark.parametrize(("shape", "layout"), [((1, 1, 10**4, 10**4), "NCHW"), ((1, 10**4, 10**4, 1), "NHWC")])

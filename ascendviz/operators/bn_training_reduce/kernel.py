@@ -4,6 +4,7 @@ Elements and their squares are added in float32, eight at a time; those sums are
 does not grow with the size. The order depends on the shape alone, never on the threads, the CPU or the compiler.
 """
 
+from itertools import product
 from math import lcm
 
 import numpy as np
@@ -12,14 +13,21 @@ from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.core.case import Case
 from ascendviz.operators.bn_training_reduce import kernel_numpy
 from ascendviz.operators.bn_training_reduce.kernel_numpy import DEPTH
-from ascendviz.operators.bn_training_reduce.rules import OUTPUTS, validate
+from ascendviz.operators.bn_training_reduce.rules import OUTPUTS, Reduction, validate
 from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.arrays import Arrays, for_reading, plain, small_integers, with_standard_nans
+from ascendviz.operators.kernels.arrays import (
+    Arrays,
+    flat_part,
+    for_reading,
+    is_plain,
+    small_integers,
+    with_standard_nans,
+)
 from ascendviz.operators.kernels.threads import in_parallel, is_worth_compiling, spans, thread_count
 
 _LONG_RUN = DEPTH * LANES  # a channel's contiguous runs are summed one by one from this length; shorter ones as columns
 _PIECE_SIZE = 2**16  # of a long run
-_TASK_SIZE = 2**22
+_TASK_SIZE = 2**20
 _NARROW_ROW = 64
 _WIDE_ROW = 2**13  # the float64 totals of this many columns stay in the cache
 _LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
@@ -33,10 +41,9 @@ def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
     reduction = validate(case)
     if inputs["x"].size == 0:
         return {name: np.zeros(reduction.channels, np.float32) for name in OUTPUTS}
-    x = plain(inputs["x"]).reshape(reduction.before, reduction.channels, reduction.after)
-    partial_sums = _by_runs if reduction.after >= _LONG_RUN else _by_columns
+    x, partial_sums = inputs["x"], _by_runs if reduction.after >= _LONG_RUN else _by_columns
     with np.errstate(all="ignore"):
-        partials = partial_sums(x, is_worth_compiling((partial_sums, x.dtype), x.size))
+        partials = partial_sums(reduction, x, is_worth_compiling((partial_sums, reduction.dtype), x.size))
         return {name: with_standard_nans(_total(part)) for name, part in zip(OUTPUTS, partials, strict=True)}
 
 
@@ -47,45 +54,45 @@ def _total(partials: np.ndarray) -> np.ndarray:
     return partials.sum(axis=(0, 2), dtype=np.float64).astype(np.float32)
 
 
-def _by_runs(x: np.ndarray, is_compiled: bool) -> np.ndarray:
-    before, channels, run_size = x.shape
-    pieces = spans(run_size, _PIECE_SIZE)
-    partials = np.empty((2, before * channels, len(pieces)), np.float32)
-    if is_compiled:
-        from ascendviz.operators.bn_training_reduce.kernel_loops import sum_runs
-
-        flat, outputs = for_reading(x), partials.reshape(2, -1)
-
-        def add(span: range) -> None:
-            sum_runs(flat, _LANE_NUMBERS, np.empty(LANES), run_size, _PIECE_SIZE, *outputs, span.start, span.stop)
-
-        in_parallel(add, spans(outputs.shape[1], _TASK_SIZE // len(pieces[0])), thread_count(x.nbytes))
-    else:
+def _by_runs(reduction: Reduction, x: np.ndarray, is_compiled: bool) -> np.ndarray:
+    run_size, pieces = reduction.after, spans(reduction.after, _PIECE_SIZE)
+    partials = np.empty((2, reduction.before, reduction.channels, len(pieces)), np.float32)
+    if not is_compiled:
+        runs = x.reshape(-1, run_size)
         for number, piece in enumerate(pieces):
-            partials[..., number] = kernel_numpy.run_totals(x.reshape(-1, run_size)[:, piece.start : piece.stop])
-    return partials.reshape(2, before, channels, -1)
+            partials[..., number].flat = kernel_numpy.run_totals(runs[:, piece.start : piece.stop])
+        return partials
+    from ascendviz.operators.bn_training_reduce.kernel_loops import sum_runs
+
+    def add(task: range) -> None:
+        start, stop = (n // len(pieces) * run_size + n % len(pieces) * _PIECE_SIZE for n in (task.start, task.stop))
+        part, outputs = for_reading(x, range(start, stop)), partials.reshape(2, -1)[:, task.start : task.stop]
+        sum_runs(part, _LANE_NUMBERS, np.empty(LANES), run_size, _PIECE_SIZE, start % run_size, *outputs)
+
+    in_parallel(add, spans(partials[0].size, _TASK_SIZE // len(pieces[0])), thread_count(x.nbytes))
+    return partials
 
 
-def _by_columns(x: np.ndarray, is_compiled: bool) -> np.ndarray:
+def _by_columns(reduction: Reduction, x: np.ndarray, is_compiled: bool) -> np.ndarray:
     """See x as a matrix, with several short rows joined into one, and sum blocks of it down their columns."""
-    _, channels, after = x.shape
-    joined = _rows_to_join(channels * after)
-    row_size = joined * channels * after
-    slabs = spans(channels, _WIDE_ROW // after)
-    block_rows = round_up(ceil_div(_TASK_SIZE, joined * len(slabs[0]) * after), DEPTH)
-    blocks = spans(x.size, block_rows * row_size)
+    channels, after = reduction.channels, reduction.after
+    joined, slabs = _rows_to_join(channels * after), spans(channels, _WIDE_ROW // after)
+    blocks = spans(reduction.before, round_up(ceil_div(_TASK_SIZE, len(slabs[0]) * after), joined * DEPTH))
     partials = np.empty((2, len(blocks), channels, 1), np.float32)
     column_totals = _compiled_column_totals if is_compiled else _numpy_column_totals
 
     def add(task: tuple[int, range]) -> None:
-        block, slab = task
-        columns = range(slab.start * after, slab.start * after + joined * len(slab) * after)
+        (block, slab), source, first_column = task, x, task[1].start * after
+        if not (is_compiled and is_plain(x)):  # only the slab is to be copied
+            source, first_column = x[(np.s_[:],) * reduction.channel_axis + (np.s_[slab.start : slab.stop],)], 0
+        row_size = source.size // reduction.before
+        span = range(blocks[block].start * row_size + first_column, blocks[block].stop * row_size)
         with np.errstate(all="ignore"):
-            totals = np.ascontiguousarray(column_totals(x, row_size, blocks[block], columns))
-            partials[:, block, slab.start : slab.stop, 0] = totals.reshape(2, joined, -1, after).sum(axis=(1, 3))
+            totals = column_totals(source, span, joined * row_size, joined * len(slab) * after)
+            by_channel = np.ascontiguousarray(totals).reshape(2, joined, len(slab), after)
+            partials[:, block, slab.start : slab.stop, 0] = by_channel.sum(axis=(1, 3))
 
-    tasks = [(block, slab) for block in range(len(blocks)) for slab in slabs]
-    in_parallel(add, tasks, thread_count(x.nbytes) if is_compiled else 1)
+    in_parallel(add, list(product(range(len(blocks)), slabs)), thread_count(x.nbytes) if is_compiled else 1)
     return partials
 
 
@@ -94,15 +101,13 @@ def _rows_to_join(row_size: int) -> int:
     return lcm(row_size, LANES) // row_size if row_size < _NARROW_ROW else 1
 
 
-def _compiled_column_totals(x: np.ndarray, row_size: int, block: range, columns: range) -> np.ndarray:
+def _compiled_column_totals(x: np.ndarray, span: range, row_size: int, columns: int) -> np.ndarray:
     from ascendviz.operators.bn_training_reduce.kernel_loops import sum_columns
 
-    totals = np.zeros((2, round_up(len(columns), LANES)))
-    sum_columns(for_reading(x), _LANE_NUMBERS, row_size, block.start + columns.start, block.stop, *totals)
-    return totals[:, : len(columns)]
+    totals = np.zeros((2, round_up(columns, LANES)))
+    sum_columns(for_reading(x, span), _LANE_NUMBERS, row_size, *totals)
+    return totals[:, :columns]
 
 
-def _numpy_column_totals(x: np.ndarray, row_size: int, block: range, columns: range) -> np.ndarray:
-    part = x.reshape(-1)[block.start : block.stop]
-    rows = kernel_numpy.as_rows(part, row_size) if part.size % row_size else part.reshape(-1, row_size)
-    return kernel_numpy.column_totals(rows[:, columns.start : columns.stop])
+def _numpy_column_totals(x: np.ndarray, span: range, row_size: int, columns: int) -> np.ndarray:
+    return kernel_numpy.column_totals(kernel_numpy.as_rows(flat_part(x, span), row_size))[:, :columns]

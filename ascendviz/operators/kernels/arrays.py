@@ -15,7 +15,7 @@ from ascendviz.operators.kernels.threads import in_parallel, spans, thread_count
 Arrays = Mapping[str, np.ndarray]
 
 _RAW_BITS = {"hifloat8": "uint8", "complex32": "uint32"}  # NumPy has no such types; they are only ever copied
-_COMPILED_AS = {"float16": "uint16", "bfloat16": "int16"}
+_COMPILED_AS: dict[type, type] = {np.float16: np.uint16, ml_dtypes.bfloat16: np.int16}
 
 
 def numpy_dtype(name: str) -> np.dtype:
@@ -91,24 +91,47 @@ def copy_of(array: np.ndarray) -> np.ndarray:
 
 
 def is_plain(array: np.ndarray) -> bool:
+    """Say whether compiled code can read the array where it is."""
     return array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative
-
-
-def plain(array: np.ndarray) -> np.ndarray:
-    """Return the array contiguous, aligned and in this machine's byte order; a copy only if it must be."""
-    return array if is_plain(array) else copy_of(array)
 
 
 def for_writing(array: np.ndarray) -> np.ndarray:
     """Return the flat view of a plain array that compiled code takes."""
-    return array.reshape(-1).view(_COMPILED_AS.get(array.dtype.name, array.dtype))
+    return array.reshape(-1).view(_COMPILED_AS.get(array.dtype.type, array.dtype))
 
 
-def for_reading(array: np.ndarray) -> np.ndarray:
-    """Like `for_writing`, but always read-only, so that one compiled variant serves every caller."""
-    flat = for_writing(plain(array))
-    flat.flags.writeable = False
-    return flat
+def for_reading(array: np.ndarray, span: range) -> np.ndarray:
+    """Return some of an array's elements for compiled code: always read-only, so that one variant serves all."""
+    part = for_writing(flat_part(array, span))
+    part.flags.writeable = False
+    return part
+
+
+def flat_part(array: np.ndarray, span: range) -> np.ndarray:
+    """Return `array.ravel()[span]` as a plain array, copying no more than that, and only if it must.
+
+    >>> flat_part(np.arange(6).reshape(3, 2).T, range(1, 5)).tolist()
+    [2, 4, 1, 3]
+    """
+    if is_plain(array):
+        return array.reshape(-1)[span.start : span.stop]
+    part = np.empty(len(span), native(array.dtype))
+    _fill(part, array, span.start)
+    return part
+
+
+def _fill(part: np.ndarray, array: np.ndarray, start: int) -> None:
+    """Copy whole items of the first axis at once, and go deeper for the ragged ends."""
+    item_size = array.size // len(array)
+    while part.size:
+        item, offset = divmod(start, item_size)
+        if offset == 0 and (items := part.size // item_size):
+            count = items * item_size
+            part[:count].reshape(items, *array.shape[1:])[...] = array[item : item + items]
+        else:
+            count = min(part.size, item_size - offset)
+            _fill(part[:count], array[item], offset)
+        part, start = part[count:], start + count
 
 
 def with_standard_nans(values: np.ndarray) -> np.ndarray:

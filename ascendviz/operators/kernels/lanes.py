@@ -31,6 +31,10 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.element).get_value_type(), LANES))
 
 
+def _numbers(numbers: range) -> Any:
+    return ir.VectorType(ir.IntType(32), len(numbers))(list(numbers))
+
+
 def as_lanes(context: Any, builder: Any, value: Any, given: Any, element: Any) -> Any:
     """Convert lanes to another element type, or repeat a scalar."""
     vector = context.get_value_type(Lanes(element))
@@ -115,10 +119,11 @@ def like_or_negative(_: Any, model: Any, integers: Any) -> Any:
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         value, bits = arguments[1], model.element.bitwidth
-        low = as_lanes(context, builder, value, integers, model.element)
         if integers.element.bitwidth <= bits:
-            return low
-        high = builder.trunc(builder.lshr(value, value.type([bits] * LANES)), low.type)
+            return as_lanes(context, builder, value, integers, model.element)
+        # Shuffles, as shifts would make LLVM compare in 64 bits. Every CPU that numba supports is little-endian.
+        words = builder.bitcast(value, ir.VectorType(ir.IntType(bits), 2 * LANES))
+        low, high = (builder.shuffle_vector(words, words, _numbers(range(n, 2 * LANES, 2))) for n in (0, 1))
         return builder.or_(low, builder.sext(builder.icmp_signed("!=", high, low.type(None)), low.type))
 
     return model(model, integers), emit
@@ -177,11 +182,11 @@ def _picked_by_avx2(builder: Any, values: Any, places: Any) -> Any:
     permute = cgutils.get_or_insert_function(builder.module, ir.FunctionType(half, [half, half]), "llvm.x86.avx2.permd")
 
     def split(whole: Any) -> list[Any]:
-        return [builder.shuffle_vector(whole, whole, half(list(range(n, n + half.count)))) for n in (0, half.count)]
+        return [builder.shuffle_vector(whole, whole, _numbers(range(n, n + half.count))) for n in (0, half.count)]
 
     def from_half(source: Any) -> Any:
         parts = [builder.call(permute, [source, part]) for part in split(places)]
-        return builder.shuffle_vector(*parts, places.type(list(range(LANES))))
+        return builder.shuffle_vector(*parts, _numbers(range(LANES)))
 
     is_low = builder.icmp_signed("<", places, places.type([half.count] * LANES))
     return builder.select(is_low, *map(from_half, split(values)))

@@ -97,32 +97,3 @@ def prefetch(_: Any, array: Any, offset: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(array, types.int64), emit
-
-
-@intrinsic
-def add_at(_: Any, array: Any, offsets: Any, lanes: Any, count: Any) -> Any:
-    """Add the first `count` lanes, at least one, to array[offsets], one after the other."""
-
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        data, (places, values, stop) = context.make_array(array)(context, builder, arguments[0]).data, arguments[1:]
-
-        def add(lane: Any) -> None:
-            address = builder.gep(data, [builder.extract_element(places, lane)])
-            builder.store(builder.fadd(builder.load(address), builder.extract_element(values, lane)), address)
-
-        with builder.if_else(builder.icmp_signed(">=", stop, stop.type(LANES)), likely=True) as (whole, partial):
-            with whole:
-                for lane in range(LANES):
-                    add(stop.type(lane))
-            with partial:
-                done = builder.append_basic_block()
-                for lane in range(LANES - 1):
-                    add(stop.type(lane))
-                    following = builder.append_basic_block()
-                    builder.cbranch(builder.icmp_signed(">", stop, stop.type(lane + 1)), following, done)
-                    builder.position_at_end(following)
-                builder.branch(done)
-                builder.position_at_end(done)
-        return context.get_dummy_value()
-
-    return types.none(array, offsets, lanes, types.int64), emit

@@ -1,62 +1,69 @@
 """Pooling on all cores: the same three functions as kernel_numpy.py has, with the same bits."""
 
-from typing import Any
-
 import ml_dtypes
 import numpy as np
 
 from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.arrays import for_reading, for_writing
+from ascendviz.operators.kernels.arrays import for_reading, for_writing, is_plain
 from ascendviz.operators.kernels.threads import in_parallel, spans, thread_count
 from ascendviz.operators.pooling import kernel_loops
 from ascendviz.operators.pooling.kernel_sweep import Improper, Sweep
-from ascendviz.operators.pooling.kernel_tables import INT32_SPAN, Scratch, Tables
+from ascendviz.operators.pooling.kernel_tables import INT32_SPAN, Scratch, Tables, Task
 
-_TASKS_PER_THREAD = 4
 _RING_SHARE = 8  # all threads' open sums may take an eighth of the bytes of y
 _SMALL_RING = 2**16
 
 
 def forward(sweep: Sweep, x: np.ndarray, rule: int, y: np.ndarray, argmax: np.ndarray) -> None:
     tables, threads = Tables.of(sweep), thread_count(sweep.visits)
-    flat_x, outputs = for_reading(x), [for_writing(y), for_writing(argmax)]
-    lowest = np.float32(ml_dtypes.finfo(y.dtype).min)
+    outputs, lowest = [for_writing(y), for_writing(argmax)], np.float32(ml_dtypes.finfo(y.dtype).min)
 
     def pool(rows: range) -> None:
-        spares = [np.empty(LANES, output.dtype) for output in outputs]
-        kernel_loops.forward(sweep, tables, flat_x, rule, lowest, *outputs, *spares, rows.start, rows.stop)
+        cells, spares = sweep.cells_under(rows), [np.empty(LANES, output.dtype) for output in outputs]
+        task = Task(rows.start, rows.stop, cells.start, 0)
+        kernel_loops.forward(sweep, tables, task, for_reading(x, cells), rule, lowest, *outputs, *spares)
 
     rows = sweep.planes * sweep.rows.windows
-    in_parallel(pool, spans(rows, ceil_div(rows, threads * _TASKS_PER_THREAD)), threads)
+    in_parallel(pool, spans(rows, ceil_div(rows, _task_count(threads, x))), threads)
 
 
 def backward_by_search(sweep: Sweep, x: np.ndarray, grad: np.ndarray, y: np.ndarray) -> None:
-    _backward(sweep, for_reading(x), None, grad, y)
+    _backward(sweep, x, grad, y, is_search=True)
 
 
 def backward_by_argmax(sweep: Sweep, argmax: np.ndarray, grad: np.ndarray, y: np.ndarray) -> Improper:
-    return _backward(sweep, None, for_reading(argmax), grad, y)
+    return _backward(sweep, argmax, grad, y, is_search=False)
 
 
-def _backward(sweep: Sweep, x: Any, argmax: Any, grad: np.ndarray, y: np.ndarray) -> Improper:
-    tables, threads = Tables.of(sweep), thread_count(y.nbytes)
-    length, ring_size = _task_and_ring_size(sweep, y.nbytes, threads)
-    flat_grad, flat_y = for_reading(grad), for_writing(y)
+def _backward(sweep: Sweep, source: np.ndarray, grad: np.ndarray, y: np.ndarray, *, is_search: bool) -> Improper:
+    tables, threads, flat_y = Tables.of(sweep), thread_count(y.nbytes), for_writing(y)
+    length, ring_size = _task_and_ring_size(sweep, y.nbytes, threads, _task_count(threads, source, grad))
 
     def scatter(span: range) -> Improper:
-        scratch = Scratch.of(tables, ring_size, flat_y)
-        found = kernel_loops.backward(sweep, tables, scratch, x, argmax, flat_grad, flat_y, span.start, span.stop)
-        return Improper(*found)
+        if not (rows := sweep.rows_touching(span)):
+            flat_y[span.start : span.stop] = 0
+            return Improper()
+        cells, windows = sweep.cells_under(rows), sweep.windows_in(rows)
+        sources = (for_reading(source, cells), None) if is_search else (None, for_reading(source, windows))
+        task, scratch = Task(span.start, span.stop, cells.start, windows.start), Scratch.of(tables, ring_size, flat_y)
+        dropped, first = kernel_loops.backward(
+            sweep, tables, task, scratch, *sources, for_reading(grad, windows), flat_y
+        )
+        return Improper(dropped, windows.start + first)
 
     faults = [found for found in in_parallel(scatter, spans(y.size, length), threads) if found.dropped]
     return Improper(sum(found.dropped for found in faults), min((found.first for found in faults), default=0))
 
 
-def _task_and_ring_size(sweep: Sweep, nbytes: int, threads: int) -> tuple[int, int]:
+def _task_count(threads: int, *inputs: np.ndarray) -> int:
+    """A few for each thread evens out their speeds. Tasks that must copy their inputs are smaller, to save memory."""
+    return threads * (4 if all(map(is_plain, inputs)) else 16)
+
+
+def _task_and_ring_size(sweep: Sweep, nbytes: int, threads: int, tasks: int) -> tuple[int, int]:
     """Choose how many elements of y a task writes, and how many sums it keeps open at a time."""
-    row_size = sweep.columns.size * sweep.channels
-    length = ceil_div(sweep.size, threads * _TASKS_PER_THREAD)
+    row_size, length = sweep.columns.size * sweep.channels, ceil_div(sweep.size, tasks)
     if length > row_size:
         length = round_up(length, sweep.plane_size if length > sweep.plane_size else row_size)
     length = min(length, INT32_SPAN)

@@ -4,7 +4,7 @@ A row of windows is handled in blocks: several whole windows, or some of one win
 file because numba's cache notices changes only in a kernel's own.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,11 +21,23 @@ from ascendviz.operators.kernels.lanes import (
     reduced_by,
     where,
 )
-from ascendviz.operators.kernels.memory import add_at, load, load_near_ends, prefetch, store
+from ascendviz.operators.kernels.memory import load, load_near_ends, prefetch, store
 from ascendviz.operators.pooling.kernel_sweep import LAST_NAN_WINS, PASS_NAN_ON, Sweep, Track
-from ascendviz.operators.pooling.kernel_tables import BLOCK, Scratch, Tables
+from ascendviz.operators.pooling.kernel_tables import BLOCK, Scratch, Tables, Task
 
 _CACHE_LINE = 64
+
+
+class Cells(NamedTuple):
+    """Where lane 0 looks: in rows `top` to `bottom` of a plane, at the places `first` to `stop`, `step` apart."""
+
+    plane_start: int
+    row_size: int
+    top: int
+    bottom: int
+    first: int
+    stop: int
+    step: int
 
 
 @inlined
@@ -42,6 +54,46 @@ def _touching(track: Track, first: int, last: int) -> tuple[int, int]:
 
 
 @inlined
+def _quick_scan(x: np.ndarray, lane: Vector, cells: Cells, floor: float, meets_padding: bool) -> tuple[Vector, Vector]:
+    """Return the first greatest value above `floor` and its offset. Lanes that may hold a NaN get the offset -1."""
+    best, winner, row_start = filled(floor), like(lane, -1), cells.top * cells.row_size
+    check = like(best, 0)
+    while True:
+        place = cells.first
+        while True:
+            value = load(x, cells.plane_start + row_start + place)
+            check = check + value
+            if meets_padding:
+                value = where(is_below(lane + place, cells.row_size), value, -np.inf)
+            winner = where(value > best, row_start + place, winner)
+            best, place = where(value > best, value, best), place + cells.step
+            if place >= cells.stop:
+                break
+        row_start += cells.row_size
+        if row_start >= cells.bottom * cells.row_size:
+            return best, where(check != check, -1, where(best > floor, winner + lane, -1))
+
+
+@inlined
+def _careful_scan(x: np.ndarray, lane: Vector, cells: Cells, floor: float, rule: int) -> tuple[Vector, Vector]:
+    best, winner = filled(floor), like(lane, -1)
+    for row in range(cells.top, cells.bottom):
+        place = cells.first
+        while place < cells.stop:
+            value = load_near_ends(x, cells.plane_start + row * cells.row_size + place)
+            takes_over = value > best
+            if rule == LAST_NAN_WINS:
+                takes_over = takes_over | (value != value) | (winner < 0)
+            elif rule == PASS_NAN_ON:
+                takes_over = takes_over | (value != value) | (best != best)
+            takes_over = takes_over & is_below(lane + place, cells.row_size)
+            best = where(takes_over, value, best)
+            winner = where(takes_over, lane + (row * cells.row_size + place), winner)
+            place += cells.step
+    return where(best != best, np.nan, best), winner
+
+
+@inlined
 def _search(
     sweep: Sweep, tables: Tables, x: np.ndarray, plane_start: int, top: int, bottom: int, column: int, channel: int,
     rule: int, floor: float,
@@ -51,47 +103,20 @@ def _search(
     A window is tried at each of LANES consecutive places in x, so that loads are contiguous; those that the stride
     skips are then left out.
     """
-    columns, channels = sweep.columns, sweep.channels
+    columns, channels, lane = sweep.columns, sweep.channels, load(tables.lane, 0)
     row_size, left = columns.size * channels, column * columns.stride - columns.padding
-    last_left = min(column + tables.windows_per_vector, columns.windows) - 1
-    last_left = last_left * columns.stride - columns.padding
-    first = max(left, left - last_left) * channels + channel
-    stop = min(left + columns.width, columns.size) * channels + channel
-    lane = load(tables.lane, 0)
+    spread = (min(tables.windows_per_vector, columns.windows - column) - 1) * columns.stride
+    first, stop = max(left, -spread) * channels + channel, min(left + columns.width, columns.size) * channels + channel
+    cells = Cells(plane_start, row_size, top, bottom, first, stop, channels)
     best, winner = filled(floor), like(lane, -1)
-    is_easy = tables.windows_per_vector == 1 or (left >= 0 and last_left + columns.width <= columns.size)
-    is_easy &= plane_start + bottom * row_size + LANES <= x.size
-    if is_easy:  # no lane meets padding, and, unless the check says otherwise, none a NaN
-        check, row_start = like(best, 0), top * row_size
-        while row_start < bottom * row_size:
-            place = row_start + first
-            while True:
-                value = load(x, plane_start + place)
-                winner = where(value > best, place, winner)
-                best, check = where(value > best, value, best), check + value
-                place += channels
-                if place >= row_start + stop:
-                    break
-            row_start += row_size
-        is_easy = as_bits((check != check) | (winner < 0)) == 0
-        winner = winner + lane
-    if not is_easy:
-        best, winner = filled(floor), like(lane, -1)
-        for row in range(top, bottom):
-            place = first
-            while place < stop:
-                value = load_near_ends(x, plane_start + row * row_size + place)
-                takes_over = value > best
-                if rule == LAST_NAN_WINS:
-                    takes_over = takes_over | (value != value) | (winner < 0)
-                elif rule == PASS_NAN_ON:
-                    takes_over = takes_over | (value != value) | (best != best)
-                takes_over = takes_over & is_below(lane + place, row_size)
-                best = where(takes_over, value, best)
-                winner = where(takes_over, lane + (row * row_size + place), winner)
-                place += channels
-        best = where(best != best, np.nan, best)
-    if tables.windows_per_vector > 1:
+    if plane_start + top * row_size + first >= 0 and plane_start + bottom * row_size + LANES <= x.size:
+        if spread > 0 and (left < 0 or left + spread + columns.width > columns.size):
+            best, winner = _quick_scan(x, lane, cells, floor, True)
+        else:
+            best, winner = _quick_scan(x, lane, cells, floor, False)
+    if as_bits(winner < 0) & ((1 << min(spread * channels + channels - channel, LANES)) - 1):
+        best, winner = _careful_scan(x, lane, cells, floor, rule)
+    if spread > 0:
         return picked(best, load(tables.pick, 0)), picked(winner, load(tables.pick, 0))
     return best, winner
 
@@ -155,8 +180,11 @@ def _scatter(
             prefetch(source, ahead)
             ahead += _CACHE_LINE // source.itemsize
         target, gradient = load(scratch.targets, entry), load_near_ends(grad, position + entry)
-        add_at(scratch.ring, where(is_below(target, length), target & wrap, wrap + 1), gradient, count - entry)
+        store(scratch.targets, entry, where(is_below(target, length), target & wrap, wrap + 1))
+        store(scratch.gradients, entry, gradient)
         ahead, entry, check = stop, entry + LANES, check + gradient
+    for entry in range(count):
+        scratch.ring[np.uint32(scratch.targets[entry])] += scratch.gradients[entry]
     return as_bits(check * 0 != 0) != 0
 
 
@@ -178,21 +206,20 @@ def _flush(ring: np.ndarray, y: np.ndarray, start: int, flushed: int, complete: 
 
 @kernel
 def backward(
-    sweep: Sweep, tables: Tables, scratch: Scratch, x: Any, argmax: Any, grad: np.ndarray, y: np.ndarray, start: int,
-    stop: int,
-) -> tuple[int, int]:  # fmt: skip
-    """Write y[start:stop], with the winners found in `x` or read from `argmax`; the other is None.
+    sweep: Sweep, tables: Tables, task: Task, scratch: Scratch, x: Any, argmax: Any, grad: np.ndarray, y: np.ndarray
+) -> tuple[int, int]:
+    """Write the task's range of y, with the winners found in `x` or read from `argmax`; the other is None.
 
     Windows go in row-major order, whatever the range. Returns how many indices are improper among the windows whose
     first cell is in the range, and the position of the first.
     """
     rows, columns, channels = sweep.rows, sweep.columns, sweep.channels
-    row_size, length = columns.size * channels, stop - start
+    start, stop, row_size, length = task.start, task.stop, columns.size * channels, task.stop - task.start
     plane_size = rows.size * row_size
     flushed, dropped, first_dropped, may_have_nan = 0, 0, 0, False
     for plane in range(start // plane_size, (stop - 1) // plane_size + 1):
-        plane_start, plane_code = plane * plane_size, plane % sweep.planes_per_image * plane_size
-        shift = plane_start - start  # from an offset in the plane to one in the range
+        plane_start, plane_code = plane * plane_size - task.x_origin, plane % sweep.planes_per_image * plane_size
+        shift = plane * plane_size - start  # from an offset in the plane to one in the range
         first, last = max(-shift, 0), min(length - shift, plane_size) - 1
         first_row, stop_row = _touching(rows, first // row_size, last // row_size)
         first_column, stop_column = 0, columns.windows
@@ -204,6 +231,7 @@ def backward(
             column, channel = first_column, 0
             while column < stop_column:
                 position = ((plane * rows.windows + row) * columns.windows + column) * channels + channel
+                position -= task.grad_origin
                 if x is not None:  # numba drops a branch only when its own argument is None
                     pace = LANES * min(rows.stride, rows.width) * min(columns.stride, columns.width)
                     ahead = plane_start + bottom * row_size + column * columns.stride * channels * rows.stride + BLOCK
@@ -243,17 +271,17 @@ def backward(
 
 @kernel
 def forward(
-    sweep: Sweep, tables: Tables, x: np.ndarray, rule: int, lowest: float, y: np.ndarray, argmax: np.ndarray,
-    spare_y: np.ndarray, spare_argmax: np.ndarray, start: int, stop: int,
+    sweep: Sweep, tables: Tables, task: Task, x: np.ndarray, rule: int, lowest: float, y: np.ndarray,
+    argmax: np.ndarray, spare_y: np.ndarray, spare_argmax: np.ndarray,
 ) -> None:  # fmt: skip
-    """Write rows `start` to `stop` of y and argmax, counted through all planes."""
+    """Write the task's rows of y and argmax, which are counted through all planes."""
     rows, columns, channels = sweep.rows, sweep.columns, sweep.channels
     plane_size = rows.size * columns.size * channels
-    position, end = start * columns.windows * channels, stop * columns.windows * channels
-    for number in range(start, stop):
+    position, end = task.start * columns.windows * channels, task.stop * columns.windows * channels
+    for number in range(task.start, task.stop):
         plane = number // rows.windows
         top, bottom = _clipped(rows, number - plane * rows.windows)
-        plane_start, plane_code = plane * plane_size, plane % sweep.planes_per_image * plane_size
+        plane_start, plane_code = plane * plane_size - task.x_origin, plane % sweep.planes_per_image * plane_size
         column, channel = 0, 0
         while column < columns.windows:
             best, winner = _search(sweep, tables, x, plane_start, top, bottom, column, channel, rule, lowest)

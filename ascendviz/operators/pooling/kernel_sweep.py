@@ -66,6 +66,27 @@ class Sweep(NamedTuple):
         """How many cells a search of every window looks at."""
         return self.windows * self.rows.width * self.columns.width
 
+    def rows_touching(self, span: range) -> range:
+        """Return the rows of windows, counted through all planes, that touch a flat span of x."""
+        rows, row_size = self.rows, self.columns.size * self.channels
+        (first_plane, top), (last_plane, bottom) = (divmod(end // row_size, rows.size) for end in (span[0], span[-1]))
+        start = min(rows.windows, max(0, (top + rows.padding - rows.width) // rows.stride + 1))
+        stop = min(rows.windows, (bottom + rows.padding) // rows.stride + 1)
+        return range(first_plane * rows.windows + start, last_plane * rows.windows + stop)
+
+    def windows_in(self, window_rows: range) -> range:
+        """Return the flat span of some rows of windows."""
+        row_size = self.columns.windows * self.channels
+        return range(window_rows.start * row_size, window_rows.stop * row_size)
+
+    def cells_under(self, window_rows: range) -> range:
+        """Return the flat span of x that some rows of windows, at least one, cover."""
+        rows, row_size = self.rows, self.columns.size * self.channels
+        (first_plane, first), (last_plane, last) = (divmod(window_rows[end], rows.windows) for end in (0, -1))
+        top, bottom = max(0, first * rows.stride - rows.padding), last * rows.stride - rows.padding + rows.width
+        start, stop = first_plane * rows.size + top, last_plane * rows.size + min(bottom, rows.size)
+        return range(start * row_size, stop * row_size)
+
 
 class Improper(NamedTuple):
     """How many indices were dropped, and the flat position in argmax of the first."""

@@ -46,14 +46,24 @@ class Tables(NamedTuple):
         )
 
 
+class Task(NamedTuple):
+    """A range to write, and where the parts of the inputs that come with it start in their whole tensors."""
+
+    start: int
+    stop: int
+    x_origin: int
+    grad_origin: int  # and of argmax
+
+
 class Scratch(NamedTuple):
     """One task's working memory for a backward pass."""
 
     ring: np.ndarray  # the float32 sums still open: a power of two, then one slot where dropped gradients end up
     targets: np.ndarray  # of a block of gradients, counted from the start of the task's range
+    gradients: np.ndarray  # the block, as float32
     tail: np.ndarray  # the last, partial vector of y
 
     @classmethod
     def of(cls, tables: Tables, ring_size: int, y: np.ndarray) -> "Scratch":
         ring, targets = np.zeros(ring_size + 1, np.float32), np.zeros(BLOCK + 2 * LANES, tables.lane.dtype)
-        return cls(ring, targets, np.empty(LANES, y.dtype))
+        return cls(ring, targets, np.empty(targets.size, np.float32), np.empty(LANES, y.dtype))
