@@ -3,6 +3,7 @@
 import argparse
 
 from ascendviz.commands.cases import add_case_arguments, single_case
+from ascendviz.core.errors import CaseError, UnusableError
 from ascendviz.render.layout import WIDE
 from ascendviz.render.theme import THEMES
 from ascendviz.render.view import SUFFIXES, show
@@ -23,6 +24,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     case = single_case(arguments)
-    view = show(case, arguments.view, core=arguments.core, element=arguments.element, zoom=arguments.zoom)
-    print(view.save(arguments.output, step=arguments.step, theme=arguments.theme, width=arguments.width))
+    try:
+        view = show(case, arguments.view, core=arguments.core, element=arguments.element, zoom=arguments.zoom)
+        print(view.save(arguments.output, step=arguments.step, theme=arguments.theme, width=arguments.width))
+    except CaseError as error:
+        if error.field in ("view", "core", "element", "step"):  # the call is at fault, not the case
+            raise UnusableError(error.field, error.message) from error
+        raise
     return 0

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from ascendviz.core import parsing
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
+from ascendviz.core.errors import CaseError
 from ascendviz.core.plan import Plan
 from ascendviz.core.record import Quirk, Template
 from ascendviz.core.text import Text
@@ -64,8 +65,12 @@ class Setting:
         if self.kind == "choice":
             text = parsing.string(self.name, value).strip()
             return next((choice for choice in self.choices if choice.lower() == text.lower()), text)
-        if self.kind == "shape":
-            value = getattr(value, "shape", value)
+        if self.kind == "shape" and getattr(value, "ndim", 1) > 1:
+            message = Text(
+                f"{self.name} takes a shape, such as {self.name}=array.shape; arrays go in `inputs`, or to av.ops.",
+                f"{self.name} 应为形状，例如 {self.name}=array.shape；数组请通过 `inputs` 或 av.ops 传入。",
+            )
+            raise CaseError(self.name, message)
         return _READERS[self.kind](self.name, value)
 
 

@@ -25,6 +25,7 @@ class Template:
     when: Text  # the rule that picks it, in general terms
     idea: Text
     no_pipeline: Text | None = None  # why it has no load, compute and store lanes, if it has none
+    only_copies: bool = False  # tiles go into UB and out again untouched
 
 
 @dataclass(frozen=True)

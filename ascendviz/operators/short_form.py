@@ -68,7 +68,7 @@ def python_line(case: Case, function: str = "plan", **options: Any) -> str:
     defaults |= {"chip": DEFAULT_CHIP, "api": "graph"}
     settings = settings_of(case)
     concise = without_repeats(operator, settings, prefer=settings)
-    if _from_settings(operator, concise).attrs != case.attrs:
+    if settings_of(_from_settings(operator, concise)) != settings:
         concise = without_repeats(operator, settings)
     kept = {name: value for name, value in concise.items() if value != defaults.get(name)} | options
     return f"av.{function}({', '.join([repr(case.op), *(f'{name}={value!r}' for name, value in kept.items())])})"
@@ -85,8 +85,6 @@ def _from_settings(operator: Operator, keywords: Settings) -> Case:
         if setting.name in given and (clash := next((name for name in setting.replaces if name in given), None)):
             message = Text(f"Give {setting.name} or {clash}, not both.", f"{setting.name} 与 {clash} 只能给出一个。")
             raise CaseError(setting.name, message)
-        if setting.kind == "shape" and "dtype" in settings and hasattr(given.get(setting.name), "dtype"):
-            given.setdefault("dtype", given[setting.name].dtype)
     values = {name: s.read(given[name]) if name in given else s.default for name, s in settings.items()}
     for setting in operator.settings:
         if setting.kind == "shape" and values[setting.name] is None:

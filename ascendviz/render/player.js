@@ -182,6 +182,10 @@ class Player {
       if (this.onOptions) this.onOptions({ element: target.value, zoom: "cells" });
       else this.pointer.say(this.scene.words.absent);
     });
+    const costs = [...this.root.querySelectorAll("[data-cost]")];
+    const typed = (text) => (Number.isFinite(Number(text)) ? Number(text) : text);
+    const model = () => Object.fromEntries(costs.map(({ dataset, value }) => [dataset.cost, typed(value)]));
+    for (const cost of costs) this.on(cost, "change", () => this.onOptions({ model: model() }));
     for (const slider of this.root.querySelectorAll("[data-axis]")) this.wireSlider(slider);
   }
 

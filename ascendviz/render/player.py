@@ -173,6 +173,11 @@ def _sliders(scene: Scene) -> str:
         f"<span>≤ {slider.size - 1}</span></label>"
         for slider in scene.sliders
     )
+    sliders += "".join(
+        f'<label>{cost.name} <input type="text" inputmode="decimal" size="4" data-cost="{cost.name}" '
+        f'value="{cost.value:g}"></label>'
+        for cost in scene.costs
+    )
     return sliders and f'<div class="av-sliders av-live">{sliders}</div>'
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ascendviz.render.layout import MARGIN, Layout, heading, lay_out
 from ascendviz.render.shapes import Shape, crossing_shapes, panel_shapes
-from ascendviz.render.theme import font_rules, paint_rules
+from ascendviz.render.theme import HAN, font_rules, paint_rules
 from ascendviz.scenes.lettering import wrap
 from ascendviz.scenes.model import Label, Point, Scene
 
@@ -56,6 +56,8 @@ def still(scene: Scene, step: int, *, theme: str, width: float, header_height: f
     labels, top = header(scene, step, total_width)
     top = max(top, header_height)
     style = font_rules(".av-still") + paint_rules(".av-still", "light" if theme == "auto" else theme)
+    # Image converters take only the first font of a list, and then fall back to any that has the glyph.
+    style += f".av-still .han{{font-family:{HAN},sans-serif}}"
     if theme == "auto":
         style += f"@media (prefers-color-scheme:dark){{{paint_rules('.av-still', 'dark')}}}"
     size = f'width="{total_width:.0f}" height="{top + layout.height:.0f}"'
@@ -112,6 +114,7 @@ def _path(shape: Shape, timing: str = "") -> str:
 
 def _text(label: Label, timing: str = "") -> str:
     x, y = number(label.point.x), number(label.point.y + BASELINE * label.size)
+    face = " mono" if label.mono else " han" * (max(label.text, default="") >= "\u2e80")
     style = (
         f' text-anchor="{label.anchor}"' * (label.anchor != "start")
         + ' font-weight="600"' * label.bold
@@ -119,6 +122,6 @@ def _text(label: Label, timing: str = "") -> str:
         + ' xml:space="preserve"' * ("  " in label.text or label.text.startswith(" "))
     )
     return (
-        f'<text class="f-{label.colour}{" mono" * label.mono}" x="{x}" y="{y}" font-size="{number(label.size)}"'
+        f'<text class="f-{label.colour}{face}" x="{x}" y="{y}" font-size="{number(label.size)}"'
         f"{style}{timing}>{escape(label.text, quote=False)}</text>"
     )

@@ -1,8 +1,10 @@
 """What each colour name means, in the light and the dark theme."""
 
 THEMES = ("auto", "light", "dark")
-SANS = "system-ui, 'Segoe UI', Roboto, Arial, 'Liberation Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC'"
-MONO = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC'"
+HAN = "'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC'"
+# Not system-ui: on Linux that is DejaVu Sans, which is far wider than the layout allows for.
+SANS = f"'Segoe UI', 'Helvetica Neue', Arial, 'Liberation Sans', {HAN}"
+MONO = f"ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', {HAN}"
 
 # Okabe and Ito's colours, ordered so that neighbours stay apart for colour-blind readers.
 _OWNERS = ("#E69F00", "#56B4E9", "#CC79A7", "#F0E442", "#009E73", "#D55E00", "#0072B2")

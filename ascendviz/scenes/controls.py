@@ -7,16 +7,16 @@ from ascendviz.core.platform import CHIPS
 from ascendviz.core.text import Text
 
 MOST_SWITCHES = 12
-OWN_NUMBERS = Text("(own numbers)", "（自定义）")  # the chip control's empty choice
+OWN_NUMBERS = Text("(toy or custom)", "（玩具芯片或自定义）")  # the chip control's empty choice
 PLATFORM_CONTROLS = (
-    Setting("chip", Text("chip", "芯片"), "choice", choices=tuple(CHIPS), replaces=("cores", "ub_bytes")),
-    Setting("cores", Text("cores", "核数"), "int"),
+    Setting("chip", Text("Chip", "芯片"), "choice", choices=tuple(CHIPS), replaces=("cores", "ub_bytes")),
+    Setting("cores", Text("Cores", "核数"), "int"),
     Setting("ub_bytes", Text("UB bytes", "UB 字节数"), "int"),
 )
 
 
 def controls_of(operator: Operator) -> tuple[Setting, ...]:
-    api = Setting("api", Text("called through", "调用方式"), "choice", "graph", operator.apis)
+    api = Setting("api", Text("Called through", "调用方式"), "choice", "graph", operator.apis)
     return (*operator.settings, *([api] if len(operator.apis) > 1 else []), *PLATFORM_CONTROLS)
 
 

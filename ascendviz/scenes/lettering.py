@@ -50,4 +50,4 @@ def first_that_fits(choices: Iterable[str], width: float, size: float = 12) -> s
 
 
 def shape_text(shape: Iterable[int]) -> str:
-    return f"({', '.join(map(str, shape))})"
+    return str(tuple(shape))

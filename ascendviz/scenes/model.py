@@ -145,6 +145,14 @@ class Slider:
 
 
 @dataclass(frozen=True)
+class Cost:
+    """A number of the view's model. Editing it changes that entry of the `model` option."""
+
+    name: str
+    value: float
+
+
+@dataclass(frozen=True)
 class Scene:
     title: str
     panels: tuple[Panel, ...]
@@ -157,6 +165,7 @@ class Scene:
     pinned: int | None = None  # the spot that is lit from the start
     element: tuple[int, ...] | None = None  # the element in focus, if the view takes that option
     sliders: tuple[Slider, ...] = ()
+    costs: tuple[Cost, ...] = ()
     zooms: tuple[str, ...] = ()  # the values of the `zoom` option that differ here
     zoom: str | None = None
     cores: int = 0  # if the view takes the `core` option, how many there are to choose from

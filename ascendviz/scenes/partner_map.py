@@ -29,7 +29,7 @@ class PartnerMap:
     def of(cls, axes: Axes, tiles: Sequence[Tile], needed: Sequence[Box], width: float, height: float) -> "PartnerMap":
         """Draw the part of the tensor around `needed`, and all of an axis if that is not much more."""
         window = tuple(
-            range(size) if size <= max(16 * (axis in axes.plane), 2 * extent(span)) else span
+            range(size) if size <= max(16 * (axis in axes.plane), 4 * extent(span) // 3 + 1) else span
             for axis, (span, size) in enumerate(zip(hull(needed), axes.shape, strict=True))
         )
         boxes = {tile: tile.boxes(axes.tensor) for tile in tiles}

@@ -7,7 +7,7 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, counted
 from ascendviz.core.tiles import Tile
 from ascendviz.scenes.lettering import first_that_fits, text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Options, Point, Scene, on_owner, owner
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Cost, Options, Point, Scene, on_owner, owner
 from ascendviz.scenes.pipeline_model import SAMPLE, Costs, Times, Totals, core_totals, finish_times, traffic
 from ascendviz.scenes.pipeline_phases import draw_phases
 from ascendviz.scenes.sheet import Sheet, only, since
@@ -34,7 +34,7 @@ _COST_MEANINGS = {
 
 
 def draw(plan: Plan, options: Options) -> Scene:
-    sheet, costs = Sheet(), Costs.of(options.model)
+    sheet, costs = Sheet(), Costs.of({**({"passes": 0} if plan.kernel.only_copies else {}), **options.model})
     core = plan.loads.index(max(plan.loads)) if options.core is None else plan.checked_core(options.core)
     subtitle = f"{plan.template} · " + plan.case.platform.describe()
     if (reason := plan.kernel.no_pipeline) is not None:
@@ -61,7 +61,8 @@ def draw(plan: Plan, options: Options) -> Scene:
     poster = sheet.step(*summary)
     title = plan.case.op + Text(f": the pipeline of core {core}", f"：核 {core} 的流水线")
     subtitle += Text(" · a model, not a measurement", " · 这是模型，不是实测")
-    return sheet.scene(title, subtitle, poster=poster, cores=plan.case.platform.cores, core=core)
+    editable = tuple(Cost(name, value) for name, value in vars(costs).items())
+    return sheet.scene(title, subtitle, poster=poster, cores=plan.case.platform.cores, core=core, costs=editable)
 
 
 def amount(value: float) -> str:

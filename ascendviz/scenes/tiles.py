@@ -36,7 +36,9 @@ def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
         fields = _draw_tensor(sheet, plan, options, chosen, overlay)
     else:
         fields = _draw_empty(sheet, plan, chosen)
-    poster = sheet.step(tile_summary(plan) if chosen is None else core_line(plan, chosen), _typical_tile(plan, chosen))
+    poster = sheet.step(
+        tile_summary(plan) if chosen is None else core_line(plan, chosen), _example(plan, fields.get("element"))
+    )
     title = f"{plan.case.op} · {plan.template} · tiling key {plan.tiling_key}"
     subtitle = f"blockDim {plan.block_dim} · " + plan.case.platform.describe()
     if notice := plan.chip_notice:
@@ -59,11 +61,8 @@ def glance(plan: Plan, size: Size) -> Sheet:
     return sheet
 
 
-def _typical_tile(plan: Plan, chosen: int | None) -> Text | str:
-    core = chosen or 0
-    if not prod(plan.schedule.owned.shape) or not plan.loads[core]:
-        return ""
-    return tile_caption(plan, plan.schedule.tile(core, 0))
+def _example(plan: Plan, element: tuple[int, ...] | None) -> Text | str:
+    return "" if element is None else tile_caption(plan, plan.owner(element))
 
 
 def _say_empty(sheet: Sheet, plan: Plan) -> None:

@@ -14,6 +14,7 @@ from ascendviz.operators.registry import operators
 from ascendviz.operators.short_form import CaseLike, as_case
 from ascendviz.render.exploration import Exploration
 from ascendviz.render.view import View
+from ascendviz.scenes.controls import PLATFORM_CONTROLS
 from ascendviz.widgets.fields import Field, Message, labelled, on_value, styled
 from ascendviz.widgets.player import Player
 
@@ -98,24 +99,24 @@ class Explorer(widgets.VBox):
         titles = [(str(title), index) for index, (title, _, _) in enumerate(self._choices)]
         self._operator = _menu([op.name for op in operators()], react(lambda name: state.open(as_case(name))))
         self._picker = _menu([(str(Text("(your own)", "（自定义）")), _OWN_CASE), *titles], react(self._pick))
-        self._picker.layout.max_width = "380px"
+        self._picker.layout.max_width = "270px"
         language = _tabs([("English", "en"), ("中文", "zh")], state.lang, react(state.speak))
         self._tabs = _tabs([(str(label), name) for name, label in state.views.items()], state.view, react(state.look))
         self._fields = {
             control.name: Field(control, react(state.edit), react(state.flip)) for control in state.controls
         }
         top = [
-            styled(labelled(Text("operator", "算子"), self._operator), "operator"),
-            styled(labelled(Text("case", "用例") if self._cases else Text("preset", "预设"), self._picker), "picker"),
-            labelled(Text("language", "语言"), language),
+            styled(labelled(Text("Operator", "算子"), self._operator), "operator"),
+            styled(labelled(Text("Case", "用例") if self._cases else Text("Preset", "预设"), self._picker), "picker"),
+            *(self._fields[control.name].box for control in PLATFORM_CONTROLS),
         ]
         details = widgets.Accordion(
             [styled(self._explanation, "footer")], titles=[str(Text("The plan, explained", "切分详解"))]
         )
         self.children = [
             styled(widgets.HBox(top), "row"),
-            styled(widgets.HBox([field.box for field in self._fields.values()]), "row"),
-            styled(self._tabs, "views"),
+            styled(widgets.HBox([field.box for field in self._fields.values() if field.box not in top]), "row"),
+            styled(widgets.HBox([styled(self._tabs, "views"), styled(language, "language")]), "row"),
             self._message,
             self._player,
             styled(self._code, "footer"),

@@ -10,7 +10,7 @@ from ascendviz.core.operator import Setting
 from ascendviz.core.text import Text
 from ascendviz.scenes.controls import OWN_NUMBERS
 
-_WIDTHS = {"shape": 160, "string": 210, "ints": 96, "int": 76, "bits": 46}
+_WIDTHS = {"shape": 160, "string": 210, "ints": 96, "int": 72, "bits": 46}
 
 
 def styled(widget: Any, *classes: str) -> Any:

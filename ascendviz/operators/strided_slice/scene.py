@@ -6,9 +6,9 @@ from math import prod
 
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError
+from ascendviz.core.parsing import index_in
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
-from ascendviz.operators.pooling.part import index_in
 from ascendviz.operators.strided_slice import scene_words as words
 from ascendviz.operators.strided_slice.request import MASKS
 from ascendviz.operators.strided_slice.rules import Selection, validate

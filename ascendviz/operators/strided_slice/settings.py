@@ -20,8 +20,8 @@ class _IndexSetting(Setting):
 
 
 SETTINGS = (
-    Setting("x", Text("shape of x", "x 的形状"), "shape"),
-    Setting("dtype", Text("dtype", "数据类型"), "dtype", "float32", DTYPES),
+    Setting("x", Text("Shape of x", "x 的形状"), "shape"),
+    Setting("dtype", Text("Data type", "数据类型"), "dtype", "float32", DTYPES),
     _IndexSetting("index", Text("NumPy index", "NumPy 索引"), "string", replaces=(*LISTS, *MASKS)),
     Setting("begin", Text("begin", "起点 begin"), "ints"),
     Setting("end", Text("end", "终点 end"), "ints"),

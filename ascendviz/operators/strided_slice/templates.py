@@ -25,6 +25,7 @@ MOVE_ALIGN = Template(
         "DMA copies many rows into UB, one burst each, and stores them in one piece.",
         "DMA 把多行搬入 UB，每行一次连续搬运，再整块搬出。",
     ),
+    only_copies=True,
 )
 MOVE_ALIGN_LAST_DIM = Template(
     "move_align_last_dim",
@@ -34,6 +35,7 @@ MOVE_ALIGN_LAST_DIM = Template(
         "Each tile is one piece of one row: one burst in, one burst out.",
         "每个分块是某一行中的一段：连续搬入一次，连续搬出一次。",
     ),
+    only_copies=True,
 )
 MOVE_ALIGN_TWO_DIM = Template(
     "move_align_two_dim",
@@ -43,6 +45,7 @@ MOVE_ALIGN_TWO_DIM = Template(
         "A lean kernel for a matrix: each tile is a few rows, one burst each.",
         "针对矩阵的精简 kernel：每个分块是若干行，每行一次连续搬运。",
     ),
+    only_copies=True,
 )
 NDDMA = Template(
     "nddma",
@@ -52,12 +55,14 @@ NDDMA = Template(
         "The N-dimensional DMA picks the wanted elements one by one and packs them in UB.",
         "多维 DMA 逐个挑出所需元素，紧密排入 UB。",
     ),
+    only_copies=True,
 )
 NDDMA_LAST_DIM = Template(
     "nddma_last_dim",
     (103,),
     _NDDMA + _ONE_AXIS,
     Text("The N-dimensional DMA picks the wanted elements along one row.", "多维 DMA 沿一行逐个挑出所需元素。"),
+    only_copies=True,
 )
 GATHER = Template(
     "move_align_gather",

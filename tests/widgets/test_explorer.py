@@ -1,0 +1,82 @@
+import pytest
+
+import ascendviz as av
+from ascendviz.operators.registry import operators
+
+
+def enter(explorer, **texts):
+    for name, text in texts.items():
+        explorer._fields[name].input.value = text
+
+
+def message(explorer, name):
+    return explorer._fields[name].message.value
+
+
+def test_an_edit_redraws_and_hands_back_the_case():
+    explorer = av.explore("BNTrainingReduce", "tiles")
+    enter(explorer, chip="Ascend950PR_9589", x="32，65，56，56")
+    assert explorer.plan.busy_cores == 33 and "33 of 64 cores" in explorer._player.markup
+    assert explorer._fields["cores"].input.value == "64"
+    assert explorer.code == "av.show('BNTrainingReduce', x=(32, 65, 56, 56), data_format='NCHW', view='tiles')"
+    assert eval(explorer.code, {"av": av}).scene == explorer.view.scene
+
+
+def test_a_bad_value_shows_beside_its_control_and_keeps_the_picture():
+    explorer = av.explore("MaxPoolGrad")
+    picture, case = explorer._player.markup, explorer.case
+    enter(explorer, strides="<b>0")
+    assert "&lt;b&gt;0" in message(explorer, "strides") and not message(explorer, "x")
+    assert (explorer._player.markup, explorer.case) == (picture, case)
+    assert explorer._fields["strides"].input.value == "<b>0"
+    enter(explorer, strides="1")
+    assert not message(explorer, "strides") and explorer.case != case
+
+
+def test_two_edits_that_are_only_good_together():
+    explorer = av.explore("BNTrainingReduce", x=(2, 3, 4, 5))
+    enter(explorer, data_format="NCDHW")
+    assert message(explorer, "data_format")
+    enter(explorer, x="2, 3, 4, 5, 6")
+    assert explorer.case.inputs["x"].format == "NCDHW" and not message(explorer, "data_format")
+
+
+def test_switches_and_index_text_follow_each_other():
+    explorer = av.explore("StridedSlice", x=(6, 8), index="[1:4, 2:5]")
+    explorer._fields["begin_mask"].bits.children[1].value = True
+    assert explorer._fields["index"].input.value == "[1:4, :5]"
+    enter(explorer, index="[1:4, 2:")
+    assert message(explorer, "index")
+    enter(explorer, index="[None, 2, ::-1]")
+    assert [switch.value for switch in explorer._fields["shrink_axis_mask"].bits.children] == [False, True, False]
+    assert explorer.plan.outputs["y"].shape == (1, 8)
+
+
+@pytest.mark.parametrize("operator", operators(), ids=lambda operator: operator.name)
+def test_every_preset_and_view_opens(operator):
+    explorer = av.explore()
+    explorer._operator.value = operator.name
+    for index, preset in enumerate(operator.presets):
+        explorer._picker.value = index
+        assert explorer.case == av.case(operator.name, **preset.settings)
+    for _, view in explorer._tabs.options:
+        explorer._tabs.value = view
+        assert f"view={view!r}" in explorer.code and not explorer._message.value
+
+
+def test_chinese_labels_and_messages():
+    explorer = av.explore("BNTrainingReduce", "tiles", lang="zh")
+    enter(explorer, cores="0")
+    assert "应为" in message(explorer, "cores") and "各核" in explorer._player.markup
+    assert explorer._fields["cores"].box.children[0].value == "核数"
+
+
+def test_options_from_the_picture():
+    explorer = av.explore("BNTrainingReduce", "tiles", x=(32, 65, 56, 56))
+    explorer._player._on_options({"element": "31, 64, 0, 0", "zoom": "cells"})
+    assert "core 32" in explorer.view.scene.spots[explorer.view.scene.pinned].text
+    explorer._player._on_options({"element": "99, 0, 0, 0"})
+    assert "an index into x" in explorer._message.value and explorer.view.scene.element == (31, 64, 0, 0)
+    explorer._tabs.value = "pipeline"
+    explorer._player._on_options({"model": {"load_rate": 32}})
+    assert 'data-cost="load_rate" value="32"' in explorer._player.markup and "'load_rate': 32" in explorer.code
