@@ -38,7 +38,7 @@ def badge(sheet: Sheet, cell: Area, count: int, steps: range | None = None, role
     """Say in a cell's corner how many gradients it holds."""
     text = f"×{count}"
     width = text_width(text, 10) + 6
-    pill = Area(cell.panel, cell.x + cell.width + 9 - width, cell.y - 10, width, 13)
+    pill = Area(cell.panel, cell.x + cell.width + 4 - width, cell.y - 7, width, 13)
     sheet.rect(pill, "ink", radius=6.5, steps=steps)
     sheet.label(pill.at(), text, colour="paper", size=10, bold=True, steps=steps, role=role)
 
@@ -66,7 +66,7 @@ def draw_key(sheet: Sheet, story: Story) -> None:
         (
             is_gradient and any(len(won) > 1 for won in story.arrivals.values()),
             Text("gradients added up", "累加的梯度个数"),
-            lambda area: badge(sheet, area._replace(x=area.x - 7, y=area.y + 11), 2, role="key"),
+            lambda area: badge(sheet, area._replace(x=area.x - 2, y=area.y + 8), 2, role="key"),
         ),
         (
             is_gradient and not all(map(part.is_settled, places(*part.inside))),
