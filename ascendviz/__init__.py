@@ -14,6 +14,8 @@ from ascendviz.operators.short_form import as_case as case
 
 if TYPE_CHECKING:
     from ascendviz import ops
+    from ascendviz.files.cases import load_cases
+    from ascendviz.learn.checker import check_tiling
     from ascendviz.operators.running import run, sample_inputs
     from ascendviz.render.view import View, diff, show
     from ascendviz.widgets.explorer import explore
@@ -28,9 +30,11 @@ __all__ = [
     "Tile",
     "View",
     "case",
+    "check_tiling",
     "diff",
     "explore",
     "infer",
+    "load_cases",
     "ops",
     "plan",
     "run",
@@ -43,8 +47,10 @@ __all__ = [
 # Imported on first use, so that planning needs nothing beyond the standard library.
 _LAZY = {
     "View": "render.view",
+    "check_tiling": "learn.checker",
     "diff": "render.view",
     "explore": "widgets.explorer",
+    "load_cases": "files.cases",
     "run": "operators.running",
     "sample_inputs": "operators.running",
     "show": "render.view",

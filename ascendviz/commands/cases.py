@@ -1,12 +1,16 @@
 """How a command is told its cases: a file, or an operator with options made from its settings."""
 
 import argparse
+import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, UnusableError, unknown_name
 from ascendviz.core.text import Text
-from ascendviz.files.cases import Entry, read_entries
+from ascendviz.files.cases import is_case_file, load_cases
+from ascendviz.files.entries import Entry, unknown_case
 from ascendviz.operators.registry import is_known, lookup, operators
 from ascendviz.operators.short_form import as_case
 from ascendviz.scenes.controls import PLATFORM_CONTROLS, controls_of
@@ -41,11 +45,13 @@ def entries_of(arguments: argparse.Namespace) -> list[Entry]:
         if key.startswith(_PREFIX) and value is not None
     }
     source = arguments.source
-    if Path(source).suffix or Path(source).is_file():
-        entries = [_changed(entry, given) for entry in read_entries(source)]
-        chosen = [entry for entry in entries if arguments.name in (None, entry.name)]
-        if not chosen and entries:
-            raise _unusable(unknown_name("name", Text("case", "用例"), arguments.name, [e.name for e in entries[:20]]))
+    if is_case_file(source) or (Path(source).is_file() and not is_known(source)):
+        file = load_cases(source)
+        for remark in file.remarks:
+            print(f"ascendviz: {remark}", file=sys.stderr)
+        chosen = [_changed(entry, given) for entry in file.entries if arguments.name in (None, entry.name)]
+        if not chosen and file.entries:
+            raise _unusable(unknown_case(arguments.name, file.entries))
         return chosen
     if not is_known(source):
         raise _unusable(unknown_name("op", Text("operator", "算子"), source, [op.name for op in operators()]))
@@ -60,7 +66,7 @@ def entries_of(arguments: argparse.Namespace) -> list[Entry]:
         return [Entry(name, None, error=error)]
 
 
-def single_case(arguments: argparse.Namespace) -> Any:
+def single_case(arguments: argparse.Namespace) -> Case:
     """Return the one case that the arguments name."""
     entries = entries_of(arguments)
     if len(entries) != 1:
@@ -70,16 +76,20 @@ def single_case(arguments: argparse.Namespace) -> Any:
             f"{arguments.source} 含 {len(entries)} 个用例；请用 --name 选择一个：{names}",
         )
         raise UnusableError("name", message)
-    if entries[0].error:
-        raise entries[0].error
-    return entries[0].case
+    (entry,) = entries
+    if entry.error:
+        raise entry.error if entry.line is None else CaseError(entry.error.field, entry.problem)
+    for note in entry.notes:
+        print(f"ascendviz: {note}", file=sys.stderr)
+    assert entry.case is not None
+    return entry.case
 
 
 def _changed(entry: Entry, given: dict[str, str]) -> Entry:
     try:
-        return Entry(entry.name, entry.line, as_case(entry.case, **given)) if entry.case and given else entry
+        return replace(entry, case=as_case(entry.case, **given)) if entry.case and given else entry
     except CaseError as error:
-        return Entry(entry.name, entry.line, error=error)
+        return replace(entry, case=None, error=error)
 
 
 def _unusable(error: CaseError) -> UnusableError:

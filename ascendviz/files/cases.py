@@ -1,7 +1,6 @@
 """Files of cases. One bad case does not stop the rest."""
 
 import json
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,46 +8,95 @@ from typing import Any
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, UnusableError
 from ascendviz.core.text import Text
+from ascendviz.files.entries import CaseFile, Entry
+from ascendviz.files.ttk import read_table
 from ascendviz.operators.short_form import as_case
 
-
-@dataclass(frozen=True)
-class Entry:
-    """A case of a file, or why it could not be read."""
-
-    name: str
-    line: int | None
-    case: Case | None = None
-    error: CaseError | None = None
+MAX_FILE_BYTES = 32 * 2**20
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".et")
+_TABLES = (".csv", ".tsv", ".txt")
 
 
-def read_entries(path: str | PathLike[str]) -> list[Entry]:
-    """Read a .json file (one case or a list) or a .jsonl file (one case a line)."""
-    path = Path(path)
-    content = path.read_bytes()
-    if path.suffix.lower() == ".jsonl":
-        return [_from_line(line, number) for number, line in enumerate(content.splitlines(), 1) if line.strip()]
+def load_cases(path: str | PathLike[str]) -> CaseFile:
+    """Read a TTK table (.csv), a .json file (one case or a list) or a .jsonl file (one case a line).
+
+    The result is a sequence of cases that also takes a name as its index. Its `skipped` lists the rows that gave no
+    case, with their lines, and its `notes` what was ignored or read differently.
+    """
+    path = Path(path).expanduser()
+    suffix = path.suffix.lower()
+    if suffix in _WORKBOOKS:
+        message = Text(f"{path} is a workbook; save it as CSV UTF-8.", f"{path} 是工作簿；请另存为 CSV UTF-8。")
+        raise UnusableError("file", message)
+    content = _content(path)
+    if suffix in _TABLES:
+        return read_table(path, content)
+    entries = _from_lines(content) if suffix in (".jsonl", ".ndjson") else _from_json(path, content)
+    remarks = () if entries else (Text(f"{path.name} holds no cases.", f"{path.name} 中没有用例。"),)
+    return CaseFile(path.name, tuple(entries), remarks)
+
+
+def is_case_file(source: str) -> bool:
+    """Tell a file from an operator's name, which has no dot."""
+    return bool(Path(source).suffix)
+
+
+def _content(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise unreadable(path, error) from None
+    if len(content) > MAX_FILE_BYTES:
+        limit = f"{MAX_FILE_BYTES // 2**20} MiB"
+        message = Text(
+            f"{path} is larger than {limit}, the limit for a file of cases. Split it, or keep values in dumps.",
+            f"{path} 超过了用例文件的上限 {limit}。请拆分文件，或把数值放到 dump 文件中。",
+        )
+        raise UnusableError("file", message)
+    return content
+
+
+def unreadable(path: Path, error: OSError) -> UnusableError:
+    return UnusableError("file", Text(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。"))
+
+
+def _from_json(path: Path, content: bytes) -> list[Entry]:
     try:
         documents = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise UnusableError("file", Text(f"{path} is not JSON: {error}", f"{path} 不是 JSON：{error}")) from error
+        advice = Text(
+            " A file with one case a line must end in .jsonl, and a TTK table in .csv.",
+            "每行一个用例的文件应以 .jsonl 结尾，TTK 用例表应以 .csv 结尾。",
+        )
+        raise UnusableError("file", f"{path}: " + _not_json(error) + advice) from None
     listed = documents if isinstance(documents, list) else [documents]
     return [_entry(document, f"case {number}", None) for number, document in enumerate(listed, 1)]
 
 
-def _from_line(line: bytes, number: int) -> Entry:
-    try:
-        document = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        return Entry(
-            f"line {number}", number, error=CaseError("file", Text(f"Not JSON: {error}", f"不是 JSON：{error}"))
-        )
-    return _entry(document, f"line {number}", number)
+def _from_lines(content: bytes) -> list[Entry]:
+    entries = []
+    for number, line in enumerate(content.splitlines(), 1):
+        if line.strip():
+            try:
+                document = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                entries.append(Entry(f"line {number}", number, error=CaseError("file", _not_json(error))))
+            else:
+                entries.append(_entry(document, f"line {number}", number))
+    return entries
+
+
+def _not_json(error: Exception) -> Text:
+    if isinstance(error, RecursionError):
+        return Text("Nested too deeply: a case has at most 5 levels.", "嵌套过深：用例最多只有 5 层。")
+    return Text(f"Not JSON: {error}.", f"不是 JSON：{error}。")
 
 
 def _entry(document: Any, fallback: str, line: int | None) -> Entry:
     name = str(document.get("name") or fallback) if isinstance(document, dict) else fallback
     try:
-        return Entry(name, line, as_case(Case.from_dict(document)))
+        case = as_case(Case.from_dict(document))
     except CaseError as error:
         return Entry(name, line, error=error)
+    return Entry(name, line, case)

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
+from os import PathLike
 from typing import Any
 
 import ipywidgets as widgets
 
 from ascendviz.core.case import Case
+from ascendviz.core.errors import CaseError, UnusableError
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, speaking
+from ascendviz.files.cases import is_case_file, load_cases
+from ascendviz.files.entries import CaseFile
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import operators
 from ascendviz.operators.short_form import CaseLike, as_case
@@ -25,10 +29,10 @@ _OWN_CASE = -1
 class Explorer(widgets.VBox):
     """Controls and views of a case. `case`, `plan`, `view` and `code` give what it shows now."""
 
-    def __init__(self, exploration: Exploration, cases: Sequence[Case] = ()) -> None:
+    def __init__(self, exploration: Exploration, cases: Sequence[Case] = (), file: CaseFile | None = None) -> None:
         super().__init__()
         styled(self, "explorer", "themed")
-        self._state, self._cases = exploration, cases
+        self._state, self._cases, self._file = exploration, cases, file
         self._is_updating = False
         self._built_for: tuple[str, str] | None = None
         self._player = Player(exploration.markup, self._reacting(lambda options: exploration.look(options=options)))
@@ -115,6 +119,7 @@ class Explorer(widgets.VBox):
         )
         self.children = [
             styled(widgets.HBox(top), "row"),
+            *([styled(widgets.HTML(self._file._repr_html_()), "footer")] if self._file else []),
             styled(widgets.HBox([field.box for field in self._fields.values() if field.box not in top]), "row"),
             styled(widgets.HBox([styled(self._tabs, "views"), styled(language, "language")]), "row"),
             self._message,
@@ -150,16 +155,31 @@ def _tabs(options: Sequence[tuple[str, str]], value: str, handler: Callable[[Any
 
 
 def explore(
-    case: CaseLike | Sequence[CaseLike] | None = None,
+    case: CaseLike | Sequence[CaseLike] | PathLike[str] | None = None,
     /,
     view: str = "data",
     *,
     lang: str | None = None,
     **keywords: Any,
 ) -> Explorer:
-    """Open a case, or an operator's first preset, with its controls. A list of cases fills the case picker."""
+    """Open a case, or an operator's first preset, with its controls. A list or a file of cases fills the case picker."""
     with speaking(lang):
+        if isinstance(case, PathLike) or (isinstance(case, str) and is_case_file(case)):
+            case = load_cases(case)
+        if isinstance(case, CaseFile):
+            return _explore_file(case, view, keywords)
         if case is None or isinstance(case, str | Case | Plan | Mapping):
             return Explorer(Exploration(as_case(case or operators()[0].name, **keywords), view))
         cases = [as_case(each, **keywords) for each in case]
         return Explorer(Exploration(cases[0], view), cases)
+
+
+def _explore_file(file: CaseFile, view: str, keywords: Mapping[str, Any]) -> Explorer:
+    """Open on the first case that can be drawn."""
+    cases, problem = [as_case(each, **keywords) for each in file], None
+    for case in cases:
+        try:
+            return Explorer(Exploration(case, view), cases, file)
+        except CaseError as error:
+            problem = problem or error
+    raise problem or UnusableError("file", repr(file))
