@@ -29,7 +29,6 @@ theme:
     - content.code.copy
     - navigation.footer
     - navigation.tabs
-    - search.highlight
     - toc.integrate
   palette:
     - scheme: default

@@ -65,7 +65,8 @@ def explorer_html(op: str, *, lang: str, any_operator: bool = False) -> str:
             f'<button type="button" class="av-share">{share}</button></div>'
             f'<div class="av-holder">{markup}</div><code class="av-code">{escape(frame["code"])}</code>'
             f'<details class="av-explained"{" hidden" * (not explanation)}{" open" * any_operator}>'
-            f"<summary>{Text('The plan, explained', '切分详解')}</summary>"
+            f"<summary>{Text('The plan, explained', '切分详解')} "
+            f'<span class="av-verdict">{escape(frame["verdict"])}</span></summary>'
             f'<div class="av-explanation">{explanation}</div></details></section>'
         )
 

@@ -24,7 +24,7 @@ def _result(code: str, source: str, namespace: dict[str, Any]) -> str:
     last = module.body[-1]
     with redirect_stdout(printed), warnings.catch_warnings():
         warnings.simplefilter("always", UserWarning)
-        warnings.showwarning = lambda message, category, *_: print(f"{category.__name__}: {message}")  # type: ignore[assignment]
+        warnings.showwarning = lambda message, category, *_: print(f"{category.__name__}: {message}")
         if isinstance(last, ast.Expr):
             module.body.pop()
         exec(compile(module, source, "exec"), namespace)

@@ -105,7 +105,8 @@ def templates(operator: Operator) -> str:
         ]
         for template in operator.templates
     )
-    headers = [Text("Template", "模板"), "tiling key", Text("Chosen when", "选用条件"), Text("How it works", "做法")]
+    headers = [Text("Template", "模板"), Text("Tiling keys", "tiling key")]
+    headers += [Text("Chosen when", "选用条件"), Text("How it works", "做法")]
     return table(headers, rows, "cards av-templates")
 
 

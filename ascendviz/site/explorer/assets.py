@@ -5,6 +5,7 @@ import logging
 import os
 import zipfile
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -48,9 +49,9 @@ def write_presets(folder: Path, operators: Sequence[Operator], langs: Iterable[s
         for name, case in preset_cases(operator.name).items():
             by_case.setdefault(links.packed(case), [operator.folder, name])
             for lang in langs:
-                _write_data(folder / lang / operator.folder / f"{name}.js", preset_frames(operator.name, name, lang))
+                _write(folder / lang / operator.folder / f"{name}.js", _preset_script(operator.name, name, lang))
     first = {operator.folder: operator.presets[0].name for operator in operators}
-    _write_data(folder / "index.js", {"first": first, "byCase": by_case})
+    _write(folder / "index.js", _as_script({"first": first, "byCase": by_case}))
 
 
 def write_runtime(folder: Path) -> bool:
@@ -78,8 +79,13 @@ def write_runtime(folder: Path) -> bool:
     return True
 
 
-def _write_data(path: Path, data: Any) -> None:
-    _write(path, f"document.currentScript.data={json.dumps(data, ensure_ascii=False, separators=(',', ':'))}")
+@cache  # `mkdocs serve` builds again after every edit of a page
+def _preset_script(op: str, name: str, lang: str) -> str:
+    return _as_script(preset_frames(op, name, lang))
+
+
+def _as_script(data: Any) -> str:
+    return f"document.currentScript.data={json.dumps(data, ensure_ascii=False, separators=(',', ':'))}"
 
 
 def _write(path: Path, text: str) -> None:

@@ -15,7 +15,7 @@ class Explorer {
     this.fill();
     this.wire();
     this.showStatus();
-    const firstRequest = { link: this.frame.link, lang: root.lang };
+    const firstRequest = { link: this.frame.link, lang: root.lang, action: "rehearse", values: [] };
     this.wakePython = () => python.start(firstRequest);
     whenIdle(this.wakePython);
   }
@@ -31,10 +31,8 @@ class Explorer {
     });
     form.addEventListener("change", ({ target: { name, value } }) => {
       if (name === "operator") this.openPreset(value, null, this.frame.view);
-      else if (name !== "preset") this.ask("edit", name, value);
-      else if (!value) this.fill();
-      // A reader who is studying the UB or the pipeline wants to stay there.
-      else this.openPreset(this.frame.operator, value, ["data", "tiles"].includes(this.frame.view) ? null : this.frame.view);
+      else if (name === "preset") this.pick(value);
+      else this.ask("edit", name, value);
     });
     form.addEventListener("click", ({ target: { dataset } }) => {
       if (dataset.view) this.look(dataset.view);
@@ -50,10 +48,19 @@ class Explorer {
   }
 
   look(view) {
-    const { operator, preset, link, edits } = this.frame;
-    const isPlainPreset = preset && !hasOptions(new URLSearchParams(link)) && !Object.keys(edits).length;
-    if (isPlainPreset && !this.pending) this.openPreset(operator, preset, view);
-    else this.ask("look", view);
+    this.enqueue(() => {
+      const { operator, preset, link, edits } = this.frame;
+      const isPlainPreset = preset && !hasOptions(new URLSearchParams(link)) && !Object.keys(edits).length;
+      if (isPlainPreset) return this.presetFrame(operator, preset, view);
+      return this.fromPython({ link, edits, action: "look", values: [view] });
+    });
+  }
+
+  pick(preset) {
+    const { operator, view } = this.frame;
+    // A reader who is studying the UB or the pipeline wants to stay there.
+    if (preset) this.openPreset(operator, preset, ["data", "tiles"].includes(view) ? null : view);
+    else this.fill();
   }
 
   openPreset(operator, preset, view) {
@@ -73,7 +80,9 @@ class Explorer {
   async follow() {
     const link = location.hash.slice(1);
     const fields = new URLSearchParams(link);
-    if (!fields.has("v") && !fields.has("case")) return;
+    const isAnchor = !link || [...document.querySelectorAll("[id]")].some(({ id }) => encodeURI(id) === link);
+    // A playground has nothing else that an address could point to.
+    if (isAnchor || !(fields.has("v") || fields.has("case") || this.root.matches(".av-any-operator"))) return;
     this.root.scrollIntoView();
     const opened = await this.open(async () => {
       if (link.length > LONGEST_LINK) return refusal(this.words.badLink + this.words.longLink);
@@ -95,15 +104,17 @@ class Explorer {
     return (this.queue = this.run(getFrame, this.era));
   }
 
-  // Edits build on one another, so each waits for the frame before it.
   ask(action, ...values) {
-    const { era } = this;
-    const getFrame = async () => {
+    this.enqueue(async () => {
       const frame = await this.fromPython({ link: this.frame.link, edits: this.frame.edits, action, values });
       if (action === "edit" && this.typed.get(values[0]) === values[1]) this.typed.delete(values[0]);
       return frame;
-    };
-    this.queue = this.run(getFrame, era, this.queue);
+    });
+  }
+
+  // Changes build on one another, so each waits for the frame before it.
+  enqueue(getFrame) {
+    this.queue = this.run(getFrame, this.era, this.queue);
   }
 
   // Resolves to whether a new picture is on show.
@@ -140,6 +151,7 @@ class Explorer {
     if (!frame.markup || frame.link === before.link) return;
     this.mount(frame.markup);
     this.part("code").textContent = frame.code;
+    this.part("verdict").textContent = frame.verdict;
     this.explain(frame.explanation);
     this.part("address").hidden = true;
     this.remember(frame.link);

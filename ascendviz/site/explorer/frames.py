@@ -1,17 +1,31 @@
 """A frame is all that a page shows of an exploration. The build writes the presets' frames; the worker, the rest."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from ascendviz.core.errors import CaseError
 from ascendviz.core.text import speaking
+from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.viewing import views_of
 from ascendviz.render.exploration import Exploration
 from ascendviz.site.explorer import links
 from ascendviz.site.explorer.form import form_html, preset_cases, preset_name
 
-_ACTIONS = {"edit": Exploration.edit, "flip": Exploration.flip, "look": Exploration.look}
+
+def _rehearse(state: Exploration) -> None:
+    """Draw every view once, so that a reader's first look at one does not wait for its imports."""
+    for view in state.views:
+        state.look(view)
+
+
+_ACTIONS: dict[str, Callable[..., None]] = {
+    "edit": Exploration.edit,
+    "flip": Exploration.flip,
+    "look": Exploration.look,
+    "rehearse": _rehearse,
+}
 _latest: dict[tuple[str, str], Exploration] = {}  # spares drawing the old picture again before each edit
 
 
@@ -24,8 +38,17 @@ def case_part(state: Exploration) -> dict[str, Any]:
             "texts": state.texts,
             "switches": state.switches,
             "edits": state.edits,
+            "verdict": _verdict(state),
             "explanation": state.explanation if state.operator.tile else "",
         }
+
+
+def _verdict(state: Exploration) -> str:
+    try:
+        plan = plan_of(state.case)
+    except CaseError:
+        return ""
+    return f"{plan.template} · tiling key {plan.tiling_key} · blockDim {plan.block_dim}"
 
 
 def view_part(state: Exploration) -> dict[str, Any]:
@@ -60,7 +83,7 @@ def answer(request: str) -> str:
             state = _latest.pop((link, lang), None) or Exploration(*links.read(link), lang=lang)
             state.edits = asked.get("edits", {})
             if action := asked.get("action"):
-                _ACTIONS[action](state, *asked["values"])  # type: ignore[operator]
+                _ACTIONS[action](state, *asked["values"])
             frame = case_part(state) | view_part(state)
         except CaseError as error:
             return json.dumps({"problem": {"control": None, "message": str(error)}})

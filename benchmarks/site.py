@@ -1,0 +1,99 @@
+"""Time the live examples in Chromium: Python's start, and each edit until its picture is painted.
+
+Run `mkdocs build`, then `python benchmarks/site.py site`. The exit status is 1 if a median is above the budget.
+"""
+
+import argparse
+import os
+import shutil
+import sys
+import threading
+import time
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from statistics import median
+
+from playwright.sync_api import Page, sync_playwright
+
+BUDGET_MILLISECONDS = 500
+EDITS = 5
+# Operator, preset, and a shape whose first size changes with each edit.
+CASES = [
+    ("max_pool_grad_with_argmax", "overlap_and_tie", "{}, 5, 5, 2"),
+    ("max_pool_grad_with_argmax", "resnet_stem", "3{}, 112, 112, 64"),
+    ("max_pool_grad", "overlap_and_tie", "{}, 1, 5, 5"),
+    ("max_pool_grad", "resnet_stem", "3{}, 64, 112, 112"),
+    ("max_pool_with_argmax", "resnet_stem", "3{}, 112, 112, 64"),
+    ("strided_slice", "masks", "{}, 8"),
+    ("strided_slice", "odd_width", "409{}, 129"),
+    ("bn_training_reduce", "tree_and_merge", "{}, 2, 2, 4"),
+    ("bn_training_reduce", "resnet", "3{}, 256, 56, 56"),
+    ("add", "resnet", "3{}, 256, 56, 56"),
+]
+EDIT_AND_WAIT_FOR_PAINT = """async (value) => {
+    const root = document.querySelector(".av-explorer");
+    const [control, before] = [root.querySelector('[name="x"]'), root.querySelector(".av-player")];
+    const start = performance.now();
+    Object.assign(control, { value }).dispatchEvent(new Event("change", { bubbles: true }));
+    await new Promise((done) => {
+        const watch = new MutationObserver(() => root.ariaBusy === "false" && done(watch.disconnect()));
+        watch.observe(root, { attributeFilter: ["aria-busy"] });
+    });
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    if (root.querySelector(".av-player") === before) throw new Error(`${value} drew nothing new`);
+    return performance.now() - start;
+}"""
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+def settle(page: Page) -> None:
+    page.wait_for_selector('.av-explorer[aria-busy="false"]')
+
+
+def time_views(page: Page, operator: str, preset: str, shape: str) -> dict[str, float]:
+    """Return the median milliseconds of an edit in each view."""
+    for name, value in (("operator", operator), ("preset", preset)):
+        page.select_option(f'[name="{name}"]', value)
+        settle(page)
+    medians = {}
+    for tab in page.locator("[data-view]").all():
+        tab.click()
+        settle(page)
+        times = []
+        for number in range(3, 3 + EDITS):
+            page.wait_for_timeout(400)  # a reader's pause, in which plotly takes over the last picture
+            times.append(page.evaluate(EDIT_AND_WAIT_FOR_PAINT, shape.format(number)))
+        medians[str(tab.get_attribute("data-view"))] = median(times)
+    return medians
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", help="a built site")
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=parser.parse_args().folder))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which(os.environ.get("CHROMIUM", "chromium")))
+        page = browser.new_page(viewport={"width": 1280, "height": 1000})
+        start = time.perf_counter()
+        page.goto(f"http://127.0.0.1:{server.server_port}/playground/")
+        page.wait_for_selector('[data-python="ready"]', timeout=120_000)
+        print(f"Python ready after {time.perf_counter() - start:.1f} s. Edit to paint, median of {EDITS}, in ms:")
+        page.hover(".av-player")
+        page.wait_for_selector(".av-plotted")
+        medians: list[float] = []
+        for operator, preset, shape in CASES:
+            by_view = time_views(page, operator, preset, shape)
+            medians += by_view.values()
+            print(f"{operator + ' ' + preset:44}", *(f"{view} {ms:4.0f} " for view, ms in by_view.items()), flush=True)
+        browser.close()
+    print(f"median {median(medians):.0f} ms, slowest {max(medians):.0f} ms, budget {BUDGET_MILLISECONDS} ms")
+    return int(max(medians) > BUDGET_MILLISECONDS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

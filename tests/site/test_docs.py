@@ -1,0 +1,147 @@
+"""Share links, frames and generated pages, without a browser."""
+
+import json
+import random
+import re
+import subprocess
+import sys
+import zlib
+from base64 import urlsafe_b64encode
+from pathlib import Path
+
+import pytest
+
+import ascendviz as av
+from ascendviz.operators.registry import operators
+from ascendviz.site import live, npm
+from ascendviz.site.docs import examples, markers, operator_pages
+from ascendviz.site.explorer import assets, frames, links
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+# Published. Never change this link: add another for a new version.
+VERSION_1_LINK = (
+    "v=1&view=tiles&core=3&zoom=tiles&step=1&case=eNqVj8EOgjAMht-l5x0GKma7-QZGjoaQKUMaxljWiRjDuzuIB7zppUn_v1_79wWD9"
+    "oS9BZkw6B1IyIPHSle5wasGBs6oUPe-i86BrtpWYsePp1Ls9iK6aN09EMgXjHOhRjkN8rzlImNJKgoGVXjOEtSmVyHJYGJw0Te06_F0NYc2ZNu"
+    "4eVDmPnuc8SIy8fCfBC1_0K9UwtJiipgKwS_QkrLsFLUgN0uAVWMMOkL6KJyB1Y9SjWuFGo-2_RKn6Q1GFnXN"
+)
+
+
+def answer(link, action=None, *values, edits=None, lang="en"):
+    request = {"link": link, "lang": lang, "edits": edits or {}, "action": action, "values": values}
+    return json.loads(frames.answer(json.dumps(request)))
+
+
+def link_holding(content):
+    return "v=1&view=tiles&case=" + urlsafe_b64encode(zlib.compress(content)).decode()
+
+
+def test_a_version_1_link_opens_for_ever():
+    case, view, options = links.read(VERSION_1_LINK)
+    assert case == av.case("StridedSlice", x=(4096, 129), dtype="float16", index="[:, ::2]", chip="Ascend950PR_9579")
+    assert (view, options["core"], options["zoom"]) == ("tiles", "3", "tiles")
+
+
+@pytest.mark.parametrize("operator", operators(), ids=lambda operator: operator.folder)
+def test_every_preset_survives_a_link(operator):
+    for preset in operator.presets:
+        case = av.case(operator.name, **preset.settings)
+        shared = links.read(links.write(case, preset.view, {"element": (2**60 + 1, 0), "model": {"rate": 1.5}}))
+        assert shared == (case, preset.view, {"element": f"{2**60 + 1}, 0", "model": {"rate": 1.5}})
+
+
+def test_no_cut_or_mistyped_link_gives_another_case():
+    intended = links.read(VERSION_1_LINK).case
+    for length in range(len(VERSION_1_LINK)):
+        with pytest.raises(av.CaseError):
+            links.read(VERSION_1_LINK[:length])
+    rng = random.Random(4)
+    for _ in range(200):
+        place = rng.randrange(VERSION_1_LINK.index("case="), len(VERSION_1_LINK))
+        link = VERSION_1_LINK[:place] + rng.choice("aZ0-%é<") + VERSION_1_LINK[place + 1 :]
+        try:
+            assert links.read(link).case == intended
+        except av.CaseError as error:
+            assert error.field == "link"
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        (VERSION_1_LINK.replace("v=1", "v=2"), "version is '2'"),
+        (VERSION_1_LINK + "a" * links.LONGEST_LINK, "too large"),
+        (link_holding(b" " * 1_000_000), "too large"),
+        (link_holding(b"[" * 50_000), "damaged"),
+        (link_holding(b"\xff\xfe\xfd"), "damaged"),
+        (link_holding(b"[1]"), "an object"),
+        (link_holding(b'{"op": "Conv", "inputs": {}}'), "Unknown operator"),
+        (VERSION_1_LINK.replace("view=tiles", "view=tile"), "Did you mean 'tiles'"),
+        (VERSION_1_LINK.replace("core=3", "core=99"), "core is 99"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_link_gets_only_a_message(link, words):
+    reply = answer(link)
+    assert list(reply) == ["problem"]
+    assert words in reply["problem"]["message"]
+
+
+def test_a_bad_edit_keeps_the_picture_until_another_edit_mends_it():
+    good = answer(links.write(av.case("BNTrainingReduce", x=(2, 3, 4, 5)), "tiles", {}))
+    bad = answer(good["link"], "edit", "x", "2，3，4，5，6")
+    assert (bad["link"], bad["markup"], bad["problem"]["control"]) == (good["link"], good["markup"], "x")
+    mended = answer(bad["link"], "edit", "data_format", "NCDHW", edits=bad["edits"])
+    assert links.read(mended["link"]).case == av.case("BNTrainingReduce", x=(2, 3, 4, 5, 6))
+    assert mended["problem"] is None
+
+
+def test_what_runs_in_the_browser_needs_only_the_standard_library():
+    program = (
+        "from ascendviz.operators.registry import operators\n"
+        "from ascendviz.site.explorer.frames import preset_frames\n"
+        "for op in operators(): assert preset_frames(op.name, op.presets[0].name, 'zh')['views']"
+    )
+    subprocess.run([sys.executable, "-S", "-c", program], cwd=DOCS.parent, check=True)
+
+
+@pytest.mark.parametrize(("ci", "fails"), [("true", True), ("false", False)])
+def test_only_ci_insists_on_the_runtime(ci, fails, monkeypatch, tmp_path):
+    monkeypatch.setenv("CI", ci)
+    monkeypatch.delenv("ASCENDVIZ_PYODIDE", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(npm, "user_cache_path", lambda name: tmp_path / name)
+    if fails:
+        with pytest.raises(npm.UnavailableError, match="npm is not installed"):
+            live.write_assets(tmp_path, ops=["Add"])
+    else:
+        assert not assets.write_runtime(tmp_path)
+
+
+def test_examples_show_what_they_really_give():
+    page = "```python run\nimport warnings\nn = 6\nwarnings.warn('careful')\n```\n\n```python run\nprint(n)\nn * 7\n```"
+    shown = re.findall(r"no-copy }\n(.*?)```", examples.run_all(page, "page.md"), re.DOTALL)
+    assert shown == ["UserWarning: careful\n", "6\n42\n"]
+    with pytest.raises(ZeroDivisionError):
+        examples.run_all("```python run\n1 / 0\n```", "page.md")
+
+
+def test_a_mistyped_marker_stops_the_build():
+    with pytest.raises(av.CaseError, match="parameters"):
+        markers.expand("<!-- av:params -->", "math/add.md", str)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_any_operator_can_do_without_prose(lang):
+    for path, markdown in operator_pages.default_pages(lang).items():
+        page = markers.expand(examples.run_all(markdown, path), path, str)
+        assert 'class="av-explorer' in page and "av-output" in page and "<!-- av:" not in page
+
+
+def test_both_languages_have_the_same_pages_with_the_same_examples():
+    def parts(path):
+        return re.findall(r"^```python run\n.*?^```$|^<!-- av:\w+ -->$", path.read_text("utf-8"), re.M | re.S)
+
+    english = [path for path in DOCS.rglob("*.md") if not path.name.endswith(".zh.md")]
+    assert {path.with_suffix(".zh.md") for path in english} == set(DOCS.rglob("*.zh.md"))
+    for path in english:
+        assert len(parts(path)) == len(parts(path.with_suffix(".zh.md"))), path

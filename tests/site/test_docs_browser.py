@@ -1,0 +1,417 @@
+"""The built site, served under a sub-path by a host that knows few file types, and read in Chromium."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from math import prod
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+import ascendviz as av
+from ascendviz.operators.registry import operators
+from ascendviz.site import live
+from ascendviz.site.explorer import links
+from tests import vectors
+from tests.site.test_docs import VERSION_1_LINK
+
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("docs")]
+
+SUB_PATH = "some/where/"
+PATIENCE = 120_000
+SECTIONS = {
+    "": ["Product support", "Function", "Parameters", "Constraints", "How to call", "Live examples"],
+    "zh/": ["产品支持情况", "功能说明", "参数说明", "约束说明", "调用说明", "在线示例"],
+}
+
+
+class PlainHost(SimpleHTTPRequestHandler):
+    def guess_type(self, path):
+        return "application/octet-stream" if path.endswith((".wasm", ".mjs")) else super().guess_type(path)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return tmp_path_factory.mktemp("host")
+
+
+@pytest.fixture(scope="module")
+def folder(root):
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", root / SUB_PATH]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return root / SUB_PATH
+
+
+@pytest.fixture(scope="module")
+def site(root, folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainHost, directory=root)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH}"
+        server.shutdown()
+
+
+@contextmanager
+def reading(browser, *, python=False, **options):
+    """Give a tab and its faults. Without `python`, the runtime stays loading for ever."""
+    context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
+    context.set_default_timeout(PATIENCE)
+    faults = []
+
+    def refuse(route):
+        faults.append(f"request to {route.request.url}")
+        route.abort()
+
+    context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
+    if not python:
+        context.route("**/live/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
+    try:
+        yield context.new_page(), faults
+    finally:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def tab(browser):
+    with reading(browser) as (tab, _):
+        yield tab
+
+
+@pytest.fixture(scope="module")
+def started(browser, folder, site):
+    if not (folder / "assets/live/pyodide").is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the site was built without Pyodide")
+    with reading(browser, python=True, permissions=["clipboard-read", "clipboard-write"]) as (tab, faults):
+        tab.goto(site + "playground/")
+        tab.wait_for_selector("[data-python]:not([data-python=loading])")
+        expect(tab.locator(".av-status")).to_contain_text("Python is ready")
+        yield tab, faults
+
+
+@pytest.fixture
+def playground(started):
+    """One playground for all tests, since Python takes seconds to start."""
+    tab, faults = started
+    yield tab
+    found = faults.copy()
+    faults.clear()
+    assert not found
+
+
+def settle(tab):
+    tab.wait_for_selector('.av-explorer[aria-busy="false"]')
+
+
+def enter(tab, **settings):
+    for name, text in settings.items():
+        control = tab.locator(f'.av-form [name="{name}"]')
+        if control.evaluate("control => control.tagName") == "SELECT":
+            control.select_option(text)
+        else:
+            control.fill(text)
+            control.press("Enter")
+        settle(tab)
+
+
+def click(tab, selector):
+    tab.click(selector)
+    settle(tab)
+
+
+def follow(tab, link):
+    tab.evaluate("link => new Promise(done => { onhashchange = () => done(); location.hash = link; })", link)
+    settle(tab)
+
+
+def verdict(*case, **keywords):
+    plan = av.plan(*case, **keywords)
+    return f"{plan.template} · tiling key {plan.tiling_key} · blockDim {plan.block_dim}"
+
+
+def pages(folder):
+    return sorted(path.parent.relative_to(folder).as_posix() + "/" for path in folder.rglob("index.html"))
+
+
+def soup(folder, page):
+    return BeautifulSoup((folder / page / "index.html").read_text("utf-8"), "html.parser")
+
+
+def test_no_link_is_dead_or_leaves_the_sub_path(folder):
+    base = f"http://127.0.0.1/{SUB_PATH}"
+    documents = {urljoin(base, page): soup(folder, page) for page in pages(folder)}
+    anchors = {url: {"", *(tag["id"] for tag in page.select("[id]"))} for url, page in documents.items()}
+    for url, page in documents.items():
+        for tag in page.select("[href], [src]"):
+            target, _, anchor = urljoin(url, tag.get("href") or tag.get("src") or "").partition("#")
+            if target.startswith("data:") or (tag.name == "a" and not target.startswith("http://127.0.0.1")):
+                continue
+            assert target.startswith(base), (url, target)
+            if target in anchors:
+                assert unquote(anchor) in anchors[target], (url, target, anchor)
+            else:
+                assert (folder / unquote(target.removeprefix(base))).is_file(), (url, target)
+
+
+def test_every_page_opens_cleanly_and_fits_a_phone(browser, folder, site):
+    with reading(browser, viewport={"width": 375, "height": 800}, color_scheme="dark") as (tab, faults):
+        for page in pages(folder):
+            tab.goto(site + page)
+            assert tab.evaluate("document.documentElement.scrollWidth") <= 375, page
+            assert tab.locator(".av-player:not(.av-ready)").count() == 0, page
+            assert tab.get_attribute("html", "lang") == ("zh" if page.startswith("zh/") else "en")
+            assert not faults, page
+
+
+@pytest.mark.parametrize("prefix", SECTIONS)
+def test_each_operator_has_the_sections_and_tables_of_its_definition(folder, prefix):
+    for operator in operators():
+        page = soup(folder, f"{prefix}{operator.listing.category}/{operator.folder}")
+        headings = [heading.get_text().removesuffix("¶") for heading in page.select("article h2")]
+        assert headings[:6] == SECTIONS[prefix]
+        assert operator.is_teaching or (len(headings) == 10 and page.select('math[display="block"]'))
+
+        def first_column(kind, page=page):
+            return [code.get_text() for code in page.select(f".av-{kind} td:first-child > code")]
+
+        parameters = (*operator.inputs, *operator.attributes, *operator.outputs)
+        assert first_column("parameters") == [parameter.name for parameter in parameters]
+        assert first_column("templates") == [template.name for template in operator.templates]
+        assert first_column("quirks") == [quirk.name for quirk in operator.quirks]
+
+
+@pytest.mark.parametrize(
+    ("page", "output"),
+    [
+        ("pooling/max_pool_grad_with_argmax", "simt, key 801"),
+        ("pooling/max_pool_grad_with_argmax", "Dropped 12 improper indices"),
+        ("conversion/strided_slice", "[..., 0:, :1]"),
+        ("conversion/strided_slice", "[[2., 3.], [4., 5.]]"),
+        ("zh/norm/bn_training_reduce", "[240. 480. 720.] [ 240. 960. 2160.]"),
+    ],
+)
+def test_the_upstream_samples_show_their_output(folder, page, output):
+    assert output in " ".join(" ".join(block.get_text() for block in soup(folder, page).select(".av-output")).split())
+
+
+def test_the_reference_covers_every_public_name(folder):
+    from ascendviz.cli import COMMANDS
+
+    headings = {heading.get_text().removesuffix("¶") for heading in soup(folder, "reference").select("article h3")}
+    names = {f"av.{name}" for name in av.__all__} - {"av.ops", "av.learn"} | {f"av.ops.{n}" for n in av.ops.__all__}
+    assert headings >= names | {f"ascendviz {name}" for name in COMMANDS}
+
+
+def test_op_list_sorts_filters_and_links(tab, site):
+    tab.goto(site + "op_list/")
+    names = tab.locator(".av-op-table tbody tr:visible a")
+    tab.click("th:nth-child(2) button")
+    expect(names).to_have_text(sorted(operator.folder for operator in operators()))
+    expect(tab.locator("tr:has(.av-badge) a")).to_have_text(["add"])
+    tab.select_option("[name=mode]", "op_api")
+    expect(names).to_have_text(["bn_training_reduce", "strided_slice"])
+    tab.fill(".av-op-list input", "StridedSlice")
+    names.click()
+    tab.wait_for_url(site + "conversion/strided_slice/")
+
+
+@pytest.mark.parametrize(
+    ("start", "query", "found"),
+    [
+        ("", "ellipsis_mask", "conversion/strided_slice/"),
+        ("", "double buffering", "concepts/"),
+        ("zh/", "掩码", "zh/conversion/strided_slice/"),
+        ("zh/", "平方和", "zh/norm/bn_training_reduce/"),
+        ("zh/", "分享链接", "zh/architecture/"),
+    ],
+)
+def test_search(tab, site, start, query, found):
+    tab.goto(site + start + "limits/")
+    tab.click(".md-search__input")
+    tab.keyboard.insert_text(query)
+    tab.keyboard.press("End")
+    tab.wait_for_selector(f'.md-search-result__link[href^="{site + found}"]', state="attached", timeout=30_000)
+
+
+def test_the_first_picture_needs_no_script(browser, site):
+    with reading(browser, java_script_enabled=False) as (tab, _):
+        tab.goto(site + "pooling/max_pool_grad/")
+        expect(tab.locator(".av-explorer svg.av-marks")).to_be_visible()
+        assert tab.locator(".av-explorer svg.av-marks text").count() > 20
+
+
+def test_presets_views_and_their_links_work_while_python_loads(tab, site):
+    tab.goto(site + "norm/bn_training_reduce/")
+    expect(tab.locator(".av-status")).to_contain_text("Loading Python")
+    enter(tab, preset="one_more_channel")
+    click(tab, '[data-view="ub"]')
+    assert "blockDim 33" in tab.text_content(".av-verdict")
+    tab.goto(tab.locator('a[hreflang="zh"]').evaluate("link => link.href"))
+    settle(tab)
+    assert "/zh/norm/" in tab.url and tab.input_value('[name="x"]') == "32, 65, 56, 56"
+    assert tab.get_attribute('[data-view="ub"]', "aria-pressed") == "true"
+    click(tab, 'tr:has(code:text-is("small_r")) .av-try')
+    assert tab.text_content(".av-verdict").startswith("small_r")
+    tab.fill('[name="cores"]', "7")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".av-status")).to_contain_text("随后即显示你的修改")
+
+
+def test_a_build_without_the_runtime_keeps_its_presets_even_on_disk(tab, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASCENDVIZ_PYODIDE", "none")
+    live.write_assets(tmp_path, langs=["en"], ops=["Add"])
+    head = f'<meta charset="utf-8"><script src="{live.EXTRA_JAVASCRIPT[0]}"></script>'
+    (tmp_path / "add.html").write_text(head + live.explorer_html("Add", lang="en"), "utf-8")
+    tab.goto((tmp_path / "add.html").as_uri())
+    expect(tab.locator(".av-status")).to_contain_text("built without Python")
+    expect(tab.locator('[name="x"]')).to_be_disabled()
+    enter(tab, preset="tail_core")
+    assert tab.text_content(".av-verdict") == verdict("Add", x=144, dtype="float32", cores=4, ub_bytes=384)
+
+
+def test_a_runtime_that_does_not_load_is_reported(browser, site, started):
+    with reading(browser, python=True) as (tab, _):
+        tab.context.route("**/*.wasm", lambda route: route.fulfill(body="not WebAssembly"))
+        tab.goto(site + "math/add/")
+        expect(tab.locator(".av-status")).to_contain_text("could not be loaded", timeout=PATIENCE)
+
+
+def test_an_edit_gives_the_tiling_key_that_python_gives(playground):
+    enter(playground, operator="max_pool_grad_with_argmax", preset="resnet_stem")
+    click(playground, '[data-view="tiles"]')
+    case, seen = links.read(urlsplit(playground.url).fragment).case, set()
+    for edit in ({"x": "8，60，60，3"}, {"dtype": "float32"}, {"chip": "Ascend950PR_9579"}, {"data_format": "NCHW"}):
+        enter(playground, **edit)
+        case = av.case(case, **edit)
+        assert playground.text_content(".av-verdict") == verdict(case)
+        assert f"tiling key {av.plan(case).tiling_key}" in playground.text_content(".av-head")
+        assert av.plan(case).kernel.idea.en in playground.text_content(".av-explanation")
+        seen.add(av.plan(case).tiling_key)
+    assert len(seen) > 1
+
+
+def test_a_mask_switch_rewrites_the_index(playground):
+    enter(playground, operator="strided_slice", x="6, 8", index="[1:4, 2:7]")
+    click(playground, '[data-mask="begin_mask"][data-bit="1"]')
+    assert playground.input_value('[name="index"]') == "[1:4, :7]"
+    assert playground.input_value('[name="begin_mask"]') == "2"
+
+
+def test_quick_edits_all_count_and_a_bad_one_keeps_the_picture(playground):
+    enter(playground, operator="bn_training_reduce", preset="resnet")
+    playground.evaluate(
+        """() => {
+            for (const [name, value] of [["x", "9, 300, 20, 20"], ["cores", "5"], ["dtype", "bfloat16"]]) {
+                const control = Object.assign(document.querySelector(`.av-form [name=${name}]`), { value });
+                for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
+            }
+        }"""
+    )
+    settle(playground)
+    expected = av.case("BNTrainingReduce", x=(9, 300, 20, 20), cores=5, dtype="bfloat16")
+    assert links.read(urlsplit(playground.url).fragment).case == expected
+    enter(playground, x="<b>9</b>")
+    expect(playground.locator(".av-problem")).to_contain_text("<b>9</b>")
+    assert playground.get_attribute('[name="x"]', "aria-invalid") == "true"
+    assert playground.text_content(".av-verdict") == verdict(expected)
+    enter(playground, x="9, 300, 20, 21")
+    expect(playground.locator(".av-problem")).to_be_hidden()
+
+
+def test_a_share_link_reopens_the_same_view(browser, playground):
+    enter(playground, operator="max_pool_grad", preset="shared_halos", x="2, 3, 9, 11")
+    click(playground, '[data-view="tiles"]')
+    playground.select_option(".av-core", "2")
+    settle(playground)
+    playground.click(".av-back")
+    playground.click(".av-share")
+    expect(playground.locator(".av-status")).to_have_text("Link copied")
+    parts = ".av-head, .av-caption, .av-count, .av-marks, .av-code"
+    with reading(browser, python=True) as (colleague, _):
+        colleague.goto(playground.evaluate("navigator.clipboard.readText()"))
+        settle(colleague)
+        assert "x=(2, 3, 9, 11)" in colleague.text_content(".av-code")
+        assert colleague.input_value(".av-core") == "2"
+        assert colleague.locator(parts).all_text_contents() == playground.locator(parts).all_text_contents()
+
+
+def test_old_broken_and_oversized_links(playground):
+    follow(playground, VERSION_1_LINK)
+    picture = verdict("StridedSlice", x=(4096, 129), dtype="float16", index="[:, ::2]", chip="Ascend950PR_9579")
+    markup = "<img src=x>"
+    in_a_name = links.write(av.Case(markup, {}), "tiles", {})
+    in_a_setting = links.write(av.case("BNTrainingReduce", x=(2, 3), data_format=markup), "data", {})
+    for link, words in [
+        (VERSION_1_LINK[:-9], "cut short"),
+        (VERSION_1_LINK + "A" * 100_000, "too large"),
+        (VERSION_1_LINK.replace("v=1", "v=7"), "version"),
+        ("nonsense", "could not be opened"),
+        (in_a_name, markup),
+        (in_a_setting, markup),
+    ]:
+        follow(playground, link)
+        expect(playground.locator(".av-problem")).to_contain_text(words)
+        assert playground.text_content(".av-verdict") == picture
+    assert playground.locator(".av-explorer img").count() == 0
+
+
+def is_huge(vector):
+    return any(prod(tensor.get("shape", [0])) > 2**32 for tensor in vector["inputs"].values())
+
+
+IN_PYODIDE = """
+import json, sys
+import ascendviz as av
+from ascendviz.site.explorer import frames, links
+
+def outcome(vector):
+    try:
+        plan = av.plan(av.Case.from_dict(vector))
+    except av.CaseError as error:
+        return {"error": error.field}
+    return plan.to_dict()
+
+def picture(vector, view):
+    link = links.write(av.case(vector), view, {})
+    return json.loads(frames.answer(json.dumps({"link": link, "lang": "en"}))).get("verdict")
+
+def run(request):
+    planned, drawn = json.loads(request)
+    return json.dumps([sys.maxsize, [outcome(vector) for vector in planned], [picture(*pair) for pair in drawn]])
+"""
+
+
+@pytest.mark.parametrize("name", [op.folder for op in operators() if op.tile and not op.is_teaching])
+def test_tiling_vectors_inside_pyodide(playground, name):
+    rng, known = random.Random(name), vectors.load("tiling", name)
+    huge = [vector for vector in known if is_huge(vector) and "error" not in vector["expect"]]
+    assert huge
+    sample = rng.sample(known, 60) + rng.sample(huge, min(len(huge), 15))
+    drawn = [(vector, view) for vector in sample[-2:] for view in ("tiles", "why", "ub", "pipeline")]
+    worker = next(worker for worker in playground.workers if worker.url.endswith("live/worker.js"))
+    script = "([program, request]) => pyodide.runPython(program + 'run')(request)"
+    request = json.dumps([sample, drawn])
+    word, outcomes, pictures = json.loads(worker.evaluate(script, [IN_PYODIDE, request]))
+    assert word == 2**31 - 1
+    here = {}
+    exec(IN_PYODIDE, here)
+    assert [outcomes, pictures] == json.loads(here["run"](request))[1:]
+    for vector, outcome in zip(sample, outcomes, strict=True):
+        expected = vector["expect"]
+        for key in ["error"] if "error" in expected else ["template", "tiling_key", "block_dim", "tiling_data"]:
+            assert outcome.get(key) == expected[key], (vector["name"], key)
