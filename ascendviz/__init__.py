@@ -14,6 +14,7 @@ from ascendviz.operators.short_form import as_case as case
 
 if TYPE_CHECKING:
     from ascendviz import ops
+    from ascendviz.analysis.simulate import simulate
     from ascendviz.files.cases import load_cases
     from ascendviz.learn.checker import check_tiling
     from ascendviz.operators.running import run, sample_inputs
@@ -41,6 +42,7 @@ __all__ = [
     "sample_inputs",
     "set_language",
     "show",
+    "simulate",
     "sweep",
 ]
 
@@ -54,6 +56,7 @@ _LAZY = {
     "run": "operators.running",
     "sample_inputs": "operators.running",
     "show": "render.view",
+    "simulate": "analysis.simulate",
     "sweep": "widgets.sweeping",
 }
 

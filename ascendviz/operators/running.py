@@ -38,7 +38,7 @@ def sample_inputs(
     (1, 2, 2, 1)
     """
     complete = as_case(case, **keywords)
-    return inputs_for(complete, _arrays_among(complete, keywords), seed=seed, max_bytes=max_bytes, runs=False)
+    return inputs_for(complete, arrays_among(complete, keywords), seed=seed, max_bytes=max_bytes, runs=False)
 
 
 def run(
@@ -59,7 +59,7 @@ def run(
     array([10., 20.], dtype=float32)
     """
     complete = as_case(case, **keywords)
-    given = {**_arrays_among(complete, keywords), **mapping("inputs", {} if inputs is None else inputs)}
+    given = {**arrays_among(complete, keywords), **mapping("inputs", {} if inputs is None else inputs)}
     return kernel_of(complete).run(complete, inputs_for(complete, given, seed=seed, max_bytes=max_bytes))
 
 
@@ -76,7 +76,7 @@ def inputs_for(
     if integer("seed", seed) < 0:
         raise must_be("seed", seed, Text("0 or more", "非负整数"))
     arrays = mapping("inputs", {} if given is None else given, names)
-    known = {name: _checked(name, array, case.inputs[name]) for name, array in arrays.items()}
+    known = {name: checked_array(name, array, case.inputs[name]) for name, array in arrays.items()}
     stated = [name for name in names if name not in known and case.inputs[name].value is not None]
     is_complete = len(known) + len(stated) == len(names)
     check_size(case, max_bytes, held=known if is_complete else (), runs=runs)
@@ -128,7 +128,7 @@ def _bytes(name: str, tensor: Tensor) -> int:
     return tensor.size * width
 
 
-def _checked(name: str, value: Any, tensor: Tensor) -> np.ndarray:
+def checked_array(name: str, value: Any, tensor: Tensor) -> np.ndarray:
     array = as_array(name, value)
     if array.shape != tensor.shape:
         rule = Text(f"{list(tensor.shape)}, as in the case", f" {list(tensor.shape)}，与用例一致")
@@ -141,7 +141,7 @@ def _checked(name: str, value: Any, tensor: Tensor) -> np.ndarray:
     return array
 
 
-def _arrays_among(case: Case, keywords: Mapping[str, Any]) -> Arrays:
+def arrays_among(case: Case, keywords: Mapping[str, Any]) -> Arrays:
     """In the short form, an array that stands for a shape is that input too; by default the first input."""
     operator = lookup(case.op)
     shapes = [setting.name for setting in operator.settings if setting.kind == "shape"]

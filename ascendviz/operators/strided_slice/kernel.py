@@ -27,7 +27,7 @@ def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
 
 
 def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
-    selection = rules.validate(_with_lists(case, inputs))
+    selection = rules.validate(with_lists(case, inputs))
     index: Any = (*map(_as_slice, selection.ranges), ...)  # the ellipsis keeps a scalar an array
     return {"y": copy_of(inputs["x"][index]).reshape(selection.shape)}
 
@@ -47,7 +47,7 @@ def slice_one_axis(x: np.ndarray, dim: Any, start: Any, end: Any, step: Any) -> 
     return copy_of(x[(np.s_[:],) * (axis % x.ndim) + (np.s_[integer("start", start) : integer("end", end) : stride],)])
 
 
-def _with_lists(case: Case, inputs: Arrays) -> Case:
+def with_lists(case: Case, inputs: Arrays) -> Case:
     """Put the lists that came as arrays into the case. They must not contradict it, as its plan depends on them."""
     tensors = dict(case.inputs)
     for name in filter(inputs.__contains__, LISTS):
