@@ -16,6 +16,8 @@ import torch
 import ascendviz as av
 from ascendviz.operators.kernels.threads import in_parallel, thread_count
 
+tf.get_logger().setLevel("ERROR")
+
 DTYPES = {"float32": np.float32, "float16": np.float16, "bfloat16": ml_dtypes.bfloat16}
 
 
@@ -201,9 +203,17 @@ def _forward(layer: Layer, layout: str, dtype: str) -> Race:
     return Race(lambda: list(av.ops.max_pool_with_argmax(x, **window, data_format=layout)), peers, [x])
 
 
+def _check_against_float64(x: np.ndarray, layout: str, axes: tuple[int, ...]) -> None:
+    wide = x.astype(np.float32)
+    for ours, terms in zip(av.ops.bn_training_reduce(x, layout), (wide, wide * wide), strict=True):
+        if np.any(np.abs(ours - terms.sum(axes, np.float64)) > 1e-6 * np.abs(terms).sum(axes, np.float64)):
+            raise SystemExit("av.ops is more than 1e-6 from a float64 sum")
+
+
 def _reduce(layer: Layer, layout: str, dtype: str) -> Race:
     x = _noise(layer.shape(layout, dtype), dtype)
     torch_x, tensor, axes = _to_torch(x, layout), tf.constant(x), [n for n, axis in enumerate(layout) if axis != "C"]
+    _check_against_float64(x, layout, tuple(axes))
     channels = x.shape[layout.index("C")]
     count, ones, zeros = x.size // channels, torch.ones(channels), torch.zeros(channels)
 

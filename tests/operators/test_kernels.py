@@ -118,7 +118,7 @@ def test_only_large_or_many_cases_are_compiled():
     assert threads.is_worth_compiling("large", threads.SMALL_WORK + 1)
 
 
-def test_small_cases_never_import_the_compiler():
+def test_small_cases_import_nothing_slow():
     run_python("""
 import sys
 import ascendviz as av
@@ -126,7 +126,7 @@ from ascendviz.operators.registry import FOLDERS
 for folder in FOLDERS:
     av.run(folder)
 av.run("MaxPoolGrad", x=(2, 56, 56, 64), dtype="float16", ksize=3, strides=2, padding="SAME")
-assert "numba" not in sys.modules
+assert not {"numba", "ml_dtypes"} & set(sys.modules)
 """)
 
 

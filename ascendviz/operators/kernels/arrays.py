@@ -1,9 +1,9 @@
 """NumPy arrays by dtype name, and in the form that the kernels need."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from ascendviz.core.arithmetic import ceil_div
@@ -15,7 +15,9 @@ from ascendviz.operators.kernels.threads import in_parallel, spans, thread_count
 Arrays = Mapping[str, np.ndarray]
 
 _RAW_BITS = {"hifloat8": "uint8", "complex32": "uint32"}  # NumPy has no such types; they are only ever copied
-_COMPILED_AS: dict[type, type] = {np.float16: np.uint16, ml_dtypes.bfloat16: np.int16}
+_FROM_ML_DTYPES = ("bfloat16", "float8_e5m2", "float8_e4m3fn")  # imported only for these, as it can take a second
+_COMPILED_AS = {"float16": np.uint16, "bfloat16": np.int16}
+LOWEST = {"float16": -65504.0, "bfloat16": -(2 - 2**-7) * 2.0**127, "float32": -(2 - 2**-23) * 2.0**127}  # finite
 
 
 def numpy_dtype(name: str) -> np.dtype:
@@ -24,8 +26,7 @@ def numpy_dtype(name: str) -> np.dtype:
     >>> numpy_dtype("bfloat16").name, numpy_dtype("hifloat8").name
     ('bfloat16', 'uint8')
     """
-    held_as = _RAW_BITS.get(name, name)
-    return np.dtype(getattr(ml_dtypes, held_as, held_as))
+    return np.dtype(getattr(import_module("ml_dtypes"), name) if name in _FROM_ML_DTYPES else _RAW_BITS.get(name, name))
 
 
 def as_array(name: str, value: Any) -> np.ndarray:
@@ -97,7 +98,7 @@ def is_plain(array: np.ndarray) -> bool:
 
 def for_writing(array: np.ndarray) -> np.ndarray:
     """Return the flat view of a plain array that compiled code takes."""
-    return array.reshape(-1).view(_COMPILED_AS.get(array.dtype.type, array.dtype))
+    return array.reshape(-1).view(_COMPILED_AS.get(array.dtype.type.__name__, array.dtype))
 
 
 def for_reading(array: np.ndarray, span: range) -> np.ndarray:

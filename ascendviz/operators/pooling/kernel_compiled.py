@@ -1,11 +1,10 @@
 """Pooling on all cores: the same three functions as kernel_numpy.py has, with the same bits."""
 
-import ml_dtypes
 import numpy as np
 
 from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.arrays import for_reading, for_writing, is_plain
+from ascendviz.operators.kernels.arrays import LOWEST, for_reading, for_writing, is_plain
 from ascendviz.operators.kernels.threads import in_parallel, spans, thread_count
 from ascendviz.operators.pooling import kernel_loops
 from ascendviz.operators.pooling.kernel_sweep import Improper, Sweep
@@ -17,7 +16,7 @@ _SMALL_RING = 2**16
 
 def forward(sweep: Sweep, x: np.ndarray, rule: int, y: np.ndarray, argmax: np.ndarray) -> None:
     tables, threads = Tables.of(sweep), thread_count(sweep.visits)
-    outputs, lowest = [for_writing(y), for_writing(argmax)], np.float32(ml_dtypes.finfo(y.dtype).min)
+    outputs, lowest = [for_writing(y), for_writing(argmax)], np.float32(LOWEST[y.dtype.name])
 
     def pool(rows: range) -> None:
         cells, spares = sweep.cells_under(rows), [np.empty(LANES, output.dtype) for output in outputs]

@@ -1,16 +1,15 @@
 """Pooling in NumPy, for cases too small to wait for the compiler. Offsets count from the start of a plane."""
 
-import ml_dtypes
 import numpy as np
 
-from ascendviz.operators.kernels.arrays import native, with_standard_nans
+from ascendviz.operators.kernels.arrays import LOWEST, with_standard_nans
 from ascendviz.operators.pooling.kernel_sweep import LAST_NAN_WINS, PASS_NAN_ON, Improper, Sweep, Track
 
 
 def forward(sweep: Sweep, x: np.ndarray, rule: int, y: np.ndarray, argmax: np.ndarray) -> None:
     offsets, planes = _winners(sweep, x, rule), _plane_numbers(sweep)
     best = x.reshape(sweep.planes, -1)[planes, offsets]
-    best[offsets < 0] = ml_dtypes.finfo(y.dtype).min
+    best[offsets < 0] = LOWEST[y.dtype.name]
     y[...] = best.reshape(y.shape)
     if rule == PASS_NAN_ON:
         with_standard_nans(y)
@@ -65,7 +64,7 @@ def _winners(sweep: Sweep, x: np.ndarray, rule: int) -> np.ndarray:
     is_nan = np.isnan(values) & exists
     values[is_nan | ~exists] = -np.inf
     cell = values.argmax(axis=-1)
-    floor = np.float32(ml_dtypes.finfo(native(x.dtype)).min)
+    floor = LOWEST[x.dtype.name]
     has_winner = (np.take_along_axis(values, cell[..., None], axis=-1)[..., 0] > floor) | (rule == LAST_NAN_WINS)
     if rule in (LAST_NAN_WINS, PASS_NAN_ON) and is_nan.any():
         has_nan = is_nan.any(axis=-1)
