@@ -2,6 +2,7 @@ site_name: ascendviz
 site_description: See what Ascend (CANN) operators do and how they are tiled, with no CANN install and no NPU.
 
 # The hook adds the generated pages to their sections: each operator's, and the lessons.
+# A page of docs/ that is not listed here joins the end of the manual.
 nav:
   - Home: index.md
   - Operators:
@@ -11,6 +12,7 @@ nav:
       - getting_started.md
       - concepts.md
       - audit.md
+      - speed.md
       - reference.md
       - adding_an_operator.md
       - architecture.md

@@ -61,9 +61,12 @@ def on_config(config: MkDocsConfig) -> None:
     config.theme.static_templates.discard("404.html")  # its links work only at the root of a host
     config.extra_css = [*live.EXTRA_CSS, "assets/op_list.css", "assets/docs.css"]
     config.extra_javascript = [*live.EXTRA_JAVASCRIPT, "assets/op_list.js"]
-    for entry in config.nav or ():
-        for section in GENERATED.keys() & entry:
-            entry[section] = list(dict.fromkeys([*entry[section], *_generated(section, "en")]))
+    sections = {title: pages for entry in config.nav or () for title, pages in entry.items()}
+    for title in GENERATED:
+        sections[title] += [path for path in _generated(title, "en") if path not in sections[title]]
+    listed = {path for pages in sections.values() for path in ([pages] if isinstance(pages, str) else pages)}
+    written = {path.name for path in Path(config.docs_dir).glob("*.md") if path.suffixes == [".md"]}
+    sections["Manual"] += sorted(written - listed)
 
 
 @event_priority(_BEFORE_I18N)
