@@ -6,6 +6,7 @@ from ascendviz.core.arithmetic import extent, piece
 from ascendviz.core.boxes import clip, whole
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError
+from ascendviz.core.parsing import index_in
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, counted
 from ascendviz.operators.bn_training_reduce import templates
@@ -33,13 +34,11 @@ def draw(case: Case, options: Options) -> Scene:
     _tell_fusion(sheet, x)
     if not x.channels or not x.reduced:
         return _draw_empty(sheet, x)
-    element = (0,) * len(x.shape)
+    element = index_in("x", x.shape, options.element or 0)
     try:
         plan = tile(case)
     except CaseError as error:
         return _draw_untiled(sheet, Story(x, case.inputs["x"].value, element), error)
-    if options.element is not None:
-        element = plan.checked_element(options.element)
     facets, pinned = _draw_tiled(sheet, Story(x, case.inputs["x"].value, element), plan)
     subtitle = f"{plan.template} · " + case.platform.describe()
     is_whole = facets.window[::2] == whole(facets.axes.shape)[::2]

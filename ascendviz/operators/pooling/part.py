@@ -3,12 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from math import prod
 
-from ascendviz.core.arithmetic import extent, unravel
+from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box
-from ascendviz.core.errors import must_be
-from ascendviz.core.text import Text
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis, arranged
 
 Place = tuple[int, int]  # a row and a column, of cells or of windows
@@ -105,16 +102,6 @@ class Part:
     def cuts(self, window: Place) -> bool:
         """Whether some of a window's cells are not shown."""
         return tuple(map(common, self.covered(window), self.inside)) != self.covered(window)
-
-
-def index_in(tensor: str, shape: tuple[int, ...], element: tuple[int, ...]) -> tuple[int, ...]:
-    """Read the `element` option, an index or a flat position, for a case that may have no plan."""
-    sizes = (prod(shape),) if len(element) == 1 else shape
-    if len(element) != len(sizes) or not all(-size <= place < size for place, size in zip(element, sizes, strict=True)):
-        whole = f"{tensor} {list(shape)}"
-        raise must_be("element", element, Text(f"an index or flat position in {whole}", f" {whole} 的下标或一维位置"))
-    index = tuple(place % size for place, size in zip(element, sizes, strict=True))
-    return unravel(index[0], shape) if len(index) == 1 else index
 
 
 def places(rows: range, columns: range) -> Iterator[Place]:

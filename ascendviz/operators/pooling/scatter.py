@@ -4,11 +4,12 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from ascendviz.core.case import Case
+from ascendviz.core.parsing import index_in
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling import scatter_words as words
 from ascendviz.operators.pooling.cards import badge, draw_card, draw_key, unsettled
 from ascendviz.operators.pooling.geometry import Geometry, as_nhwc
-from ascendviz.operators.pooling.part import Part, Stretch, index_in, places
+from ascendviz.operators.pooling.part import Part, Stretch, places
 from ascendviz.operators.pooling.scatter_links import link
 from ascendviz.operators.pooling.scatter_panels import lay_boards
 from ascendviz.operators.pooling.story import Rule, Story, Visit, number_text
