@@ -23,7 +23,7 @@ from ascendviz.operators.kernels.arrays import Arrays, numpy_dtype, with_standar
 from ascendviz.operators.kernels.tile_reads import part, taking_only
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup, module_of
-from ascendviz.operators.running import MAX_BYTES, arrays_among, check_size, inputs_for, kernel_of
+from ascendviz.operators.running import MAX_BYTES, check_size, inputs_for, kernel_of
 from ascendviz.operators.short_form import CaseLike, as_case
 
 # Each fault, and what an operator's tile kernel must have for it to apply.
@@ -56,7 +56,7 @@ def simulate(
     [4, 6]
     """
     complete = as_case(case, **keywords)
-    given = {**arrays_among(complete, keywords), **mapping("inputs", {} if inputs is None else inputs)}
+    given = mapping("inputs", {} if inputs is None else inputs)
     if fault is None and core is not None:
         message = Text(
             "core says where to inject a fault; give fault too.", "core 指定故障注入的位置；请同时给出 fault。"

@@ -18,7 +18,7 @@ from ascendviz.core.dtypes import ELEMENT_BYTES
 from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.parsing import integer, mapping
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import Arrays, as_array, numpy_dtype, values_of
+from ascendviz.operators.kernels.arrays import as_array, numpy_dtype, values_of
 from ascendviz.operators.planning import check_outputs
 from ascendviz.operators.registry import lookup, module_of
 from ascendviz.operators.short_form import CaseLike, as_case
@@ -37,8 +37,7 @@ def sample_inputs(
     >>> sample_inputs("MaxPoolGradWithArgmax", x=(1, 4, 4, 1), ksize=2)["argmax"].shape
     (1, 2, 2, 1)
     """
-    complete = as_case(case, **keywords)
-    return inputs_for(complete, arrays_among(complete, keywords), seed=seed, max_bytes=max_bytes, runs=False)
+    return inputs_for(as_case(case, **keywords), seed=seed, max_bytes=max_bytes, runs=False)
 
 
 def run(
@@ -59,8 +58,7 @@ def run(
     array([10., 20.], dtype=float32)
     """
     complete = as_case(case, **keywords)
-    given = {**arrays_among(complete, keywords), **mapping("inputs", {} if inputs is None else inputs)}
-    return kernel_of(complete).run(complete, inputs_for(complete, given, seed=seed, max_bytes=max_bytes))
+    return kernel_of(complete).run(complete, inputs_for(complete, inputs, seed=seed, max_bytes=max_bytes))
 
 
 def kernel_of(case: Case) -> ModuleType:
@@ -139,11 +137,3 @@ def checked_array(name: str, value: Any, tensor: Tensor) -> np.ndarray:
         rule = Text(f"{tensor.dtype}, as in the case", f" {tensor.dtype}，与用例一致")
         raise must_be(name, array.dtype.name, rule, subject=f"{name}.dtype")
     return array
-
-
-def arrays_among(case: Case, keywords: Mapping[str, Any]) -> Arrays:
-    """In the short form, an array that stands for a shape is that input too; by default the first input."""
-    operator = lookup(case.op)
-    shapes = [setting.name for setting in operator.settings if setting.kind == "shape"]
-    arrays = {name: keywords[name] for name in shapes if hasattr(keywords.get(name), "dtype")}
-    return {name if name in case.inputs else operator.inputs[0].name: array for name, array in arrays.items()}

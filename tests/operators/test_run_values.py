@@ -63,7 +63,7 @@ def test_argmax_and_x2_come_from_x_wherever_that_comes_from():
     y, argmax = av.ops.max_pool_with_argmax(x, **WINDOW)
     with_argmax, searching = (av.case(op, x=x.shape, **WINDOW) for op in ("MaxPoolGradWithArgmax", "MaxPoolGrad"))
     np.testing.assert_equal(av.sample_inputs(with_values(with_argmax, x=x.ravel()))["argmax"], argmax)
-    assert_same_bits(av.sample_inputs("MaxPoolGrad", x=x, **WINDOW)["x2"], y)
+    assert_same_bits(av.sample_inputs(with_values(searching, x1=x.ravel()))["x2"], y)
     expected = av.ops.max_pool_grad(x, y, y, **WINDOW)
     assert_same_bits(av.run(with_argmax, {"x": x, "grad": y})["y"], expected)
     assert_same_bits(av.run(searching, {"x1": x, "grad": y})["y"], expected)

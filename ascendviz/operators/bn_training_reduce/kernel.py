@@ -60,7 +60,8 @@ def _by_runs(reduction: Reduction, x: np.ndarray, is_compiled: bool) -> np.ndarr
     if not is_compiled:
         runs = x.reshape(-1, run_size)
         for number, piece in enumerate(pieces):
-            partials[..., number].flat = kernel_numpy.run_totals(runs[:, piece.start : piece.stop])
+            totals = kernel_numpy.run_totals(runs[:, piece.start : piece.stop])
+            partials[..., number] = totals.reshape(partials.shape[:-1])
         return partials
     from ascendviz.operators.bn_training_reduce.kernel_loops import sum_runs
 
