@@ -1,6 +1,6 @@
 """The tensor on the other side of the tiles: what they read, halos included, or what they add to."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +18,7 @@ from ascendviz.scenes.sheet import Sheet
 PANEL = "partner"
 _MOST_AREAS = 1500
 _LABEL_SIZE = 10
+_MOST_PIECES_FOR_A_NUMBER = 4
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class PartnerMap:
     def _note(self, is_read: bool, is_shared: bool) -> Text:
         if is_read:
             meaning = Text("which core reads it", "由哪个核读取")
-            shared = Text("\n×n: halo, read by n tiles", "\n×n：重叠区，被 n 个分块读取")
+            shared = Text("\n×n: halo, read by n of these tiles", "\n×n：重叠区，被图中 n 个分块读取")
         else:
             meaning = Text("which core writes it", "由哪个核写出")
             shared = Text("\n×n: n cores add here", "\n×n：n 个核在此累加")
@@ -84,11 +85,12 @@ class PartnerMap:
 
 def _label(sheet: Sheet, found: list[tuple[Area, frozenset[tuple[int, int]]]]) -> None:
     """Label the largest patch of each set of users, where there is room."""
-    labelled, taken = set(), list[Area]()
+    labelled, taken, pieces = set(), list[Area](), Counter(users for _, users in found)
     for area, users in sorted(found, key=lambda patch: -patch[0].width * patch[0].height):
         core = min(users)[0]
         wordings = [f"×{len(users)}"] if len(users) > 1 else [str(Text(f"core {core}", f"核 {core}")), str(core)]
-        text = first_that_fits(wordings, area.width - 2, _LABEL_SIZE)
+        is_scattered = pieces[users] > _MOST_PIECES_FOR_A_NUMBER  # a number in one cell of many reads as a value
+        text = first_that_fits(wordings[: 1 if is_scattered else 2], area.width - 2, _LABEL_SIZE)
         half = text_width(text, _LABEL_SIZE) / 2 + 1
         room = Area(area.panel, area.at().x - half, area.at().y - 5.5, 2 * half, 11)
         if text and area.height >= 10 and users not in labelled and not any(overlap(room, other) for other in taken):

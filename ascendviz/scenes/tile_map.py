@@ -98,8 +98,8 @@ class TileMap:
                 sheet.rect(area, owner(part.core) if is_lit else "cell", role=f"core {part.core}")
         self.facets.draw_grid(sheet, "seam")
         weight = 1.6 if self.facets.legibility >= 1 and len(self.parts) <= 48 else 0.8
-        for _, areas, _ in painted:
-            outline(sheet, areas, "ink", weight=weight)
+        for _, areas, is_lit in sorted(painted, key=lambda item: item[2]):
+            outline(sheet, areas, "black" if is_lit else "grid", weight=weight)
         for (part, areas, is_lit), step in zip(painted, done_at, strict=True):
             for area in areas if step else ():
                 sheet.rect(area, "veil", steps=range(step))

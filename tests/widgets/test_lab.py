@@ -29,7 +29,8 @@ def test_enter_a_layer_play_open_a_core_and_restart(page, address):
     shape.press("Enter")
     expect(player.locator(".av-head")).to_contain_text("nhwc_merge_wc · tiling key 601")
     expect(player.locator(".js-plotly-plot .js-fill").first).to_be_attached()
-    expect(player.locator("text", has_text="core 63")).to_be_visible()
+    expect(player.locator(".av-says")).to_contain_text("on 60 of 64 cores")
+    expect(player.locator("text", has_text="idle")).to_have_count(4)
 
     player.locator(".av-play").click()
     expect(player.locator(".av-says")).to_contain_text("each do their tile 1 ")

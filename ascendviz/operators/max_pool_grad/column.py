@@ -13,10 +13,10 @@ from ascendviz.scenes.lettering import first_that_fits, shape_text, text_width
 from ascendviz.scenes.model import Area, Point
 from ascendviz.scenes.sheet import Sheet, only
 
-WIDTH = 322
+WIDTH = 290
 _INSET, _HEADER = 9, 24
-_BOARD_HEIGHT, _LARGEST_CELL, _NUMBERED_CELL = 230, 32, 17
-_LANES_PER_ROW, _LANE_WIDTH, _LANE_HEIGHT = 16, 19, 16
+_BOARD_HEIGHT, _LARGEST_CELL, _NUMBERED_CELL = 200, 30, 17
+_LANES_PER_ROW, _LANE_WIDTH, _LANE_HEIGHT = 16, 17, 16
 
 
 class Column:

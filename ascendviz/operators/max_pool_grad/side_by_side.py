@@ -1,12 +1,10 @@
 """SmallKernel, BigKernel and SIMT at work on the same windows."""
 
-from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import volume
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, as_text
 from ascendviz.operators.max_pool_grad import acts, rules
 from ascendviz.operators.max_pool_grad.column import Column
-from ascendviz.operators.max_pool_grad.footprint import BIG_WINDOW_CELLS
 from ascendviz.operators.max_pool_grad.lane_work import TileWindows
 from ascendviz.operators.max_pool_grad.templates import BIG, SIMT, SMALL
 from ascendviz.operators.max_pool_grad.window_split import draw_splits
@@ -126,7 +124,7 @@ def _play_search(sheet: Sheet, columns: list[Column], tile: TileWindows, followe
         sheet.step(Text(f"Finding winners ({place}): ", f"找最大值位置（{place}）：") + contrast, reason)
     for each in columns:
         each.show_input(steps)
-    return extent(steps) // 2 if cells < BIG_WINDOW_CELLS else 1
+    return min(1, steps[-1])  # all three kernels are at work in it
 
 
 def _play_adding(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: Visit) -> None:

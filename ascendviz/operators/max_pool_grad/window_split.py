@@ -11,7 +11,7 @@ from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import Sheet, only
 
 _PIECES = 3  # that the imagined buffer cuts a window into
-_SIDE, _WIDTH = 84, 322
+_SIDE, _WIDTH = 84, 290
 _MOST_DRAWN, _MOST_NUMBERED = 48, 4  # pieces; cells along a side
 _NEVER = Text("the tiling never selects this", "切分从不选用这条路径")
 
