@@ -64,8 +64,8 @@ def site(root, folder):
 
 
 @contextmanager
-def reading(browser, *, python=False, **options):
-    """Give a tab and its faults. Without `python`, the runtime stays loading for ever."""
+def reading(browser, *, python=False, search=False, **options):
+    """Give a tab and its faults. The workers are slow to start, so those not asked for stay loading for ever."""
     context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
     context.set_default_timeout(PATIENCE)
     faults = []
@@ -75,8 +75,9 @@ def reading(browser, *, python=False, **options):
         route.abort()
 
     context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
-    if not python:
-        context.route("**/live/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    for is_wanted, worker in ((python, "**/live/worker.js"), (search, "**/workers/search.*.js")):
+        if not is_wanted:
+            context.route(worker, lambda route: route.fulfill(body="", content_type="text/javascript"))
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("weberror", lambda error: faults.append(str(error.error)))
     context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
@@ -231,21 +232,23 @@ def test_op_list_sorts_filters_and_links(tab, site):
 
 
 @pytest.mark.parametrize(
-    ("start", "query", "found"),
+    ("prefix", "queries"),
     [
-        ("", "ellipsis_mask", "conversion/strided_slice/"),
-        ("", "double buffering", "concepts/"),
-        ("zh/", "掩码", "zh/conversion/strided_slice/"),
-        ("zh/", "平方和", "zh/norm/bn_training_reduce/"),
-        ("zh/", "分享链接", "zh/architecture/"),
+        ("", {"ellipsis_mask": "conversion/strided_slice/", "double buffering": "concepts/"}),
+        (
+            "zh/",
+            {"掩码": "conversion/strided_slice/", "平方和": "norm/bn_training_reduce/", "分享链接": "architecture/"},
+        ),
     ],
+    ids=["en", "zh"],
 )
-def test_search(tab, site, start, query, found):
-    tab.goto(site + start + "limits/")
-    tab.click(".md-search__input")
-    tab.keyboard.insert_text(query)
-    tab.keyboard.press("End")
-    tab.wait_for_selector(f'.md-search-result__link[href^="{site + found}"]', state="attached", timeout=30_000)
+def test_search(browser, site, prefix, queries):
+    with reading(browser, search=True) as (tab, _):
+        tab.goto(site + prefix + "limits/")
+        for query, page in queries.items():
+            tab.fill(".md-search__input", query)
+            tab.keyboard.press("End")
+            tab.wait_for_selector(f'.md-search-result__link[href^="{site + prefix + page}"]', state="attached")
 
 
 def test_the_first_picture_needs_no_script(browser, site):

@@ -19,12 +19,14 @@ from ascendviz.core.text import LANGUAGES, speaking
 from ascendviz.site import live
 from ascendviz.site.docs import examples, markers
 from ascendviz.site.docs.operator_pages import default_pages
+from ascendviz.site.lessons import lesson_pages
 from ascendviz.site.publish import maths
 
 # A section of the navigation, and its generated pages as {path under docs: Markdown} for a language.
 # A file of the same path in docs/ is used instead.
 GENERATED: dict[str, Callable[[str], dict[str, str]]] = {
     "Operators": default_pages,
+    "Course": lesson_pages,
 }
 
 _SITE = Path(markers.__file__).parent.parent
@@ -107,7 +109,7 @@ def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -
 @event_priority(_AFTER_I18N)
 def on_page_context(context: Any, page: Page, config: MkDocsConfig, nav: Any) -> None:
     """On the home page, i18n links the languages from the root of the host, which is wrong under a sub-path."""
-    for alternate in config.extra["alternate"]:
+    for alternate in config.extra.alternate:  # type: ignore[attr-defined]
         alternate["link"] = page.file.alternates[alternate["lang"]].url  # type: ignore[attr-defined]
 
 
