@@ -8,9 +8,12 @@ nav:
   - Operators:
       - op_list.md
   - Playground: playground.md
+  - Course:
+      - course/index.md
   - Manual:
       - getting_started.md
       - concepts.md
+      - check_tiling.md
       - audit.md
       - speed.md
       - reference.md

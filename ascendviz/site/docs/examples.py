@@ -7,6 +7,7 @@ import warnings
 from contextlib import redirect_stdout
 from typing import Any
 
+from ascendviz.learn.verdict import Verdict
 from ascendviz.render.view import View
 from ascendviz.site import live
 
@@ -30,7 +31,9 @@ def _result(code: str, source: str, namespace: dict[str, Any]) -> str:
         exec(compile(module, source, "exec"), namespace)
         if isinstance(last, ast.Expr):
             value = eval(compile(ast.Expression(last.value), source, "eval"), namespace)
-        if value is not None and not isinstance(value, View):
+        if value is not None and not isinstance(value, View | Verdict):
             print(value if isinstance(value, str) else repr(value))
     text = printed.getvalue() and f"\n```{{ .text .av-output .no-copy }}\n{printed.getvalue()}```\n"
+    if isinstance(value, Verdict):
+        text, value = f"{text}\n{value.words_html()}\n", value.view
     return text + (f"\n{live.view_html(value)}\n" if isinstance(value, View) else "")

@@ -1,0 +1,8 @@
+"""The tiling course: its pictures and the checks of its exercises."""
+
+from ascendviz.learn.exercises import check
+from ascendviz.learn.pictures.blocks import overrun, padded_rows
+from ascendviz.learn.pictures.memory import journey, ub_budget
+from ascendviz.learn.pictures.windows import scatter_split
+
+__all__ = ["check", "journey", "overrun", "padded_rows", "scatter_split", "ub_budget"]

@@ -1,0 +1,107 @@
+"""Reading what a tiling function returns: for each core a list of tiles, each a range or a tuple of ranges."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from math import prod
+from typing import Any
+
+from ascendviz.core.arithmetic import INT64_MAX
+from ascendviz.core.boxes import Box
+from ascendviz.core.platform import Platform
+from ascendviz.core.text import Text
+from ascendviz.learn.calling import Mistake, guarded, wrong_type
+
+Shape = tuple[int, ...]
+TilingFunction = Callable[[Shape, Platform], Any]
+
+SPARE_CORES = 4096  # lists that are read beyond the chip's cores
+_EXAMPLE = "[[range(0, 16), range(16, 32)], [range(32, 40)]]"
+_PER_CORE = Text(
+    f"a list with one list of tiles for each core, such as {_EXAMPLE}", f"每个核一个分块列表的列表，例如 {_EXAMPLE}"
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A tiling as it was given, faults and all. Flat tiles have one axis, and so has their `shape`."""
+
+    shape: Shape
+    cores: tuple[tuple[Box, ...], ...]
+
+    def tiles(self) -> Iterator[tuple[int, int, Box]]:
+        """Yield (core, index, box) for each tile that is not empty."""
+        for core, boxes in enumerate(self.cores):
+            for index, box in enumerate(boxes):
+                if all(box):
+                    yield core, index, box
+
+
+def ask(function: TilingFunction, shape: Shape, chip: Platform, most_tiles: int) -> Answer:
+    with guarded(function):
+        listed = _listed(function(shape, chip), chip.cores + SPARE_CORES, most_tiles)
+    cores = tuple(
+        tuple(_box(tile, shape, core, index) for index, tile in enumerate(tiles)) for core, tiles in enumerate(listed)
+    )
+    ranks = {len(box) for boxes in cores for box in boxes}
+    if len(ranks) > 1:
+        message = Text(
+            "Some tiles are flat ranges and some are tuples of ranges; use one kind throughout.",
+            "有的分块是一维 range，有的是 range 元组；请统一使用一种。",
+        )
+        raise Mistake("wrong_type", message)
+    return Answer(shape if ranks - {1} else (prod(shape),), cores)
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, range | str | bytes | Mapping)
+
+
+def _listed(returned: Any, most_cores: int, most_tiles: int) -> list[list[Any]]:
+    """Either level may be a generator, and need not end."""
+    if not _is_list(returned):
+        raise wrong_type(Text("The function returned", "函数返回了"), returned, _PER_CORE)
+    cores, left = [], most_tiles
+    for core, tiles in enumerate(returned):
+        if core == most_cores:
+            message = Text(
+                f"The function gave more than {most_cores:,} cores. Does the list of cores ever end?",
+                f"函数给出的核超过 {most_cores:,} 个。核的列表会结束吗？",
+            )
+            raise Mistake("endless", message)
+        if not _is_list(tiles):
+            subject = Text(f"Core {core}'s entry is", f"核 {core} 对应的项是")
+            raise wrong_type(subject, tiles, Text("a list of tiles, as in ", "分块的列表，形如 ") + _EXAMPLE)
+        cores.append(list(islice(tiles, left + 1)))
+        if (left := left - len(cores[-1])) < 0:
+            message = Text(
+                f"The function gave more than {most_tiles:,} tiles, the most that are checked for this shape. "
+                f"Does core {core}'s list ever end?",
+                f"函数给出的分块超过 {most_tiles:,} 个，这是此形状的检查上限。核 {core} 的列表会结束吗？",
+            )
+            raise Mistake("endless", message)
+    return cores
+
+
+def _box(tile: Any, shape: Shape, core: int, index: int) -> Box:
+    is_box = isinstance(tile, tuple | list) and len(tile) == len(shape) > 0
+    try:
+        return tuple(map(_span, tile, shape)) if is_box else (_span(tile, prod(shape)),)
+    except (TypeError, ValueError):
+        wanted = Text("range(start, stop), with whole numbers and no step", " range(start, stop)，取整数且不带步长")
+        if len(shape) > 1:
+            wanted += Text(
+                f", or a tuple of {len(shape)} such ranges", f"，或由 {len(shape)} 个这样的 range 组成的元组"
+            )
+        raise wrong_type(Text(f"Core {core}, tile {index} is", f"核 {core} 的分块 {index} 是"), tile, wanted) from None
+
+
+def _span(span: Any, size: int) -> range:
+    """A slice's missing bounds are the axis's ends, but it is not clamped: a kernel's copy is not either."""
+    if isinstance(span, slice):
+        start, stop = 0 if span.start is None else span.start, size if span.stop is None else span.stop
+        span = range(start, stop, 1 if span.step is None else operator.index(span.step))
+    if not isinstance(span, range) or span.step != 1 or max(abs(span.start), abs(span.stop)) > INT64_MAX:
+        raise TypeError
+    return span

@@ -1,0 +1,90 @@
+"""What a search found, in words and a picture."""
+
+from dataclasses import dataclass
+from math import prod
+
+from ascendviz.core.text import Text, counted
+from ascendviz.learn.calling import replay
+from ascendviz.learn.faults import KINDS, Balance, Fault, case_text
+from ascendviz.learn.pictures.tiling import draw_answer
+from ascendviz.learn.search import MOST_TILES, Search
+from ascendviz.learn.verdict import Verdict
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Report(Verdict):
+    """`faults` holds the smallest case of each kind, smallest first; `balance` is the least even sound case."""
+
+    faults: tuple[Fault, ...]
+    balance: Balance | None
+    checked: int
+    skipped: int
+
+
+def report_of(search: Search) -> Report:
+    faults = sorted(search.faults.values(), key=lambda fault: (prod(fault.shape), list(KINDS).index(fault.kind)))
+    worst = max(search.balances, key=lambda balance: balance.ratio, default=None)
+    if faults:
+        first = faults[0]
+        if first.kind != "endless":
+            replay(search.function, (first.shape, first.chip))
+        headline, details = first.message, _fault_lines(search, faults)
+        view = draw_answer(first.answer, first.shape, first.chip, search.rules, first) if first.answer else None
+    else:
+        headline = Text(f"No faults in {counted(search.checked, 'case')}.", f"{search.checked:,} 个用例均未发现错误。")
+        details = _balance_lines(search, worst)
+        view = draw_answer(*search.example, search.rules) if search.example else None
+    if search.skipped:
+        details.append(
+            Text(
+                f"Not checked: {counted(search.skipped, 'large case')}, past {MOST_TILES:,} tiles or too slow.",
+                f"另有 {search.skipped:,} 个大用例未检查：分块超过 {MOST_TILES:,} 个，或运行太久。",
+            )
+        )
+    return Report(
+        status="failed" if faults else "passed",
+        headline=headline,
+        details=tuple(details),
+        view=view,
+        faults=tuple(faults),
+        balance=worst,
+        checked=search.checked,
+        skipped=search.skipped,
+    )
+
+
+def _fault_lines(search: Search, faults: list[Fault]) -> list[Text]:
+    case, dtype = case_text(faults[0].shape, faults[0].chip), search.rules.dtype
+    lines = [
+        Text(
+            f"The smallest failing case is {dtype} of {case.en}. {search.failed:,} of "
+            f"{counted(search.checked, 'case')} failed.",
+            f"最小的出错用例：{dtype}，{case.zh}。{search.checked:,} 个用例中有 {search.failed:,} 个出错。",
+        )
+    ]
+    for fault in faults[1:]:
+        case, label = case_text(fault.shape, fault.chip), fault.label
+        lines.append(Text(f"Also ({label.en}), at {case.en}: ", f"另有（{label.zh}），{case.zh}：") + fault.message)
+    return lines
+
+
+def _balance_lines(search: Search, worst: Balance | None) -> list[Text]:
+    if worst is None or all(balance.chip.cores == 1 for balance in search.balances):
+        return []
+    if worst.ratio == 1:
+        return [
+            Text("Balance: the busiest core never has more than it must.", "负载均衡：最忙的核始终没有多余的负担。")
+        ]
+    largest = max(search.balances, key=lambda balance: prod(balance.shape))
+    return [
+        _balance_line(Text("Least even", "最不均衡的用例"), worst),
+        _balance_line(Text("Largest case", "最大的用例"), largest),
+    ]
+
+
+def _balance_line(title: Text, balance: Balance) -> Text:
+    case, load = case_text(balance.shape, balance.chip), balance.describe()
+    return Text(
+        f"{title.en}, {case.en}: {load.en} ({balance.ratio:.2f}×).",
+        f"{title.zh}，{case.zh}：{load.zh}（{balance.ratio:.2f} 倍）。",
+    )
