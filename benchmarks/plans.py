@@ -61,9 +61,10 @@ def main() -> None:
                 for view in views_of(lookup(op)):
                     views.append(seconds(partial(save, case, view, path)))
                     sizes.append(path.stat().st_size)
+        sweep = seconds(partial(sweep_and_draw, op))
         print(
             f"| {op} | {1000 * median(plans):.2f} ms | {memory / 1000:.0f} kB | {1000 * median(views):.0f} ms "
-            f"| {1000 * max(views):.0f} ms | {max(sizes) / 1000:.0f} kB | {seconds(partial(sweep_and_draw, op)):.1f} s |",
+            f"| {1000 * max(views):.0f} ms | {max(sizes) / 1000:.0f} kB | {sweep:.1f} s |",
             flush=True,
         )
 

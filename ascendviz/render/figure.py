@@ -79,7 +79,12 @@ def _shape(shape: Shape, layout: Layout, colours: dict[str, str]) -> _Trace:
         "y": [point and round(top + point[1], 1) for point in points],
         "fill": "toself" if fill else "none",
         "fillcolor": colours[fill or "paper"],
-        "line": {"color": colours[stroke or "paper"], "width": weight, "dash": "4px,3px" if dashed else "solid"},
+        "line": {
+            "color": colours[stroke or "paper"],
+            "width": weight,
+            "dash": "4px,3px" if dashed else "solid",
+            "simplify": False,
+        },
     }
 
 

@@ -7,7 +7,7 @@ from ascendviz.core.platform import CHIPS
 from ascendviz.core.text import Text
 
 MOST_SWITCHES = 12
-OWN_NUMBERS = Text("(toy or custom)", "（玩具芯片或自定义）")  # the chip control's empty choice
+OWN_NUMBERS = Text("(toy or custom)", "（示例芯片或自定义）")  # the chip control's empty choice
 PLATFORM_CONTROLS = (
     Setting("chip", Text("Chip", "芯片"), "choice", choices=tuple(CHIPS), replaces=("cores", "ub_bytes")),
     Setting("cores", Text("Cores", "核数"), "int"),

@@ -114,13 +114,16 @@ class Explorer(widgets.VBox):
             styled(labelled(Text("Case", "用例") if self._cases else Text("Preset", "预设"), self._picker), "picker"),
             *(self._fields[control.name].box for control in PLATFORM_CONTROLS),
         ]
+        boxes = [field.box for field in self._fields.values()]
+        masks = [field.box for field in self._fields.values() if field.setting.kind == "bits"]
         details = widgets.Accordion(
             [styled(self._explanation, "footer")], titles=[str(Text("The plan, explained", "切分详解"))]
         )
         self.children = [
             styled(widgets.HBox(top), "row"),
             *([styled(widgets.HTML(self._file._repr_html_()), "footer")] if self._file else []),
-            styled(widgets.HBox([field.box for field in self._fields.values() if field.box not in top]), "row"),
+            styled(widgets.HBox([box for box in boxes if box not in top + masks]), "row"),
+            *([styled(widgets.HBox(masks), "row")] if masks else []),
             styled(widgets.HBox([styled(self._tabs, "views"), styled(language, "language")]), "row"),
             self._message,
             self._player,
@@ -162,7 +165,7 @@ def explore(
     lang: str | None = None,
     **keywords: Any,
 ) -> Explorer:
-    """Open a case, or an operator's first preset, with its controls. A list or a file of cases fills the case picker."""
+    """Open a case, or an operator's first preset, with its controls. A list or a file of cases fills the picker."""
     with speaking(lang):
         if isinstance(case, PathLike) or (isinstance(case, str) and is_case_file(case)):
             case = load_cases(case)
