@@ -8,6 +8,9 @@ from ascendviz.operators.bn_training_reduce import kernel
 from tests.operators.kernel_paths import both_paths, take_path
 from tests.operators.plain_pooling import FLOATS, assert_same_bits
 
+SMALL_CUTS = {"_PIECE_SIZE": 256, "_BLOCK_SIZE": 2048, "_COPY_SIZE": 1, "_WIDE_ROW": 1024}
+CUTS = {name: (small, getattr(kernel, name)) for name, small in SMALL_CUTS.items()}
+
 
 def assert_close_to_float64(x, layout, outputs):
     wide, axes = x.astype(np.float64), tuple(axis for axis in range(x.ndim) if axis != layout.index("C"))
@@ -19,9 +22,8 @@ def assert_close_to_float64(x, layout, outputs):
 def test_both_paths_and_any_threads_give_the_same_accurate_bits(monkeypatch):
     rng = random.Random(0)
     for number in range(150):
-        is_cut_small = rng.random() < 0.5
-        for name, small, usual in (("_PIECE_SIZE", 256, 2**16), ("_TASK_SIZE", 512, 2**20), ("_WIDE_ROW", 1024, 2**13)):
-            monkeypatch.setattr(kernel, name, small if is_cut_small else usual)
+        for name, sizes in CUTS.items():
+            monkeypatch.setattr(kernel, name, rng.choice(sizes))
         layout, rank = rng.choice([("NCHW", 2), ("NCHW", 3), ("NCHW", 4), ("NCHW", 4), ("NHWC", 4), ("NCDHW", 5)])
         shape = [rng.choice([1, 2, 3, 7, 16, 21]) for _ in range(rank)]
         shape[rng.randrange(rank)] = rng.choice([1, 5, 64, 130, 1100] if rank < 4 else [1, 5, 64])

@@ -21,13 +21,15 @@ from ascendviz.operators.kernels.arrays import (
     for_reading,
     is_plain,
     small_integers,
+    task_count,
     with_standard_nans,
 )
 from ascendviz.operators.kernels.threads import in_parallel, is_worth_compiling, spans, thread_count
 
 _LONG_RUN = DEPTH * LANES  # a channel's contiguous runs are summed one by one from this length; shorter ones as columns
 _PIECE_SIZE = 2**16  # of a long run
-_TASK_SIZE = 2**20
+_BLOCK_SIZE = 2**22  # of a matrix, at most
+_COPY_SIZE = 2**19  # of a non-contiguous matrix, at a time
 _NARROW_ROW = 64
 _WIDE_ROW = 2**13  # the float64 totals of this many columns stay in the cache
 _LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
@@ -70,7 +72,8 @@ def _by_runs(reduction: Reduction, x: np.ndarray, is_compiled: bool) -> np.ndarr
         part, outputs = for_reading(x, range(start, stop)), partials.reshape(2, -1)[:, task.start : task.stop]
         sum_runs(part, _LANE_NUMBERS, np.empty(LANES), run_size, _PIECE_SIZE, start % run_size, *outputs)
 
-    in_parallel(add, spans(partials[0].size, _TASK_SIZE // len(pieces[0])), thread_count(x.nbytes))
+    threads = thread_count(x.nbytes)
+    in_parallel(add, spans(partials[0].size, ceil_div(partials[0].size, task_count(threads, x))), threads)
     return partials
 
 
@@ -78,7 +81,8 @@ def _by_columns(reduction: Reduction, x: np.ndarray, is_compiled: bool) -> np.nd
     """See x as a matrix, with several short rows joined into one, and sum blocks of it down their columns."""
     channels, after = reduction.channels, reduction.after
     joined, slabs = _rows_to_join(channels * after), spans(channels, _WIDE_ROW // after)
-    blocks = spans(reduction.before, round_up(ceil_div(_TASK_SIZE, len(slabs[0]) * after), joined * DEPTH))
+    block_count = 1 << (ceil_div(reduction.before * len(slabs[0]) * after, _BLOCK_SIZE) - 1).bit_length()
+    blocks = spans(reduction.before, round_up(ceil_div(reduction.before, block_count), joined * DEPTH))
     partials = np.empty((2, len(blocks), channels, 1), np.float32)
     column_totals = _compiled_column_totals if is_compiled else _numpy_column_totals
 
@@ -106,7 +110,9 @@ def _compiled_column_totals(x: np.ndarray, span: range, row_size: int, columns: 
     from ascendviz.operators.bn_training_reduce.kernel_loops import sum_columns
 
     totals = np.zeros((2, round_up(columns, LANES)))
-    sum_columns(for_reading(x, span), _LANE_NUMBERS, row_size, *totals)
+    step = len(span) if is_plain(x) else round_up(_COPY_SIZE, DEPTH * row_size)
+    for start in span[::step]:
+        sum_columns(for_reading(x, range(start, min(start + step, span.stop))), _LANE_NUMBERS, row_size, *totals)
     return totals[:, :columns]
 
 

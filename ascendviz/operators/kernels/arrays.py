@@ -84,8 +84,9 @@ def copy_of(array: np.ndarray) -> np.ndarray:
         np.copyto(target, source)
         return result
     # The outermost axis that can be shared out evenly gives each thread the longest stretches of memory.
-    axis = next((n for n, size in enumerate(array.shape) if size >= 4 * threads), int(np.argmax(array.shape)))
-    cuts = spans(array.shape[axis], ceil_div(array.shape[axis], threads))
+    tasks = task_count(threads)
+    axis = next((n for n, size in enumerate(array.shape) if size >= tasks), int(np.argmax(array.shape)))
+    cuts = spans(array.shape[axis], ceil_div(array.shape[axis], tasks))
     parts = [(slice(None),) * axis + (slice(cut.start, cut.stop),) for cut in cuts]
     in_parallel(lambda part: np.copyto(target[part], source[part]), parts, threads)
     return result
@@ -94,6 +95,11 @@ def copy_of(array: np.ndarray) -> np.ndarray:
 def is_plain(array: np.ndarray) -> bool:
     """Say whether compiled code can read the array where it is."""
     return array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative
+
+
+def task_count(threads: int, *inputs: np.ndarray) -> int:
+    """A few for each thread evens out their speeds. Tasks that must copy their inputs are smaller, to save memory."""
+    return threads * (4 if all(map(is_plain, inputs)) else 16)
 
 
 def for_writing(array: np.ndarray) -> np.ndarray:

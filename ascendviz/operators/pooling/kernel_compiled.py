@@ -4,7 +4,7 @@ import numpy as np
 
 from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.arrays import LOWEST, for_reading, for_writing, is_plain
+from ascendviz.operators.kernels.arrays import LOWEST, for_reading, for_writing, task_count
 from ascendviz.operators.kernels.threads import in_parallel, spans, thread_count
 from ascendviz.operators.pooling import kernel_loops
 from ascendviz.operators.pooling.kernel_sweep import Improper, Sweep
@@ -24,7 +24,7 @@ def forward(sweep: Sweep, x: np.ndarray, rule: int, y: np.ndarray, argmax: np.nd
         kernel_loops.forward(sweep, tables, task, for_reading(x, cells), rule, lowest, *outputs, *spares)
 
     rows = sweep.planes * sweep.rows.windows
-    in_parallel(pool, spans(rows, ceil_div(rows, _task_count(threads, x))), threads)
+    in_parallel(pool, spans(rows, ceil_div(rows, task_count(threads, x))), threads)
 
 
 def backward_by_search(sweep: Sweep, x: np.ndarray, grad: np.ndarray, y: np.ndarray) -> None:
@@ -37,7 +37,7 @@ def backward_by_argmax(sweep: Sweep, argmax: np.ndarray, grad: np.ndarray, y: np
 
 def _backward(sweep: Sweep, source: np.ndarray, grad: np.ndarray, y: np.ndarray, *, is_search: bool) -> Improper:
     tables, threads, flat_y = Tables.of(sweep), thread_count(y.nbytes), for_writing(y)
-    length, ring_size = _task_and_ring_size(sweep, y.nbytes, threads, _task_count(threads, source, grad))
+    length, ring_size = _task_and_ring_size(sweep, y.nbytes, threads, task_count(threads, source, grad))
 
     def scatter(span: range) -> Improper:
         if not (rows := sweep.rows_touching(span)):
@@ -53,11 +53,6 @@ def _backward(sweep: Sweep, source: np.ndarray, grad: np.ndarray, y: np.ndarray,
 
     faults = [found for found in in_parallel(scatter, spans(y.size, length), threads) if found.dropped]
     return Improper(sum(found.dropped for found in faults), min((found.first for found in faults), default=0))
-
-
-def _task_count(threads: int, *inputs: np.ndarray) -> int:
-    """A few for each thread evens out their speeds. Tasks that must copy their inputs are smaller, to save memory."""
-    return threads * (4 if all(map(is_plain, inputs)) else 16)
 
 
 def _task_and_ring_size(sweep: Sweep, nbytes: int, threads: int, tasks: int) -> tuple[int, int]:
