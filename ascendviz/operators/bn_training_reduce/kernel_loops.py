@@ -71,8 +71,8 @@ def sum_columns(x: np.ndarray, lanes: np.ndarray, row_size: int, sums: np.ndarra
     while start < stop:
         column = 0
         while column < sums.size:
-            ahead, ahead_step = start + column + _AHEAD // 4, row_size
-            if row_size <= _AHEAD:  # so many short streams would confuse memory; fetch the next rows in its own order
+            ahead, ahead_step = start + column + _AHEAD // 2, row_size
+            if row_size <= 4 * _AHEAD:  # so many short streams would confuse memory; fetch the next rows in order
                 ahead, ahead_step = start + max(_AHEAD, DEPTH * row_size) + DEPTH * column, LANES
             stack, square_stack = _stack_sums(x, lane, start + column, row_size, stop, ahead, ahead_step)
             store(sums, column, load(sums, column) + stack)
