@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from ascendviz import ops
     from ascendviz.analysis.simulate import simulate
     from ascendviz.files.cases import load_cases
+    from ascendviz.files.coverage import coverage
+    from ascendviz.files.dumping import dump
     from ascendviz.learn.checker import check_tiling
     from ascendviz.operators.running import run, sample_inputs
+    from ascendviz.render.comparison import compare
     from ascendviz.render.view import View, diff, show
     from ascendviz.widgets.explorer import explore
     from ascendviz.widgets.sweeping import sweep
@@ -32,7 +35,10 @@ __all__ = [
     "View",
     "case",
     "check_tiling",
+    "compare",
+    "coverage",
     "diff",
+    "dump",
     "explore",
     "infer",
     "load_cases",
@@ -50,7 +56,10 @@ __all__ = [
 _LAZY = {
     "View": "render.view",
     "check_tiling": "learn.checker",
+    "compare": "render.comparison",
+    "coverage": "files.coverage",
     "diff": "render.view",
+    "dump": "files.dumping",
     "explore": "widgets.explorer",
     "load_cases": "files.cases",
     "run": "operators.running",

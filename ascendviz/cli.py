@@ -17,6 +17,8 @@ COMMANDS = {
     "plan": "explain the tiling of a case, or of each case in a file",
     "show": "save a view as HTML, SVG, PNG or GIF",
     "compare": "check dumps and name the tiles at fault",
+    "coverage": "tell which templates and keys a table of cases misses",
+    "dump": "write a case's inputs and golden outputs as .bin files",
     "audit": "check a CANN repository's op_list",
     "site": "publish a CANN repository's op_list and READMEs",
 }

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +48,7 @@ def entries_of(arguments: argparse.Namespace) -> list[Entry]:
         file = load_cases(source)
         for remark in file.remarks:
             print(f"ascendviz: {remark}", file=sys.stderr)
-        chosen = [_changed(entry, given) for entry in file.entries if arguments.name in (None, entry.name)]
+        chosen = [entry.changed(given) for entry in file.entries if arguments.name in (None, entry.name)]
         if not chosen and file.entries:
             raise _unusable(unknown_case(arguments.name, file.entries))
         return chosen
@@ -83,13 +82,6 @@ def single_case(arguments: argparse.Namespace) -> Case:
         print(f"ascendviz: {note}", file=sys.stderr)
     assert entry.case is not None
     return entry.case
-
-
-def _changed(entry: Entry, given: dict[str, str]) -> Entry:
-    try:
-        return replace(entry, case=as_case(entry.case, **given)) if entry.case and given else entry
-    except CaseError as error:
-        return replace(entry, case=None, error=error)
 
 
 def _unusable(error: CaseError) -> UnusableError:

@@ -67,6 +67,10 @@ class Plan:
         return tuple(count and self.schedule.load(core) for core, count in enumerate(self.tile_counts))
 
     @property
+    def has_tails(self) -> bool:
+        return sum(self.loads) < sum(self.tile_counts) * self.schedule.full_tile
+
+    @property
     def chip_notice(self) -> Finding | None:
         platform = self.case.platform
         return None if platform.is_950 or self.for_any_chip else other_chip(platform)

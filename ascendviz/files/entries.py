@@ -1,7 +1,7 @@
 """The cases of a file, and the rows that gave none."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from html import escape
@@ -10,6 +10,7 @@ from typing import Any
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, unknown_name
 from ascendviz.core.text import Text, counted, joined
+from ascendviz.operators.short_form import as_case
 
 _MOST_NAMED = 8
 
@@ -24,6 +25,12 @@ class Entry:
     error: CaseError | None = None
     is_disabled: bool = False  # the file itself switches it off, so `error` is no fault
     notes: tuple[Text, ...] = ()
+
+    def changed(self, keywords: Mapping[str, Any]) -> "Entry":
+        try:
+            return replace(self, case=as_case(self.case, **keywords)) if self.case and keywords else self
+        except CaseError as error:
+            return replace(self, case=None, error=error)
 
     @property
     def label(self) -> Text:

@@ -30,7 +30,7 @@ def assert_same_bits(actual, expected):
         ("max_pool_grad_with_argmax", (4096, 8192)),
         ("max_pool_grad", (5120, 8192)),
         ("strided_slice", (9216, 12288)),
-        ("bn_training_reduce", (17408, 20480)),
+        ("bn_training_reduce", (18432, 20480)),
     ],
 )
 def test_equals_run_on_every_value_vector(folder, ub_sizes):
@@ -81,7 +81,9 @@ def test_slices_equal_numpy():
         shape = tuple(rng.choice([1, 3, 7, 40]) for _ in range(rng.randint(0, 2))) + (rng.choice([5, 33, 130]),)
         index = tuple(slice(rng.choice([None, 1]), None, rng.choice([1, 1, 2, -1, -3])) for _ in shape)
         x = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
-        y = av.simulate("StridedSlice", x=x, index=index, cores=rng.choice([1, 5]), ub_bytes=10240)["y"]
+        y = av.simulate(
+            "StridedSlice", {"x": x}, x=shape, dtype="int32", index=index, cores=rng.choice([1, 5]), ub_bytes=10240
+        )["y"]
         np.testing.assert_array_equal(y, x[index])
 
 

@@ -1,0 +1,150 @@
+"""An output's mismatches, drawn over the tiles view."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ascendviz.analysis.blame import Blame, SlabBlame
+from ascendviz.analysis.simulate import tile_kernel
+from ascendviz.analysis.verdict import Verdict, tile_line
+from ascendviz.core.arithmetic import unravel
+from ascendviz.core.boxes import corner, point
+from ascendviz.core.plan import Plan
+from ascendviz.core.text import Text
+from ascendviz.scenes import tiles
+from ascendviz.scenes.model import Area, Label, Options, Scene, Step
+from ascendviz.scenes.outlines import outline, visible
+from ascendviz.scenes.sheet import Sheet, only
+from ascendviz.scenes.tile_map import PANEL, TileMap
+from ascendviz.scenes.tile_words import core_line
+from ascendviz.scenes.windows import sampled
+
+_MOST_ELEMENTS, _MOST_TILES, _MOST_STEPS = 6000, 400, 24
+_FEW_TILES = 8
+_RING = 26  # px, around a fault too small to find by eye
+_CROSSED_FROM = 8  # px
+
+
+def draw(plan: Plan, verdict: Verdict, options: Options) -> Scene:
+    blame = verdict.blame
+    if blame is not None and plan.schedule.full_tile:
+        focus = options.element or _first_fault(verdict, blame)
+        scene = tiles.draw(plan, replace(options, element=focus), partial(_overlay, verdict, blame))
+        scene = scene if options.element else replace(scene, pinned=None)
+    else:
+        scene = tiles.draw(plan, options)
+    working = verdict.amount + Text(". ", "。") + verdict.first if verdict.first else verdict.working
+    summary = Step(str(verdict.diagnosis if verdict.wrong else verdict.headline + Text(".", "。")), str(working))
+    return replace(
+        scene,
+        title=f"{verdict.headline} · {plan.case.name or plan.case.op}",
+        subtitle=f"{scene.title} · {scene.subtitle}",
+        steps=(*scene.steps[: scene.poster], summary),
+    )
+
+
+def _first_fault(verdict: Verdict, blame: Blame) -> tuple[int, ...]:
+    schedule, first = blame.plan.schedule, int(verdict.sample[0])
+    if not isinstance(blame, SlabBlame):
+        return unravel(first, schedule.owned.shape)
+    return corner(schedule.tile(*min(blame.counts)).boxes(schedule.owned.tensor)[0])
+
+
+def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap) -> None:
+    _freeze(sheet)
+    _fade(sheet, tile_map)
+    places = _places_drawn(blame, tile_map)
+    outlines = {place: _tile_areas(blame.plan, place, tile_map) for place in places}
+    for areas in outlines.values():
+        for area in areas:
+            sheet.rect(area, "bad_soft", role="wrong tile")
+    tile_map.facets.draw_grid(sheet, "seam")
+    marked, is_all = (_wrong_sources if isinstance(blame, SlabBlame) else _wrong_elements)(verdict, blame, tile_map)
+    for area in marked:
+        sheet.rect(area, "hatch" if isinstance(blame, SlabBlame) else "bad", role="wrong")
+        if not isinstance(blame, SlabBlame) and min(area.width, area.height) >= _CROSSED_FROM:
+            sheet.cross(area.grown(-min(area.width, area.height) / 4), stroke="paper", weight=1.2)
+    for areas in filter(None, outlines.values()):
+        outline(sheet, areas, "bad", weight=2 if len(outlines) <= 4 * _FEW_TILES else 0.8)
+        if len(outlines) <= _FEW_TILES and max(areas[0].width, areas[0].height) < _RING / 2:
+            ring = Area(PANEL, *areas[0].at().moved(-_RING / 2, -_RING / 2)[1:], _RING, _RING)
+            sheet.rect(ring, stroke="bad", weight=2, radius=_RING / 2, role="ring")
+    _mark_lanes(sheet, blame)
+    _explain(sheet, verdict, blame, is_all)
+    if not isinstance(blame, SlabBlame) and len(blame.counts) > 1:
+        for place in sorted(places, key=blame.counts.__getitem__, reverse=True)[:_MOST_STEPS]:
+            step = sheet.step(tile_line(blame.plan, place, blame.counts[place]))
+            outline(sheet, outlines[place], "ink", weight=3, steps=only(step))
+
+
+def _freeze(sheet: Sheet) -> None:
+    """Keep the tiles view's last frame, and leave the steps to the wrong tiles."""
+    last = len(sheet.steps)
+    sheet.marks[:] = [replace(mark, steps=None) for mark in sheet.marks if mark.steps is None or last in mark.steps]
+    sheet.steps.clear()
+
+
+def _fade(sheet: Sheet, tile_map: TileMap) -> None:
+    """Let the owners' colours recede, so that red stands alone."""
+    for facet in tile_map.facets.facets:
+        sheet.rect(facet.area, "veil")
+    sheet.marks[:] = [
+        replace(mark, colour="ink", bold=False)
+        if isinstance(mark, Label) and mark.point.panel == PANEL and mark.colour in ("black", "white")
+        else mark
+        for mark in sheet.marks
+    ]
+
+
+def _places_drawn(blame: Blame, tile_map: TileMap) -> list[tuple[int, int]]:
+    drawn = [(part.core, part.tile.index) for part in tile_map.parts if part.tile]
+    if drawn:
+        return [place for place in drawn if place in blame.counts]
+    return sorted(blame.counts) if len(blame.counts) <= _MOST_TILES else []
+
+
+def _tile_areas(plan: Plan, place: tuple[int, int], tile_map: TileMap) -> list[Area]:
+    return list(map(visible, tile_map.areas(plan.schedule.tile(*place).boxes(plan.schedule.owned.tensor))))
+
+
+def _wrong_elements(verdict: Verdict, blame: Blame, tile_map: TileMap) -> tuple[list[Area], bool]:
+    shape, flat = blame.plan.schedule.owned.shape, verdict.sample
+    if tile_map.lens.is_plain and shape:
+        pairs = zip(np.unravel_index(flat, shape), tile_map.facets.window, strict=True)
+        flat = flat[np.all([(span.start <= index) & (index < span.stop) for index, span in pairs], axis=0)]
+    shown = np.random.default_rng(0).permutation(flat)[:_MOST_ELEMENTS].tolist()
+    areas = (area for position in shown for area in tile_map.areas([point(unravel(position, shape))]))
+    by_pixel = {(round(area.x / 2), round(area.y / 2)): visible(area) for area in areas}
+    return list(by_pixel.values()), verdict.sample.size == verdict.wrong and len(shown) == flat.size
+
+
+def _wrong_sources(verdict: Verdict, blame: Blame, tile_map: TileMap) -> tuple[list[Area], bool]:
+    """Mark the channels of x behind the wrong sums, unless the axes are fused and channels cannot be told apart."""
+    runs = np.split(verdict.sample, np.flatnonzero(np.diff(verdict.sample) > 1) + 1)
+    shown = [range(int(runs[place][0]), int(runs[place][-1]) + 1) for place in sampled(len(runs), _MOST_TILES)]
+    boxes = [tile_kernel(blame.plan).sources(blame.plan, channels) for channels in shown]
+    areas = tile_map.areas(boxes) if tile_map.lens.is_plain else []
+    return list(map(visible, areas)), len(shown) == len(runs)
+
+
+def _mark_lanes(sheet: Sheet, blame: Blame) -> None:
+    lines = {str(core_line(blame.plan, core)) for core in blame.cores[:_MOST_TILES]}
+    for spot in sheet.spots:
+        if spot.area.panel != PANEL and spot.text in lines:
+            sheet.rect(spot.area, stroke="bad", weight=1.6, radius=3, role="wrong core")
+
+
+def _explain(sheet: Sheet, verdict: Verdict, blame: Blame, is_all: bool) -> None:
+    if isinstance(blame, SlabBlame):
+        key = Text(
+            f"red: tiles that add to a wrong {verdict.output}; hatched: its channel",
+            f"红色：累加到错误 {verdict.output} 的分块；斜线：对应的通道",
+        )
+    elif is_all:
+        key = Text("red: wrong elements and their tiles", "红色：错误元素及其所在分块")
+    else:
+        key = Text("red: a sample of the wrong elements", "红色：错误元素的抽样")
+    for number, panel in enumerate(sheet.panels):
+        if panel.name == PANEL:
+            sheet.panels[number] = replace(panel, note="\n".join([str(key), *panel.note.split("\n")[1:]]))

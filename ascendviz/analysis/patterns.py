@@ -1,0 +1,152 @@
+"""What the wrong elements have in common. A pattern is stated only where the plan left room for it not to hold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from ascendviz.analysis.blame import EDGES, Blame, SlabBlame, TileBlame
+from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div
+from ascendviz.core.boxes import span_text
+from ascendviz.core.dtypes import ELEMENT_BYTES
+from ascendviz.core.text import Text, counted
+from ascendviz.scenes.tile_words import boxes_text
+
+_MOST_CHANCE = 0.05  # that elements picked at random would fit the pattern as well
+_MOST_SPANS = 6
+_CHECK_TAILS = Text("Check the tail's length and its loop bound.", "请检查尾块的长度和循环边界。")
+_SIDES = {"start": Text("leading ", "起始"), "end": Text("trailing ", "末尾"), "either": Text("", "")}
+
+
+@dataclass(frozen=True)
+class Pattern:
+    name: str  # "tails", "run_ends", "borders", "one_tile", "one_slab" or "one_core"
+    statement: Text
+    advice: Text | None = None
+
+    def __str__(self) -> str:
+        return str(self.statement + (Text(" ", "") + self.advice if self.advice else ""))
+
+
+def patterns_of(blame: Blame, wrong: int, *, lacks_tails: bool = False) -> tuple[Pattern, ...]:
+    """Return the patterns that hold, the most telling first. `lacks_tails`: the sums are those without the tails."""
+    if isinstance(blame, SlabBlame):
+        found = [*_of_slabs(blame, lacks_tails), *_run_ends(blame, wrong)]
+    elif isinstance(blame, TileBlame) and blame.is_complete:
+        found = [*_tails(blame), *(run_ends := list(_run_ends(blame, wrong)))]
+        if blame.cut_axes or not run_ends:  # else a run's end and a tile's border are one thing
+            found += _borders(blame, wrong)
+        found += _one_tile(blame)
+    else:
+        return ()
+    return (*found, *_one_core(blame))
+
+
+def cores_text(cores: Sequence[int]) -> Text:
+    """Name some cores in order.
+
+    >>> str(cores_text([0, 1, 2, 7]))
+    'cores 0–2, 7'
+    """
+    runs = [[core for _, core in run] for _, run in groupby(enumerate(cores), lambda pair: pair[1] - pair[0])]
+    spans = [str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs[:_MOST_SPANS]]
+    spans += ["…"] * (len(runs) > _MOST_SPANS)
+    return Text(f"core{'s' * (len(cores) > 1)} {', '.join(spans)}", f"核 {'、'.join(spans)}")
+
+
+def _tile_words(blame: Blame) -> Text:
+    ((core, index),) = blame.counts
+    if (count := blame.plan.tile_counts[core]) == 1:
+        return Text(f"the only tile of core {core}", f"核 {core} 唯一的分块")
+    if index == count - 1:
+        return Text(f"the last tile of core {core}", f"核 {core} 的最后一个分块")
+    return Text(f"tile {index:,} of core {core}", f"核 {core} 的第 {index:,} 号分块")
+
+
+def _every(place: Text) -> Text:
+    return Text(f"Every wrong element is {place.en}.", f"所有错误元素都{place.zh}。")
+
+
+def _tails(blame: TileBlame) -> Iterator[Pattern]:
+    if blame.only_tails and not blame.plan.schedule.tile(0, 0).is_tail:
+        if (count := len(blame.counts)) == 1:
+            place = Text("in ", "在") + _tile_words(blame) + Text(", a tail", "（尾块）中")
+        else:
+            place = Text(
+                f"in a tail ({count:,} of them); the full tiles are right",
+                f"在尾块中（共 {count:,} 个），完整分块全部正确",
+            )
+        yield Pattern("tails", _every(place), _CHECK_TAILS)
+
+
+def _run_ends(blame: Blame, wrong: int) -> Iterator[Pattern]:
+    depth = blame.from_run_end
+    is_near = depth * ELEMENT_BYTES[blame.plan.outputs[blame.output].dtype] <= BLOCK_BYTES
+    if is_near and (depth / blame.longest_run) ** wrong <= _MOST_CHANCE:
+        yield Pattern(
+            "run_ends",
+            _every(Text("in the last 32 bytes of a run that a tile stores", "在分块所写连续数据段的最后 32 字节内")),
+            Text(
+                "Check for a store in whole 32-byte blocks: DataCopy rounds, and DataCopyPad takes the exact length.",
+                "请检查是否按 32 字节整块搬出：DataCopy 会取整，DataCopyPad 才能按实际长度搬运。",
+            ),
+        )
+
+
+def _borders(blame: TileBlame, wrong: int) -> Iterator[Pattern]:
+    edge = min(EDGES, key=blame.edge_share)
+    share, depth = blame.edge_share(edge), blame.from_edge[edge]
+    if blame.has_windows != bool(blame.cut_axes) or share > 0.8 or share**wrong > _MOST_CHANCE:
+        return
+    if not blame.has_windows and depth > ceil_div(blame.longest_run, 4):
+        return
+    names, side = [blame.plan.schedule.owned.names[axis] for axis in blame.cut_axes], _SIDES[edge]
+    along = Text(f" along {' or '.join(names)}", f"（沿 {' 或 '.join(names)}）") if names else Text("", "")
+    place = Text(
+        f"at a tile's {side.en}border{along.en}, at most {counted(depth, 'element')} deep",
+        f"在分块的{side.zh}边界上{along.zh}，深度不超过 {depth:,} 个元素",
+    )
+    advice = Text("Check the offsets and lengths of neighbouring tiles.", "请检查相邻分块的偏移和长度。")
+    if blame.has_windows:
+        advice = Text(
+            "Check the halo, and the range check on winners outside the tile.",
+            "请检查重叠区，以及对分块之外最大值位置的范围检查。",
+        )
+    yield Pattern("borders", _every(place), advice)
+
+
+def _one_tile(blame: TileBlame) -> Iterator[Pattern]:
+    schedule = blame.plan.schedule
+    if len(blame.counts) == 1 and sum(blame.plan.tile_counts) > 1:
+        boxes = boxes_text(schedule.owned, schedule.tile(*next(iter(blame.counts))).boxes(blame.output))
+        yield Pattern("one_tile", _every(Text("in ", "在") + _tile_words(blame) + Text(": ", "中：") + boxes))
+
+
+def _one_core(blame: Blame) -> Iterator[Pattern]:
+    if len(cores := blame.cores) == 1 and blame.plan.busy_cores > 1:
+        yield Pattern(
+            "one_core",
+            _every(Text(f"on core {cores[0]}", f"出自核 {cores[0]}")),
+            Text("Check that core's offset and its number of tiles.", "请检查该核的起始偏移和分块个数。"),
+        )
+
+
+def _of_slabs(blame: SlabBlame, lacks_tails: bool) -> Iterator[Pattern]:
+    if lacks_tails:
+        statement = Text(
+            "Every wrong sum is what the full tiles add up to: the tails are missing.",
+            "每个错误的和都恰好等于完整分块之和：缺少的是尾块。",
+        )
+        yield Pattern("tails", statement, _CHECK_TAILS)
+    elif blame.only_tails:
+        yield Pattern("tails", _every(Text("in the last, narrower slab", "在最后一个较窄的通道段中")), _CHECK_TAILS)
+    slab = next(iter(blame.slabs))
+    if (
+        all(other.number == slab.number for other in blame.slabs)
+        and len(slab.channels) < blame.plan.outputs[blame.output].size
+    ):
+        channels, cores = span_text(slab.channels), cores_text(blame.cores)
+        place = Text(
+            f"in slab {slab.number:,} (channels {channels}), summed by {cores.en}",
+            f"在通道段 {slab.number:,}（通道 {channels}）中，由{cores.zh} 求和",
+        )
+        yield Pattern("one_slab", _every(place))

@@ -1,0 +1,168 @@
+"""One output against its reference: whether it passes, and if not, where it is wrong."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from math import prod
+
+import numpy as np
+
+from ascendviz.analysis.blame import MAX_TILES, Blame, SlabBlame, TileBlame
+from ascendviz.analysis.methods import Tally
+from ascendviz.analysis.patterns import Pattern, cores_text, patterns_of
+from ascendviz.analysis.progress import with_progress
+from ascendviz.analysis.reference import Reference, blocks
+from ascendviz.analysis.simulate import Machine, is_reduction
+from ascendviz.core.arithmetic import ravel, unravel
+from ascendviz.core.boxes import Box, box_text, corner, point, span_text
+from ascendviz.core.errors import CaseError
+from ascendviz.core.plan import Plan
+from ascendviz.core.text import Text, counted
+from ascendviz.operators.kernels.tile_reads import part
+from ascendviz.scenes.tile_words import boxes_text, tile_name
+
+_SAMPLE_SIZE = 2**19
+_MOST_LISTED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    output: str
+    method: str
+    passed: bool
+    working: Text  # the method's rule, with the numbers in
+    size: int
+    wrong: int = 0
+    first: Text | None = None  # the first wrong element, with both values
+    sample: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # flat positions; all, if they are few
+    blame: Blame | None = None
+    patterns: tuple[Pattern, ...] = ()
+
+    @property
+    def headline(self) -> Text:
+        if self.passed:
+            return Text(f"{self.output} passes by {self.method}", f"{self.output} 通过（{self.method}）")
+        return Text(f"{self.output} fails by {self.method}", f"{self.output} 未通过（{self.method}）")
+
+    @property
+    def amount(self) -> Text:
+        share = f"{100 * self.wrong / max(1, self.size):.3g}%"
+        return Text(
+            f"{self.wrong:,} of {counted(self.size, 'element')} ({share}) {'is' if self.wrong == 1 else 'are'} wrong",
+            f"{self.size:,} 个元素中有 {self.wrong:,} 个错误（{share}）",
+        )
+
+    @property
+    def diagnosis(self) -> Text:
+        """The most telling pattern or, failing that, how far the mismatches spread."""
+        return self.patterns[0].statement if self.patterns else self._spread()
+
+    def _spread(self) -> Text:
+        if (blame := self.blame) is None:
+            return self.amount + Text(".", "。")
+        cores, total = cores_text(blame.cores), sum(blame.plan.tile_counts)
+        if isinstance(blame, SlabBlame):
+            slabs = len({slab.number for slab in blame.slabs})
+            return Text(
+                f"The wrong sums are in {counted(slabs, 'slab')}, summed by {cores.en}.",
+                f"错误的和位于 {slabs:,} 个通道段中，由{cores.zh} 求和。",
+            )
+        if not blame.is_complete:
+            return Text(
+                f"More than {MAX_TILES:,} of {total:,} tiles are wrong; only the first {MAX_TILES:,} are named.",
+                f"{total:,} 个分块中超过 {MAX_TILES:,} 个有错；只列出前 {MAX_TILES:,} 个。",
+            )
+        return Text(
+            f"The wrong elements are in {len(blame.counts):,} of {counted(total, 'tile')}, on {cores.en}.",
+            f"错误元素位于 {total:,} 个分块中的 {len(blame.counts):,} 个，出自{cores.zh}。",
+        )
+
+    def lines(self) -> Iterator[str]:
+        yield f"{self.headline}{Text(': ', '：')}{self.working}{Text('.', '。')}"
+        if self.first:
+            yield f"  {self.amount}{Text('. The first: ', '。第一个：')}{self.first}"
+        if self.blame:
+            # One tile implies one core, and the list below names it anyway.
+            implied = ("one_core", "one_tile") if len(self.blame.counts) == 1 else ()
+            stated = [*self.patterns[:1], *(other for other in self.patterns[1:] if other.name not in implied)]
+            yield from (f"  {pattern}" for pattern in stated)
+            if not implied or not stated:
+                yield f"  {self._spread()}"
+            places = _slab_lines(self.blame) if isinstance(self.blame, SlabBlame) else _tile_lines(self.blame)
+            yield from (f"    {line}" for line in places)
+
+
+def tile_line(plan: Plan, place: tuple[int, int], wrong: int) -> Text:
+    tile, owned = plan.schedule.tile(*place), plan.schedule.owned
+    boxes = tile.boxes(owned.tensor)
+    size = sum(prod(map(len, box)) for box in boxes)
+    name = tile_name(tile) + (Text(" (tail)", "（尾块）") if tile.is_tail else "") + Text(", ", "，")
+    return name + boxes_text(owned, boxes) + Text(f": {wrong:,} of {size:,} wrong", f"：{size:,} 个中 {wrong:,} 个错误")
+
+
+def _tile_lines(blame: Blame) -> Iterator[Text | str]:
+    yield from (tile_line(blame.plan, place, wrong) for place, wrong in blame.counts.most_common(_MOST_LISTED))
+    yield from ["…"] * (len(blame.counts) > _MOST_LISTED)
+
+
+def _slab_lines(blame: SlabBlame) -> Iterator[Text | str]:
+    by_number = {slab.number: slab for slab in blame.slabs}
+    for number, slab in list(by_number.items())[:_MOST_LISTED]:
+        cores, wrong = cores_text([other.core for other in blame.slabs if other.number == number]), blame.slabs[slab]
+        channels = span_text(slab.channels)
+        yield Text(
+            f"slab {number:,}, channels {channels}, on {cores.en}: {wrong:,} of {len(slab.channels):,} wrong",
+            f"通道段 {number:,}，通道 {channels}，{cores.zh}：{len(slab.channels):,} 个中 {wrong:,} 个错误",
+        )
+    yield from ["…"] * (len(by_number) > _MOST_LISTED)
+
+
+def judge(name: str, actual: np.ndarray, reference: Reference, tally: Tally) -> Verdict:
+    """Go over the output once for the verdict, and over its suspect blocks again for the places."""
+
+    def pair(block: Box) -> tuple[np.ndarray, np.ndarray]:
+        return part(actual, block).reshape(-1), reference.expected(name, block).reshape(-1)
+
+    every = list(blocks(actual.shape))
+    with np.errstate(all="ignore"):
+        shown = with_progress(every, len(every), Text(f"Comparing {name}", f"正在比对 {name}"))
+        suspects = [block for block in shown if tally.add(*pair(block))]
+        verdict = Verdict(name, tally.method, tally.passed, tally.working(), actual.size, tally.wrong)
+        if not verdict.wrong:
+            return verdict
+        plan, rng, sample = reference.plan, np.random.default_rng(0), []
+        blame = plan and (SlabBlame if is_reduction(plan) else TileBlame)(plan, name)
+        for block in with_progress(suspects, len(suspects), Text(f"Locating in {name}", f"正在定位 {name}")):
+            is_wrong = tally.mismatches(*pair(block))
+            if (flat := np.flatnonzero(is_wrong)).size:
+                is_kept = rng.random(flat.size) < _SAMPLE_SIZE / verdict.wrong
+                is_kept[0] = True
+                sample.append(flat[is_kept] + ravel(corner(block), actual.shape))
+                if blame and (blame.is_complete or isinstance(blame, SlabBlame)):
+                    blame.add(block, is_wrong)
+    first = point(unravel(int(sample[0][0]), actual.shape))
+    found, wanted = (str(side[0]) for side in pair(first))
+    words = f"{box_text(name, first)} = {found}" + Text(f", expected {wanted}.", f"，应为 {wanted}。")
+    verdict = replace(verdict, first=words, sample=np.concatenate(sample), blame=blame)
+    if blame is None:
+        return verdict
+    lacks_tails = isinstance(blame, SlabBlame) and _lacks_tails(verdict, actual, reference, blame)
+    if lacks_tails and isinstance(blame, SlabBlame):
+        blame.narrow_to_tails()
+    return replace(verdict, patterns=patterns_of(blame, verdict.wrong, lacks_tails=lacks_tails))
+
+
+def _lacks_tails(verdict: Verdict, actual: np.ndarray, reference: Reference, blame: SlabBlame) -> bool:
+    """A sum does not show which chunk spoiled it, so try the commonest fault and see if it gives these very sums."""
+    plan = blame.plan
+    if not plan.has_tails or sum(plan.tile_counts) > MAX_TILES or plan.schedule.tile(0, 0).is_tail:
+        return False
+    try:
+        replayed = Machine(plan, "skipped_tail").run(reference.inputs)[verdict.output]
+    except CaseError:  # only golden outputs are at hand
+        return False
+    expected = reference.expected(verdict.output, (range(actual.size),))
+    with np.errstate(all="ignore"):
+        miss, effect = np.abs(actual - replayed), np.abs(expected - replayed)
+        fits_slabs = miss <= 0.01 * effect + 1e-3 * np.abs(expected)
+        fits_wrong = (miss < 0.01 * effect)[verdict.sample].all()
+    return bool(fits_wrong and all(part(fits_slabs, (slab.channels,)).all() for slab in blame.slabs))

@@ -1,0 +1,130 @@
+"""The coverage of a file of cases, as a report and as TTK rows that fill its gaps."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ascendviz.analysis.coverage import SITUATIONS, OperatorCoverage, size_of
+from ascendviz.core.arithmetic import INT32_MAX
+from ascendviz.core.case import Case
+from ascendviz.core.errors import CaseError, UnusableError
+from ascendviz.core.text import Text, counted, joined
+from ascendviz.files.cases import is_case_file, load_cases
+from ascendviz.files.entries import CaseFile, Entry
+from ascendviz.files.ttk import table_text
+from ascendviz.operators.planning import plan_of
+from ascendviz.operators.registry import lookup
+from ascendviz.operators.short_form import CaseLike, as_case
+
+_COMMA = Text(", ", "、")
+
+
+@dataclass(frozen=True, repr=False)
+class Coverage:
+    """Print it for the report. `examples` reach the missing keys, and `save` writes them as a TTK table."""
+
+    _operators: tuple[OperatorCoverage, ...]
+    skipped: tuple[Entry, ...]
+
+    @classmethod
+    def of(cls, entries: Iterable[Entry]) -> "Coverage":
+        by_name: dict[str, OperatorCoverage] = {}
+        skipped = []
+        for entry in entries:
+            try:
+                plan = entry.case and plan_of(entry.case)
+            except CaseError as error:
+                plan, entry = None, replace(entry, error=error)
+            if plan is None:
+                skipped.append(entry)
+                continue
+            if plan.case.op not in by_name:
+                by_name[plan.case.op] = OperatorCoverage.of(lookup(plan.case.op), plan.case.platform)
+            by_name[plan.case.op].add(plan)
+        return cls(tuple(by_name.values()), tuple(skipped))
+
+    @property
+    def examples(self) -> list[Case]:
+        return [case for operator in self._operators for case in operator.examples.values()]
+
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> Path:
+        """Write `examples` as a TTK table in kernel layout."""
+        path = Path(path).expanduser()
+        if path.exists() and not overwrite:
+            message = Text(
+                f"{path} exists. Use another name, or overwrite=True (--overwrite).",
+                f"{path} 已存在。请换一个文件名，或使用 overwrite=True（--overwrite）。",
+            )
+            raise UnusableError("path", message)
+        path.write_text(table_text((case, _remark(case)) for case in self.examples), encoding="utf-8")
+        return path
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the report ready for JSON."""
+        return {
+            "operators": {each.operator.name: each.to_dict() for each in self._operators},
+            "skipped": [{"name": e.name, "line": e.line, "message": str(e.error)} for e in self.skipped],
+        }
+
+    def __repr__(self) -> str:
+        parts = ["\n".join(map(str, _report(each))) for each in self._operators]
+        skipped = [str(Text("Not counted: ", "未计入：") + entry.problem) for entry in self.skipped]
+        return "\n\n".join(filter(None, [*parts, "\n".join(skipped)])) or str(Text("No cases.", "没有用例。"))
+
+
+def coverage(cases: str | PathLike[str] | Iterable[CaseLike], /, **keywords: Any) -> Coverage:
+    """Tell which templates, tiling keys, tails and idle cores a file or a list of cases reaches, and which it misses.
+
+    Keywords, such as `chip`, change each case.
+    """
+    if isinstance(cases, PathLike) or (isinstance(cases, str) and is_case_file(cases)):
+        cases = load_cases(cases)
+    if isinstance(cases, CaseFile):
+        return Coverage.of(entry.changed(keywords) for entry in cases.entries)
+    listed = [cases] if isinstance(cases, str | dict) or not isinstance(cases, Iterable) else cases
+    complete = (as_case(case, **keywords) for case in listed)
+    return Coverage.of(Entry(case.name or f"case {number}", None, case) for number, case in enumerate(complete, 1))
+
+
+def _remark(case: Case) -> Text:
+    plan, platform = plan_of(case), case.platform.describe()
+    remark = f"{plan.template}; tiling key {plan.tiling_key}; " + platform
+    if size_of(case) > INT32_MAX:
+        remark += Text("; no smaller tensor needs 64-bit indices", "；更小的张量用不到 64 位下标")
+    return remark
+
+
+def _report(covered: OperatorCoverage) -> Iterator[Text | str]:
+    operator, keys = covered.operator, len(covered.counts)
+    cases, templates = sum(counts["cases"] for counts in covered.counts.values()), len(operator.templates)
+    by_template, by_key = templates - len(covered.missing_templates), keys - len(covered.missing_keys)
+    yield Text(
+        f"{operator.name}, {counted(cases, 'case')}: {by_template} of {templates} templates and {by_key} of {keys} keys",
+        f"{operator.name}，{cases:,} 个用例：覆盖 {templates} 个模板中的 {by_template} 个，{keys} 个 key 中的 {by_key} 个",
+    )
+    header = [str(words) for words in (Text("template", "模板"), "key", Text("cases", "用例"), *SITUATIONS.values())]
+    rows = [
+        [template, str(key), *(str(counts[name] or "-") for name in ("cases", *SITUATIONS))]
+        for (template, key), counts in covered.counts.items()
+    ]
+    widths = [max(map(_width, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        yield "  " + "  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])])
+    unreached = [str(key[1]) for key in covered.missing_keys if key not in covered.examples]
+    for label, names in (
+        (Text("Missing templates: ", "未覆盖的模板："), covered.missing_templates),
+        (Text("Missing keys: ", "未覆盖的 key："), [f"{key} ({name})" for name, key in covered.missing_keys]),
+        (Text("Missing situations: ", "未覆盖的情形："), [SITUATIONS[name] for name in covered.missing_situations]),
+        (Text("No case was found on this chip for: ", "在此芯片上未找到用例的 key："), unreached),
+    ):
+        if names:
+            yield label + joined(_COMMA, names)
+
+
+def _width(text: str) -> int:
+    """A Chinese character takes two columns of a terminal."""
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
