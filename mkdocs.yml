@@ -13,6 +13,7 @@ nav:
   - Manual:
       - getting_started.md
       - concepts.md
+      - views.md
       - check_tiling.md
       - audit.md
       - speed.md

@@ -38,7 +38,7 @@ def ops() -> str:
 
 
 def commands() -> str:
-    names = re.findall(r"^ {4}(\w+) ", _help(), re.MULTILINE)
+    names = re.findall(r"^ {4}(\w+)\s", _help(), re.MULTILINE)
     return "\n\n".join(f"### ascendviz {name}\n\n```text\n{_help(name)}```" for name in names)
 
 

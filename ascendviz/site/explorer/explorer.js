@@ -27,7 +27,7 @@ class Explorer {
   wire() {
     const form = this.part("form");
     form.addEventListener("input", ({ target }) => {
-      if (target.closest(".av-settings")) this.typed.set(target.name, target.value);
+      if (target.closest(".av-setting")) this.typed.set(target.name, target.value);
     });
     form.addEventListener("change", ({ target: { name, value } }) => {
       if (name === "operator") this.openPreset(value, null, this.frame.view);
@@ -188,7 +188,9 @@ class Explorer {
     this.root.dataset.python = python.state;
     this.root.setAttribute("aria-busy", this.pending > 0);
     if (this.part("status").textContent !== this.words[state]) this.part("status").textContent = this.words[state];
-    this.part("settings").disabled = !python.isPossible;
+    for (const control of this.root.querySelectorAll(".av-setting :is([name], button)")) {
+      control.disabled = !python.isPossible;
+    }
   }
 
   async share() {

@@ -6,13 +6,12 @@ function element(tag, properties) {
 
 // A control in `untouched` holds something newer than the frame.
 function fillForm(form, frame, untouched, words) {
-  for (const control of form.querySelectorAll(".av-settings [name]")) {
+  for (const control of form.querySelectorAll(".av-setting [name]")) {
     const { name } = control;
     const field = control.closest(".av-field");
     if (!untouched.has(name)) setText(control, frame.texts[name]);
     if (name in frame.switches) setSwitches(field.querySelector(".av-bits"), name, frame.switches[name], words);
-    const isWrong = frame.problem?.control === name;
-    control.setAttribute("aria-invalid", isWrong);
+    control.setAttribute("aria-invalid", frame.problem?.control === name);
   }
   form.querySelector('[name="operator"]').value = frame.operator;
   form.querySelector('[name="preset"]').value = frame.preset;

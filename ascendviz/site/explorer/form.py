@@ -10,7 +10,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.registry import lookup, operators
 from ascendviz.operators.short_form import as_case
 from ascendviz.render.exploration import Exploration
-from ascendviz.scenes.controls import OWN_NUMBERS
+from ascendviz.scenes.controls import OWN_NUMBERS, PLATFORM_CONTROLS
 
 
 @cache
@@ -28,18 +28,20 @@ def preset_name(state: Exploration) -> str:
 def form_html(state: Exploration) -> str:
     names = {operator.folder: operator.name for operator in operators()}
     presets = {"": Text("(your own)", "（自定义）")} | {preset.name: preset.title for preset in state.operator.presets}
-    top = _labelled(Text("operator", "算子"), "operator", _menu("operator", names, state.operator.folder))
-    top += _labelled(Text("preset", "预设"), "picker", _menu("preset", presets, preset_name(state)))
-    texts = state.texts
-    fields = "".join(_field(control, texts[control.name]) for control in state.controls)
+    top = _labelled(Text("Operator", "算子"), "operator", _menu("operator", names, state.operator.folder))
+    top += _labelled(Text("Preset", "预设"), "picker", _menu("preset", presets, preset_name(state)))
+    rows, texts = {"top": top, "own": "", "masks": ""}, state.texts
+    for control in state.controls:
+        row = "top" if control in PLATFORM_CONTROLS else "masks" if control.kind == "bits" else "own"
+        rows[row] += _field(control, texts[control.name])
     tabs = "".join(
         f'<button type="button" data-view="{name}" aria-pressed="{str(name == state.view).lower()}">'
         f"{escape(str(label))}</button>"
         for name, label in state.views.items()
     )
     return (
-        f'<div class="av-row">{top}</div><fieldset class="av-row av-settings">{fields}</fieldset>'
-        f'<div class="av-tabs" role="group" aria-label="{Text("Views", "视图")}">{tabs}</div>'
+        "".join(f'<div class="av-row">{row}</div>' for row in rows.values() if row)
+        + f'<div class="av-tabs" role="group" aria-label="{Text("Views", "视图")}">{tabs}</div>'
     )
 
 
@@ -57,7 +59,7 @@ def _field(setting: Setting, text: str) -> str:
             'autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="go">'
         )
     bits = '<span class="av-bits"></span>' * (setting.kind == "bits")
-    return _labelled(setting.label, f"kind-{setting.kind}", control, bits)
+    return _labelled(setting.label, f"setting av-kind-{setting.kind}", control, bits)
 
 
 def _labelled(label: Text, kind: str, control: str, beside: str = "") -> str:
