@@ -213,5 +213,10 @@ def _overflow(answer: Answer, tiles: _Tiles, chip: Platform, rules: Rules) -> _F
                 f"The buffers of {name.en} need {sums}, but UB has {chip.ub_bytes:,} B.",
                 f"{name.zh}的缓冲区需要 {sums}，而 UB 只有 {chip.ub_bytes:,} B。",
             )
+            if size > (data := volume(box) * rules.element_bytes):
+                message += Text(
+                    f" (UB is used in whole 32-byte blocks, so its {data:,} B of data take {size:,} B.)",
+                    f"（UB 按完整的 32 字节数据块使用，所以 {data:,} B 的数据要占 {size:,} B。）",
+                )
             yield "ub_overflow", message, box
             return

@@ -55,13 +55,10 @@ def report_of(search: Search) -> Report:
 
 def _fault_lines(search: Search, faults: list[Fault]) -> list[Text]:
     case, dtype = case_text(faults[0].shape, faults[0].chip), search.rules.dtype
-    lines = [
-        Text(
-            f"The smallest failing case is {dtype} of {case.en}. {search.failed:,} of "
-            f"{counted(search.checked, 'case')} failed.",
-            f"最小的出错用例：{dtype}，{case.zh}。{search.checked:,} 个用例中有 {search.failed:,} 个出错。",
-        )
-    ]
+    lines = [Text(f"The smallest failing case is {case.en}, in {dtype}.", f"最小的出错用例：{dtype}，{case.zh}。")]
+    if (checked := search.checked) > 1:
+        failed = search.failed
+        lines[0] += Text(f" {failed:,} of {checked:,} cases failed.", f"{checked:,} 个用例中有 {failed:,} 个出错。")
     for fault in faults[1:]:
         case, label = case_text(fault.shape, fault.chip), fault.label
         lines.append(Text(f"Also ({label.en}), at {case.en}: ", f"另有（{label.zh}），{case.zh}：") + fault.message)

@@ -30,7 +30,7 @@ def _page(name: str, lang: str) -> str:
         f"如需修改代码并检查练习，请运行 `ascendviz lab`，然后打开 `{notebook}`。",
     )
     imports = [] if name == INDEX else [_run(_IMPORTS)]
-    parts = [first.source, f"*{how}*", *imports]
+    parts = [first.source, f"> {how}", *imports]
     for before, cell in pairwise([first, *rest]):
         if before.kind == "answer" and cell.kind == "code":  # its output would give the answer away
             parts[-1] = _folded("answer", f"{before.source}\n\n{_markdown(cell, lang)}")

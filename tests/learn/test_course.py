@@ -6,8 +6,9 @@ import pytest
 from nbclient import NotebookClient
 
 import ascendviz as av
-from ascendviz.core.text import LANGUAGES
+from ascendviz.core.text import LANGUAGES, speaking
 from ascendviz.learn.course import INDEX, cells_of, lesson_names, notebook, notebook_path
+from ascendviz.site.docs.examples import run_all
 from ascendviz.site.lessons import lesson_pages
 
 COURSE = Path(__file__).parents[2] / "notebooks" / "course"
@@ -40,29 +41,42 @@ def test_both_languages_have_the_same_parts(name):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_runs_as_handed_out(name, lang, tmp_path):
+@pytest.mark.parametrize("name", lesson_names())
+def test_a_notebook_runs_as_handed_out(name, lang, tmp_path):
     handed_out = nbformat.read(COURSE / notebook_path(name, lang), 4)
     cells = NotebookClient(handed_out, timeout=300, resources={"metadata": {"path": tmp_path}}).execute().cells
     outputs = [output for cell in cells for output in cell.get("outputs", ())]
     assert not [output.text for output in outputs if output.get("name") == "stderr"]
-    assert any("image/svg+xml" in output.get("data", ()) for output in outputs)
+    assert any("image/svg+xml" in output.get("data", ()) for output in outputs) == (name != INDEX)
     for cell in cells:
         if "learn.check(" in cell.source:
             assert {"en": "Not done yet", "zh": "还没有完成"}[lang] in cell.outputs[0].data["text/plain"]
 
 
-def test_the_site_has_every_cell_of_every_lesson():
+def test_the_site_has_every_cell_of_every_lesson_and_its_pictures():
     for lang in LANGUAGES:
         pages = lesson_pages(lang)
         for name, page in zip(lesson_names(), pages.values(), strict=True):
             for cell in cells_of(name, lang):
                 assert ("av-explorer" if cell.source.startswith("av.explore") else cell.source) in page
+            with speaking(lang):
+                assert ('class="av-picture"' in run_all(page, name)) == (name != INDEX)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_table_of_schemes_is_adds_tiling_data(lang):
+    text = "\n".join(cell.source for cell in cells_of("02_across_cores", lang))
+    rows = re.findall(r"\| (\d{6}) \| (.*) \|", text)
+    assert len(rows) == 4
+    for length, fields in rows:
+        told = {name: int(value) for name, value in re.findall(r"`(\w+)` (\d+)", fields)}
+        assert told == av.plan("Add", x=int(length), cores=8, tile_length=3200).tiling_data
 
 
 def test_what_the_predictions_say_is_what_the_plans_do():
     first = av.plan("Add", x=160, dtype="float32", cores=4, ub_bytes=192, double_buffer=False)
     assert [tile.writes[0].size for tile in first.tiles(0)] == [16, 16, 8]
+    assert av.plan("Add", x=(32, 256, 56, 56), double_buffer=False).tiles_per_core == [[64, 10]]
     fields = av.plan("Add", x=1999, cores=8, tile_length=3200).tiling_data
     assert (fields["formerNum"], fields["formerLength"], fields["tailLength"]) == (5, 256, 240)
     assert av.plan("Add", x=1, dtype="float32", chip="Ascend910B1").schedule.full_tile == 8192
@@ -78,4 +92,4 @@ def test_what_the_predictions_say_is_what_the_plans_do():
     assert av.case("StridedSlice", x=(2, 2, 3, 4), index="[..., :2, 1]").attrs["shrink_axis_mask"] == 4
     slices = [av.plan("StridedSlice", x=(4096, n), dtype="float16", index="[:, ::2]").template for n in (128, 129)]
     assert slices == ["nddma", "move_align_gather"]
-    assert [av.plan("BNTrainingReduce", x=(32, n, 56, 56)).busy_cores for n in (32, 33, 64, 65)] == [64, 33, 64, 33]
+    assert [av.plan("BNTrainingReduce", x=(32, n, 56, 56)).busy_cores for n in (32, 33, 65, 100)] == [64, 33, 33, 50]

@@ -13,7 +13,7 @@ from ascendviz.operators.planning import plan
 def _too_many_tiles(answer: Answer, chip: Platform, rules: Rules) -> Text | None:
     room = rules.room(chip)
     for core, boxes in enumerate(answer.cores):
-        if (count := len(boxes)) > max(1, enough := ceil_div(sum(map(volume, boxes)), room)):
+        if (count := sum(map(all, boxes))) > (enough := ceil_div(sum(map(volume, boxes)), room)):
             return Text(
                 f"Core {core} has {counted(count, 'tile')}, but {enough} would do: "
                 f"a tile has room for {room:,} elements.",
@@ -28,12 +28,12 @@ def _unlike_the_guide(answer: Answer, chip: Platform, rules: Rules) -> Text | No
         given, wanted = [box for box in boxes if extent(box[0])], schedule.share(core)
         if given != wanted:
             yours, theirs = (
-                joined(", ", [box_text("y", box) for box in side[:3]]) if side else Text("nothing", "空")
+                joined(", ", [box_text("y", box) for box in side[:3]]) if side else Text("nothing", "0 个元素")
                 for side in (given, wanted)
             )
             return Text(
                 f"Core {core} gets {yours.en}, but the guide gives it {theirs.en}.",
-                f"核 {core} 分到的是 {yours.zh}，而按指南应为 {theirs.zh}。",
+                f"核 {core} 的份额：你给的是 {yours.zh}，按指南应为 {theirs.zh}。",
             )
     return None
 

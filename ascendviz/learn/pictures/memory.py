@@ -144,6 +144,6 @@ def ub_budget(tile_length: int, *, dtype: Any = "float32", tensors: int = 1, ub_
         sheet.label(Point(panel, 2, 76), outcome, **look)
         sheet.panel(panel, title, _BAR + 4, 86, new_row=True)
         formula = f"{tensors} × {copies} × {size:,} B = {need:,} B {'≤' if fits else '>'} {ub_bytes:,} B"
-        sheet.step(title + Text(": the tile ", "：") + outcome + Text(".", "。"), formula)
+        sheet.step(title + Text(": the tile ", "时，分块") + outcome + Text(".", "。"), formula)
     title = Text(f"A tile of {tile_length:,} {dtype} in UB", f"UB 中 {tile_length:,} 个 {dtype} 的分块")
     return View(sheet.scene(title, Text("tensors × buffers × bytes", "张量数 × 缓冲区数 × 字节数"), poster=1))

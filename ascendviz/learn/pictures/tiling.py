@@ -13,7 +13,7 @@ from ascendviz.render.view import View
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.lens import Lens
 from ascendviz.scenes.lettering import first_that_fits, shape_text
-from ascendviz.scenes.model import Area, owner
+from ascendviz.scenes.model import Area, Label, Mark, owner
 from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_map import PANEL, Part, TileMap
@@ -78,7 +78,9 @@ def _note(answer: Answer, shape: Shape, tile_map: TileMap) -> Text:
     window, parts = tile_map.facets.window, [Text("which core owns it", "归哪个核处理")]
     if answer.shape != shape:
         parts.append(Text("flattened", "已展平"))
-    if prod(answer.shape) and subtract(whole(answer.shape), window):
+    if len(answer.shape) > 1:
+        parts.append(tile_map.facets.describe())
+    elif prod(answer.shape) and subtract(whole(answer.shape), window):
         parts.append(Text(f"only {box_text('y', window)} is shown", f"仅显示 {box_text('y', window)}"))
     if subtract(window, whole(answer.shape)):
         parts.append(Text("hatched: outside the tensor", "斜线：张量之外"))
@@ -104,9 +106,19 @@ def _summary(answer: Answer, chip: Platform) -> Text:
     )
 
 
+def _is_covered(mark: Mark, area: Area) -> bool:
+    """Labels are painted last, so those of the tiles under a fault would show through it."""
+    if not isinstance(mark, Label) or mark.point.panel != area.panel:
+        return False
+    return (
+        area.x - 1 <= mark.point.x <= area.x + area.width + 1 and area.y - 1 <= mark.point.y <= area.y + area.height + 1
+    )
+
+
 def _mark(sheet: Sheet, areas: list[Area], fault: Fault) -> None:
     for area in areas:
         if fault.kind in ("gap", "overlap"):
+            sheet.marks = [mark for mark in sheet.marks if not _is_covered(mark, area)]
             sheet.rect(area, "bad_soft")
             wordings = (str(fault.label), "?" if fault.kind == "gap" else "×2")
             sheet.label(area.at(), first_that_fits(wordings, area.width - 2, 11), size=11, colour="bad", bold=True)
