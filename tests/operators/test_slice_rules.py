@@ -51,6 +51,12 @@ def test_unknown_lists(unknown):
     assert shape([8, 9, 5], unknown, unknown, unknown) == [-2]
 
 
+def test_an_empty_bound_of_another_length_is_the_first_fault():
+    assert culprit(av.plan, [4, 4], [0], [], [], ellipsis_mask=3) == "end"
+    assert culprit(av.plan, [4, 4], [], [1], [1, 1]) == "end"
+    assert culprit(av.infer, [4, 4], [0], [], [1], ellipsis_mask=3) == "ellipsis_mask"
+
+
 def test_unknown_rank_is_inferred_as_cann_does_with_a_warning():
     for masks in ({"begin_mask": 1, "end_mask": 1}, {"ellipsis_mask": 1}):
         with pytest.warns(UserWarning, match="vector of length -2"):

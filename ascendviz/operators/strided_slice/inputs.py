@@ -22,12 +22,15 @@ MAX_RANK = 8
 SLOTS = 25  # of CANN's shapes and lists
 
 
-def read_request(case: Case) -> Request:
-    """Check the tensors and the masks. Unknown strides come back as no entries."""
+def read_request(case: Case, *, is_inference: bool = False) -> Request:
+    """Check the tensors and the masks. Unknown strides come back as no entries.
+
+    Shape inference takes an empty begin or end for an unknown one, so it does not compare their lengths.
+    """
     _check_x(case.inputs["x"])
     begin, end, strides = (_values(name, case) for name in LISTS)
     begins, ends = (_length(case.inputs[name]) for name in ("begin", "end"))
-    if begins and ends:
+    if begins is not None and ends is not None and not (is_inference and 0 in (begins, ends)):
         check_bounds_pair_up(begins, ends)
     check_masks(case.attrs)
     if bounds := begins or ends:

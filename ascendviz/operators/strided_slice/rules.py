@@ -13,7 +13,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.planning import check_outputs
 from ascendviz.operators.strided_slice.inputs import check_no_zero_stride, check_slots, read_request
 from ascendviz.operators.strided_slice.quirks import UNKNOWN_RANK_AS_VECTOR
-from ascendviz.operators.strided_slice.request import LISTS, Entry, Request, check_bounds_pair_up, expression
+from ascendviz.operators.strided_slice.request import Entry, Request, expression
 
 
 class Pairing(NamedTuple):
@@ -90,7 +90,7 @@ def select(case: Case) -> Selection:
 
 
 def infer(case: Case) -> dict[str, Tensor]:
-    request, x = read_request(case), case.inputs["x"]
+    request, x = read_request(case, is_inference=True), case.inputs["x"]
     if not request.strides:
         return {"y": Tensor(x.shape if case.api == "aclnn" else (UNKNOWN_RANK,), x.dtype)}
     has_bounds = request.begin is not None and request.end is not None
@@ -199,9 +199,7 @@ def _check_stride(entry: Entry) -> None:
 
 
 def _check_known(case: Case) -> None:
-    x, (begin, end, strides) = case.inputs["x"], (case.inputs[name] for name in LISTS)
-    if begin.is_known and end.is_known:
-        check_bounds_pair_up(begin.size, end.size)
+    x, strides = case.inputs["x"], case.inputs["strides"]
     if not x.is_known:
         rule = Text("fully known here; only av.infer takes unknown sizes", "完全已知的形状；只有 av.infer 接受未知大小")
         raise must_be("x", list(x.shape), rule, subject="x.shape")
