@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
 
-from ascendviz.core.platform import CHIPS
+from ascendviz.core.platform import CHIPS, Platform
 from ascendviz.core.text import Text
 from ascendviz.site.docs.operator_tables import plain, table
 
@@ -19,12 +19,10 @@ _log = logging.getLogger("mkdocs.ascendviz")
 
 
 def chips() -> str:
-    names: dict[tuple[str, int, int], list[str]] = {}
+    groups: dict[tuple[bool, int, int], list[str]] = {}
     for name, (cores, ub_bytes) in CHIPS.items():
-        names.setdefault((name[: len("Ascend950")], cores, ub_bytes), []).append(name.removeprefix("Ascend"))
-    rows = (
-        [str(cores), f"{ub_bytes:,}", plain(", ".join(group))] for (_, cores, ub_bytes), group in sorted(names.items())
-    )
+        groups.setdefault((not Platform.of(name).is_950, cores, ub_bytes), []).append(name.removeprefix("Ascend"))
+    rows = ([str(cores), f"{ub:,}", plain(", ".join(names))] for (_, cores, ub), names in sorted(groups.items()))
     return table([Text("Cores", "核数"), Text("UB bytes", "UB 字节数"), Text("Chips", "芯片")], rows)
 
 
@@ -34,12 +32,23 @@ def python() -> str:
 
 def ops() -> str:
     module = import_module("ascendviz.ops")
-    return "\n\n".join([_prose(module), *_entries("av.ops", module)])
+    return "\n\n".join([_as_markdown(module.__doc__ or ""), *_entries("av.ops", module)])
 
 
 def commands() -> str:
-    names = re.findall(r"^ {4}(\w+)\s", _help(), re.MULTILINE)
-    return "\n\n".join(f"### ascendviz {name}\n\n```text\n{_help(name)}```" for name in names)
+    """Each command's help. The settings, which several commands share, are given once."""
+    parts, shared = [], []
+    for name in re.findall(r"^ {4}(\w+)\s", _help(), re.MULTILINE):
+        usage, *sections = _help(name).strip().split("\n\n")
+        text, heading, settings = "\n\n".join(sections).partition("\n\nsettings:")
+        flags = re.findall(r"^  (--[\w-]+)", settings, re.MULTILINE)
+        usage = " ".join(usage.split())
+        for flag in flags:
+            usage = re.sub(rf" \[{flag} \[?\w+\]?\]", " [settings]" if flag == flags[0] else "", usage)
+        parts.append(f"### ascendviz {name}\n\n```{{ .text .av-wrapped }}\n{usage}\n\n{text}\n```")
+        shared.append((heading + settings).strip())
+    title = Text("Settings", "用例参数")
+    return "\n\n".join([*parts, *(f"### {title}\n\n```text\n{text}\n```" for text in dict.fromkeys(shared) if text)])
 
 
 @cache
@@ -53,15 +62,21 @@ def _help(*words: str) -> str:
 
 
 def _entries(prefix: str, module: Any) -> Iterator[str]:
-    public = {name: getattr(module, name) for name in module.__all__}
-    for name in sorted(public, key=lambda name: (inspect.isclass(public[name]), name)):
+    public = {name: thing for name in module.__all__ if not inspect.ismodule(thing := getattr(module, name))}
+    names = sorted(public, key=lambda name: (inspect.isclass(public[name]), name))
+    # An example calls a function by the name that it has in its own module.
+    as_called = {thing.__name__: f"{prefix}.{name}" for name, thing in public.items()}
+    yield " · ".join(f"[{name}](#{prefix}.{name})" for name in names)
+    for name in names:
         thing = public[name]
-        if inspect.ismodule(thing):
-            continue
-        yield f"### {prefix}.{name}"
+        yield f"### {prefix}.{name} {{ #{prefix}.{name} }}"
         if inspect.isfunction(thing):
-            yield f"```python\n{prefix}.{name}{_signature(thing)}\n```"
-        yield _prose(thing)
+            yield f"```{{ .python .av-wrapped }}\n{prefix}.{name}{_signature(thing)}\n```"
+        words, prompt, example = (inspect.getdoc(thing) or "").partition(">>>")
+        yield _as_markdown(words)
+        if example:
+            example = re.sub(r"(?<![.\w])\w+(?=\()", lambda call: as_called.get(call[0], call[0]), example)
+            yield f"```pycon\n{prompt}{example}\n```"
         if inspect.isclass(thing):
             yield "\n".join(_members(thing))
 
@@ -82,11 +97,6 @@ def _signature(function: Any) -> str:
     given = inspect.signature(function).parameters.values()
     bare = [parameter.replace(annotation=parameter.empty) for parameter in given if parameter.name != "self"]
     return str(inspect.Signature(bare))
-
-
-def _prose(thing: Any) -> str:
-    words, prompt, example = (inspect.getdoc(thing) or "").partition(">>>")
-    return _as_markdown(words) + f"```pycon\n{prompt}{example}\n```" * bool(prompt)
 
 
 def _as_markdown(words: str) -> str:
