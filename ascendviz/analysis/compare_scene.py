@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from ascendviz.analysis.blame import Blame, SlabBlame
-from ascendviz.analysis.simulate import tile_kernel
 from ascendviz.analysis.verdict import Verdict, tile_line
 from ascendviz.core.arithmetic import unravel
 from ascendviz.core.boxes import corner, point
@@ -18,19 +17,21 @@ from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_map import PANEL, TileMap
 from ascendviz.scenes.tile_words import core_line
-from ascendviz.scenes.windows import sampled
 
 _MOST_ELEMENTS, _MOST_TILES, _MOST_STEPS = 6000, 400, 24
-_FEW_TILES = 8
+_FEW_TILES, _MANY_TILES = 8, 72
 _RING = 26  # px, around a fault too small to find by eye
 _CROSSED_FROM = 8  # px
+# The owner is the same all along an axis that lies behind the cells, but mismatches are not.
+_BEHIND = Text("same for all", "均相同"), Text("red if wrong for any", "有一处错误即标红")
 
 
 def draw(plan: Plan, verdict: Verdict, options: Options) -> Scene:
     blame = verdict.blame
     if blame is not None and plan.schedule.full_tile:
         focus = options.element or _first_fault(verdict, blame)
-        scene = tiles.draw(plan, replace(options, element=focus), partial(_overlay, verdict, blame))
+        zoom = options.zoom or ("cells" if _is_clearer_close_up(verdict, blame) else None)
+        scene = tiles.draw(plan, replace(options, element=focus, zoom=zoom), partial(_overlay, verdict, blame))
         scene = scene if options.element else replace(scene, pinned=None)
     else:
         scene = tiles.draw(plan, options)
@@ -42,6 +43,12 @@ def draw(plan: Plan, verdict: Verdict, options: Options) -> Scene:
         subtitle=f"{scene.title} · {scene.subtitle}",
         steps=(*scene.steps[: scene.poster], summary),
     )
+
+
+def _is_clearer_close_up(verdict: Verdict, blame: Blame) -> bool:
+    """A fault inside each of many tiles is only noise in an overview."""
+    is_within_tiles = any(pattern.name in ("borders", "run_ends") for pattern in verdict.patterns)
+    return is_within_tiles and len(blame.counts) > _MANY_TILES and not isinstance(blame, SlabBlame)
 
 
 def _first_fault(verdict: Verdict, blame: Blame) -> tuple[int, ...]:
@@ -60,13 +67,14 @@ def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap) ->
         for area in areas:
             sheet.rect(area, "bad_soft", role="wrong tile")
     tile_map.facets.draw_grid(sheet, "seam")
-    marked, is_all = (_wrong_sources if isinstance(blame, SlabBlame) else _wrong_elements)(verdict, blame, tile_map)
+    marked, is_all = ([], True) if isinstance(blame, SlabBlame) else _wrong_elements(verdict, blame, tile_map)
     for area in marked:
-        sheet.rect(area, "hatch" if isinstance(blame, SlabBlame) else "bad", role="wrong")
-        if not isinstance(blame, SlabBlame) and min(area.width, area.height) >= _CROSSED_FROM:
+        sheet.rect(area, "bad", role="wrong")
+        if min(area.width, area.height) >= _CROSSED_FROM:
             sheet.cross(area.grown(-min(area.width, area.height) / 4), stroke="paper", weight=1.2)
     for areas in filter(None, outlines.values()):
-        outline(sheet, areas, "bad", weight=2 if len(outlines) <= 4 * _FEW_TILES else 0.8)
+        if len(outlines) <= _MANY_TILES:
+            outline(sheet, areas, "bad", weight=2 if len(outlines) <= 4 * _FEW_TILES else 0.8)
         if len(outlines) <= _FEW_TILES and max(areas[0].width, areas[0].height) < _RING / 2:
             ring = Area(PANEL, *areas[0].at().moved(-_RING / 2, -_RING / 2)[1:], _RING, _RING)
             sheet.rect(ring, stroke="bad", weight=2, radius=_RING / 2, role="ring")
@@ -119,15 +127,6 @@ def _wrong_elements(verdict: Verdict, blame: Blame, tile_map: TileMap) -> tuple[
     return list(by_pixel.values()), verdict.sample.size == verdict.wrong and len(shown) == flat.size
 
 
-def _wrong_sources(verdict: Verdict, blame: Blame, tile_map: TileMap) -> tuple[list[Area], bool]:
-    """Mark the channels of x behind the wrong sums, unless the axes are fused and channels cannot be told apart."""
-    runs = np.split(verdict.sample, np.flatnonzero(np.diff(verdict.sample) > 1) + 1)
-    shown = [range(int(runs[place][0]), int(runs[place][-1]) + 1) for place in sampled(len(runs), _MOST_TILES)]
-    boxes = [tile_kernel(blame.plan).sources(blame.plan, channels) for channels in shown]
-    areas = tile_map.areas(boxes) if tile_map.lens.is_plain else []
-    return list(map(visible, areas)), len(shown) == len(runs)
-
-
 def _mark_lanes(sheet: Sheet, blame: Blame) -> None:
     lines = {str(core_line(blame.plan, core)) for core in blame.cores[:_MOST_TILES]}
     for spot in sheet.spots:
@@ -138,8 +137,8 @@ def _mark_lanes(sheet: Sheet, blame: Blame) -> None:
 def _explain(sheet: Sheet, verdict: Verdict, blame: Blame, is_all: bool) -> None:
     if isinstance(blame, SlabBlame):
         key = Text(
-            f"red: tiles that add to a wrong {verdict.output}; hatched: its channel",
-            f"红色：累加到错误 {verdict.output} 的分块；斜线：对应的通道",
+            f"red: tiles that add to a wrong {verdict.output}",
+            f"红色：累加到错误 {verdict.output} 的分块",
         )
     elif is_all:
         key = Text("red: wrong elements and their tiles", "红色：错误元素及其所在分块")
@@ -147,4 +146,5 @@ def _explain(sheet: Sheet, verdict: Verdict, blame: Blame, is_all: bool) -> None
         key = Text("red: a sample of the wrong elements", "红色：错误元素的抽样")
     for number, panel in enumerate(sheet.panels):
         if panel.name == PANEL:
-            sheet.panels[number] = replace(panel, note="\n".join([str(key), *panel.note.split("\n")[1:]]))
+            axes = [line.replace(*map(str, _BEHIND)) for line in panel.note.split("\n")[1:]]
+            sheet.panels[number] = replace(panel, note="\n".join([str(key), *axes]))

@@ -14,12 +14,16 @@ from ascendviz.scenes.tile_words import boxes_text
 _MOST_CHANCE = 0.05  # that elements picked at random would fit the pattern as well
 _MOST_SPANS = 6
 _CHECK_TAILS = Text("Check the tail's length and its loop bound.", "请检查尾块的长度和循环边界。")
+_LACKS = {
+    "missing_halo": Text("the halo: the windows that start in an earlier tile", "重叠区（起始于前一分块的窗口）"),
+    "missing_range_check": Text("the range check", "范围检查"),
+}
 _SIDES = {"start": Text("leading ", "起始"), "end": Text("trailing ", "末尾"), "either": Text("", "")}
 
 
 @dataclass(frozen=True)
 class Pattern:
-    name: str  # "tails", "run_ends", "borders", "one_tile", "one_slab" or "one_core"
+    name: str
     statement: Text
     advice: Text | None = None
 
@@ -27,15 +31,15 @@ class Pattern:
         return str(self.statement + (Text(" ", "") + self.advice if self.advice else ""))
 
 
-def patterns_of(blame: Blame, wrong: int, *, lacks_tails: bool = False) -> tuple[Pattern, ...]:
-    """Return the patterns that hold, the most telling first. `lacks_tails`: the sums are those without the tails."""
+def patterns_of(blame: Blame, wrong: int, replayed: Sequence[str]) -> tuple[Pattern, ...]:
+    """Return the patterns that hold, the most telling first. `replayed` faults give the same wrong values."""
     if isinstance(blame, SlabBlame):
-        found = [*_of_slabs(blame, lacks_tails), *_run_ends(blame, wrong)]
+        found = [*_of_slabs(blame, lacks_tails=bool(replayed)), *_run_ends(blame, wrong)]
     elif isinstance(blame, TileBlame) and blame.is_complete:
         found = [*_tails(blame), *(run_ends := list(_run_ends(blame, wrong)))]
         if blame.cut_axes or not run_ends:  # else a run's end and a tile's border are one thing
             found += _borders(blame, wrong)
-        found += _one_tile(blame)
+        found += [*map(_replayed, replayed), *_one_tile(blame)]
     else:
         return ()
     return (*found, *_one_core(blame))
@@ -112,6 +116,15 @@ def _borders(blame: TileBlame, wrong: int) -> Iterator[Pattern]:
             "请检查重叠区，以及对分块之外最大值位置的范围检查。",
         )
     yield Pattern("borders", _every(place), advice)
+
+
+def _replayed(fault: str) -> Pattern:
+    lack = _LACKS[fault]
+    statement = Text(
+        f"The first wrong tiles hold just what they would without {lack.en}.",
+        f"最先出错的分块，其内容与缺少{lack.zh}时的结果完全一致。",
+    )
+    return Pattern(fault, statement)
 
 
 def _one_tile(blame: TileBlame) -> Iterator[Pattern]:

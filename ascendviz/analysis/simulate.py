@@ -114,7 +114,7 @@ class Machine:
             for tile in with_progress(tiles, sum(plan.tile_counts), Text("Simulating tiles", "正在模拟分块")):
                 fault = self.fault if self.faulty_core in (None, tile.core) else None
                 if not (fault == "skipped_tail" and tile.is_tail):
-                    for name, box, values in self._results(tile, inputs, fault):
+                    for name, box, values in self.results(tile, inputs, fault):
                         is_stored = self._whole_blocks(tile, name, box) if fault == "unaligned_store" else True
                         self._store(part(memory[name], box), values, is_stored)
             if not is_reduction(plan):
@@ -128,7 +128,7 @@ class Machine:
         blank.reshape(-1).view(np.uint8).fill(1 if tensor.dtype == "bool" else 0xFF)
         return blank
 
-    def _results(self, tile: Tile, inputs: Arrays, fault: str | None) -> Iterator[tuple[str, Box, np.ndarray]]:
+    def results(self, tile: Tile, inputs: Arrays, fault: str | None) -> Iterator[tuple[str, Box, np.ndarray]]:
         plan, kernel = self.plan, tile_kernel(self.plan)
         take = taking_only(inputs, (kernel.without_halo(plan, tile) if fault == "missing_halo" else tile).reads)
         compute = kernel.compute_unchecked if fault == "missing_range_check" else kernel.compute

@@ -1,8 +1,8 @@
 """One output against its reference: whether it passes, and if not, where it is wrong."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from math import prod
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from ascendviz.analysis.methods import Tally
 from ascendviz.analysis.patterns import Pattern, cores_text, patterns_of
 from ascendviz.analysis.progress import with_progress
 from ascendviz.analysis.reference import Reference, blocks
-from ascendviz.analysis.simulate import Machine, is_reduction
+from ascendviz.analysis.replay import sum_faults, window_faults
+from ascendviz.analysis.simulate import is_reduction
 from ascendviz.core.arithmetic import ravel, unravel
-from ascendviz.core.boxes import Box, box_text, corner, point, span_text
+from ascendviz.core.boxes import Box, box_text, corner, point, span_text, volume
 from ascendviz.core.errors import CaseError
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, counted
@@ -94,7 +95,7 @@ class Verdict:
 def tile_line(plan: Plan, place: tuple[int, int], wrong: int) -> Text:
     tile, owned = plan.schedule.tile(*place), plan.schedule.owned
     boxes = tile.boxes(owned.tensor)
-    size = sum(prod(map(len, box)) for box in boxes)
+    size = sum(map(volume, boxes))
     name = tile_name(tile) + (Text(" (tail)", "（尾块）") if tile.is_tail else "") + Text(", ", "，")
     return name + boxes_text(owned, boxes) + Text(f": {wrong:,} of {size:,} wrong", f"：{size:,} 个中 {wrong:,} 个错误")
 
@@ -143,26 +144,16 @@ def judge(name: str, actual: np.ndarray, reference: Reference, tally: Tally) -> 
     found, wanted = (str(side[0]) for side in pair(first))
     words = f"{box_text(name, first)} = {found}" + Text(f", expected {wanted}.", f"，应为 {wanted}。")
     verdict = replace(verdict, first=words, sample=np.concatenate(sample), blame=blame)
-    if blame is None:
-        return verdict
-    lacks_tails = isinstance(blame, SlabBlame) and _lacks_tails(verdict, actual, reference, blame)
-    if lacks_tails and isinstance(blame, SlabBlame):
-        blame.narrow_to_tails()
-    return replace(verdict, patterns=patterns_of(blame, verdict.wrong, lacks_tails=lacks_tails))
+    return verdict if blame is None else _diagnosed(verdict, blame, actual, reference, tally)
 
 
-def _lacks_tails(verdict: Verdict, actual: np.ndarray, reference: Reference, blame: SlabBlame) -> bool:
-    """A sum does not show which chunk spoiled it, so try the commonest fault and see if it gives these very sums."""
-    plan = blame.plan
-    if not plan.has_tails or sum(plan.tile_counts) > MAX_TILES or plan.schedule.tile(0, 0).is_tail:
-        return False
-    try:
-        replayed = Machine(plan, "skipped_tail").run(reference.inputs)[verdict.output]
-    except CaseError:  # only golden outputs are at hand
-        return False
-    expected = reference.expected(verdict.output, (range(actual.size),))
-    with np.errstate(all="ignore"):
-        miss, effect = np.abs(actual - replayed), np.abs(expected - replayed)
-        fits_slabs = miss <= 0.01 * effect + 1e-3 * np.abs(expected)
-        fits_wrong = (miss < 0.01 * effect)[verdict.sample].all()
-    return bool(fits_wrong and all(part(fits_slabs, (slab.channels,)).all() for slab in blame.slabs))
+def _diagnosed(verdict: Verdict, blame: Blame, actual: np.ndarray, reference: Reference, tally: Tally) -> Verdict:
+    faults: list[str] = []
+    with suppress(CaseError), np.errstate(all="ignore"):  # there may be only golden outputs, and no inputs
+        if isinstance(blame, TileBlame):
+            faults += window_faults(blame, actual, reference, tally)
+        elif isinstance(blame, SlabBlame):
+            faults += sum_faults(blame, actual, reference, verdict.sample)
+            if faults:
+                blame.narrow_to_tails()
+    return replace(verdict, patterns=patterns_of(blame, verdict.wrong, faults))

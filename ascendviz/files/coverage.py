@@ -93,7 +93,7 @@ def _remark(case: Case) -> Text:
     plan, platform = plan_of(case), case.platform.describe()
     remark = f"{plan.template}; tiling key {plan.tiling_key}; " + platform
     if size_of(case) > INT32_MAX:
-        remark += Text("; no smaller tensor needs 64-bit indices", "；更小的张量用不到 64 位下标")
+        remark += Text("; only a tensor this large needs 64-bit indices", "；更小的张量用不到 64 位下标")
     return remark
 
 
@@ -102,8 +102,8 @@ def _report(covered: OperatorCoverage) -> Iterator[Text | str]:
     cases, templates = sum(counts["cases"] for counts in covered.counts.values()), len(operator.templates)
     by_template, by_key = templates - len(covered.missing_templates), keys - len(covered.missing_keys)
     yield Text(
-        f"{operator.name}, {counted(cases, 'case')}: {by_template} of {templates} templates and {by_key} of {keys} keys",
-        f"{operator.name}，{cases:,} 个用例：覆盖 {templates} 个模板中的 {by_template} 个，{keys} 个 key 中的 {by_key} 个",
+        f"{operator.name}, {counted(cases, 'case')}: {by_template} of {templates} templates, {by_key} of {keys} keys",
+        f"{operator.name}，{cases:,} 个用例：覆盖模板 {by_template}/{templates}，key {by_key}/{keys}",
     )
     header = [str(words) for words in (Text("template", "模板"), "key", Text("cases", "用例"), *SITUATIONS.values())]
     rows = [

@@ -84,7 +84,8 @@ def _chosen_prefix(folder: Path, case: Case, matches: list[re.Match[str]]) -> st
     message = Text(
         f"{folder} has no dumps named {quoted(own)}, but has those of {quoted(prefixes)}. "
         "Give the case one of those names, or give the files themselves.",
-        f"{folder} 中没有名为 {quoted(own)} 的 dump，只有 {quoted(prefixes)} 的。请把用例命名为其中之一，或直接给出文件。",
+        f"{folder} 中没有名为 {quoted(own)} 的 dump，只有 {quoted(prefixes)} 的。"
+        "请把用例命名为其中之一，或直接给出文件。",
     )
     raise UnusableError("name", message)
 

@@ -50,7 +50,7 @@ class Comparison:
 
     @property
     def patterns(self) -> list[str]:
-        """What holds for every wrong output: "tails", "run_ends", "borders", "one_tile", "one_slab", "one_core"."""
+        """The names of what holds for every wrong output, such as "tails", "run_ends", "borders" or "one_core"."""
         found = [[pattern.name for pattern in verdict.patterns] for verdict in self._verdicts if verdict.wrong]
         return [name for first in found[:1] for name in first if all(name in others for others in found)]
 

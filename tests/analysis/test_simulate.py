@@ -78,7 +78,7 @@ def test_pooling_equals_run_on_awkward_values(op):
 def test_slices_equal_numpy():
     rng = random.Random(6)
     for _ in range(80):
-        shape = tuple(rng.choice([1, 3, 7, 40]) for _ in range(rng.randint(0, 2))) + (rng.choice([5, 33, 130]),)
+        shape = (*rng.choices([1, 3, 7, 40], k=rng.randint(0, 2)), rng.choice([5, 33, 130]))
         index = tuple(slice(rng.choice([None, 1]), None, rng.choice([1, 1, 2, -1, -3])) for _ in shape)
         x = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
         y = av.simulate(

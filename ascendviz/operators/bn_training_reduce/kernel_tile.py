@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ascendviz.core.arithmetic import extent
-from ascendviz.core.boxes import Box, whole
+from ascendviz.core.boxes import Box
 from ascendviz.core.plan import Plan
 from ascendviz.operators.bn_training_reduce.schedule import SlabSchedule
 from ascendviz.operators.kernels.tile_reads import Slab, Take
@@ -28,12 +28,6 @@ def slabs(plan: Plan) -> Iterator[Slab]:
             each = count // extent(numbers)
             channels = schedule.channels_of(range(number, number + 1))
             yield Slab(number, channels, core, range(place * each, (place + 1) * each))
-
-
-def sources(plan: Plan, channels: range) -> Box:
-    """Return the part of x that some channels add up."""
-    x = _schedule(plan).x
-    return tuple(channels if axis == x.channel_axis else span for axis, span in enumerate(whole(x.shape)))
 
 
 def _schedule(plan: Plan) -> SlabSchedule:

@@ -6,7 +6,7 @@ for a reduction, what that box adds to the outputs. The module may also have:
 
 - `prepare(plan, inputs)`, which returns the inputs as the plan's regions index them;
 - `without_halo(plan, tile)` and `compute_unchecked`, for the faults of kernels that have windows;
-- `slabs(plan)` and `sources(plan, channels)`, which a reduction must have.
+- `slabs(plan)`, which a reduction must have.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,0 +1,39 @@
+import pytest
+
+import ascendviz as av
+from ascendviz.operators.registry import operators
+
+TILED = [operator for operator in operators() if operator.tile]
+
+
+@pytest.mark.parametrize("chip", ["Ascend950PR_9589", "Ascend950PR_9579", "Ascend950PR_950z", "Ascend950PR_9599"])
+@pytest.mark.parametrize("operator", TILED, ids=lambda operator: operator.name)
+def test_generated_rows_load_again_and_reach_every_missing_key(tmp_path, operator, chip):
+    first = av.case(operator.name, chip=chip)
+    table = av.load_cases(av.coverage([first]).save(tmp_path / "more.csv"))
+    assert (table.skipped, table.notes) == ([], [])
+    plans = [av.plan(case, chip=chip) for case in (first, *table)]
+    every_key = [(template.name, key) for template in operator.templates for key in template.keys]
+    assert sorted((plan.template, plan.tiling_key) for plan in plans) == sorted(every_key)
+    for case in table:  # small, unless the key is one for 64-bit indices
+        assert not 2**17 < max(tensor.size for tensor in case.inputs.values()) < 2**31
+    assert av.coverage([first, *table], chip=chip).examples == []
+
+
+@pytest.mark.parametrize("operator", TILED, ids=lambda operator: operator.name)
+def test_has_tails_agrees_with_the_tiles(operator):
+    for preset in operator.presets:
+        plan = av.plan(operator.name, **preset.settings)
+        if sum(plan.tile_counts) < 500 and plan.schedule.full_tile:
+            assert plan.has_tails == any(tile.is_tail for core in range(plan.block_dim) for tile in plan.tiles(core))
+
+
+def test_what_is_reached_and_what_is_missed():
+    result = av.coverage([av.case("Add", x=(size,), dtype="float32", cores=4, tile_length=16) for size in (128, 160)])
+    report = result.to_dict()["operators"]["Add"]
+    counts = {"cases": 1, "tail": 0, "no_tail": 1, "idle_cores": 0, "all_cores": 1, "several_tiles": 1}
+    assert report["keys"][0] == {"template": "even", "tiling_key": 0, **counts}
+    assert report["keys"][1]["tail"] == 1
+    assert report["missing_templates"] == ["tail_core", "tail_block_and_core"]
+    assert report["missing_situations"] == ["idle_cores"]
+    assert "Add, 2 cases: 2 of 4 templates, 2 of 4 keys" in str(result)
