@@ -9,12 +9,12 @@ from ascendviz.core.errors import CaseError
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.operators.registry import lookup
-from ascendviz.operators.short_form import CaseLike, as_case
+from ascendviz.operators.short_form import CaseLike, stated_case
 
 
 def infer(case: CaseLike, /, **keywords: Any) -> dict[str, Tensor]:
     """Return each output's shape, dtype and format. Dimensions may be unknown (-1), and so may the rank ([-2])."""
-    complete = as_case(case, **keywords)
+    complete = stated_case(case, **keywords)
     return lookup(complete.op).infer(complete)
 
 
@@ -24,7 +24,7 @@ def plan(case: CaseLike, /, **keywords: Any) -> Plan:
     >>> plan("BNTrainingReduce", x=(32, 65, 56, 56), dtype="float32").busy_cores
     33
     """
-    result = plan_of(as_case(case, **keywords))
+    result = plan_of(stated_case(case, **keywords))
     if notice := result.chip_notice:
         warnings.warn(str(notice.message), stacklevel=2)
     return result

@@ -7,6 +7,7 @@ from typing import Any
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, must_be, one_of, unknown_name
 from ascendviz.core.operator import Operator, Setting, Settings
+from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import DEFAULT_CHIP, Platform
 from ascendviz.core.text import Text
@@ -26,8 +27,8 @@ def as_case(case: CaseLike, /, **keywords: Any) -> Case:
         operator = lookup(case)
         if all(name in _COMMON_KEYWORDS for name in keywords):
             preset = operator.presets[0].settings
-            return as_case(_from_settings(operator, preset), **keywords)
-        return _from_settings(operator, keywords)
+            return as_case(from_settings(operator, preset), **keywords)
+        return from_settings(operator, keywords)
     if isinstance(case, Plan):
         case = case.case
     if isinstance(case, Mapping):
@@ -36,6 +37,11 @@ def as_case(case: CaseLike, /, **keywords: Any) -> Case:
         raise must_be("case", case, Text("a Case, a dict or an operator's name", " Case、字典或算子名称"))
     complete = _completed(case)
     return _changed(complete, keywords) if keywords else complete
+
+
+def stated_case(case: CaseLike, /, **keywords: Any) -> Case:
+    """As `as_case`, for answers that must be about the caller's own shape and never about a preset."""
+    return from_settings(lookup(case), keywords) if isinstance(case, str) else as_case(case, **keywords)
 
 
 def settings_of(case: Case) -> dict[str, Any]:
@@ -68,16 +74,19 @@ def python_line(case: Case, function: str = "plan", **options: Any) -> str:
     defaults |= {"chip": DEFAULT_CHIP, "api": "graph"}
     settings = settings_of(case)
     concise = without_repeats(operator, settings, prefer=settings)
-    if settings_of(_from_settings(operator, concise)) != settings:
+    if settings_of(from_settings(operator, concise)) != settings:
         concise = without_repeats(operator, settings)
     kept = {name: value for name, value in concise.items() if value != defaults.get(name)} | options
     return f"av.{function}({', '.join([repr(case.op), *(f'{name}={value!r}' for name, value in kept.items())])})"
 
 
-def _from_settings(operator: Operator, keywords: Settings) -> Case:
+def from_settings(operator: Operator, keywords: Settings) -> Case:
+    """Make a case from keywords alone. Inputs and attributes that are no settings may be given by their IR names."""
     settings = {setting.name: setting for setting in operator.settings}
+    keywords = _with_main_input_renamed(operator, keywords)
+    known = {*settings, *_COMMON_KEYWORDS, *(item.name for item in (*operator.inputs, *operator.attributes))}
     for name in keywords:
-        if name not in settings and name not in _COMMON_KEYWORDS:
+        if name not in known:
             kind = Text(f"keyword for {operator.name}:", f" {operator.name} 参数")
             raise unknown_name(name, kind, name, [*settings, *_COMMON_KEYWORDS])
     given = {name: value for name, value in keywords.items() if value is not None}
@@ -85,13 +94,24 @@ def _from_settings(operator: Operator, keywords: Settings) -> Case:
         if setting.name in given and (clash := next((name for name in setting.replaces if name in given), None)):
             message = Text(f"Give {setting.name} or {clash}, not both.", f"{setting.name} 与 {clash} 只能给出一个。")
             raise CaseError(setting.name, message)
-    values = {name: s.read(given[name]) if name in given else s.default for name, s in settings.items()}
-    for setting in operator.settings:
-        if setting.kind == "shape" and values[setting.name] is None:
+        if setting.kind == "shape" and setting.name not in given:
             raise _missing(operator, setting.name)
-    inputs, attrs = operator.build(values)
+    inputs, attrs = operator.build({n: s.read(given[n]) if n in given else s.default for n, s in settings.items()})
+    for name in given.keys() - {*settings, *_COMMON_KEYWORDS}:
+        if name in inputs:
+            inputs = {**inputs, name: replace(inputs[name], shape=integers(name, given[name]))}
+        else:
+            attrs = {**attrs, name: given[name]}
     platform = _platform(Platform.of(), given)
     return _completed(Case(operator.name, inputs, attrs, platform, given.get("api", "graph"), name=given.get("name")))
+
+
+def _with_main_input_renamed(operator: Operator, keywords: Settings) -> Settings:
+    """The first input's shape is the first setting, whatever the IR calls it."""
+    own, short = operator.inputs[0].name, operator.settings[0].name
+    if own == short or own not in keywords:
+        return keywords
+    return {name: value for name, value in keywords.items() if name != own} | {short: keywords[own]}
 
 
 def _changed(case: Case, keywords: Settings) -> Case:
@@ -101,7 +121,7 @@ def _changed(case: Case, keywords: Settings) -> Case:
     if not own:
         return _completed(replace(case, **common))  # type: ignore[arg-type]
     operator = lookup(case.op)
-    return _from_settings(operator, without_repeats(operator, operator.shorten(case), prefer=own) | own | common)
+    return from_settings(operator, without_repeats(operator, operator.shorten(case), prefer=own) | own | common)
 
 
 def _platform(base: Platform, keywords: Settings) -> Platform:

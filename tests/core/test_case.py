@@ -83,6 +83,18 @@ def test_an_array_is_not_taken_for_its_shape():
         av.run("BNTrainingReduce", x=np.zeros((2, 3, 4, 5), np.float16))
 
 
+def test_the_short_form_takes_ir_names_too():
+    assert av.case("MaxPoolGrad", x1=(1, 8, 8, 2), grad=(1, 4, 4, 2)) == av.case("MaxPoolGrad", x=(1, 8, 8, 2))
+    assert av.case("MaxPoolGradWithArgmax", x=(1, 8, 8, 2), include_batch_in_index=True).attrs["include_batch_in_index"]
+    for call, field in (
+        (lambda: av.plan("MaxPoolGrad", x=(1, 8, 8, 2), grad=(1, 3, 3, 2)), "grad"),
+        (lambda: av.plan("MaxPoolGrad"), "x"),
+    ):
+        with pytest.raises(av.CaseError) as caught:
+            call()
+        assert caught.value.field == field
+
+
 def test_keywords_change_a_case():
     case = av.case(stem(), x=(8, 56, 56, 64), cores=8)
     assert (case.inputs["grad"].shape, case.attrs["padding"]) == ((8, 28, 28, 64), "SAME")

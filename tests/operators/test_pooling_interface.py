@@ -40,7 +40,7 @@ def test_a_window_can_be_written_in_several_ways(op, layout, stored):
         ({"dtype": "int8"}, "dtype", "float16"),
         ({"x": (4, 4)}, "x", "4 sizes"),
         ({"x": (1, 0, 4, 1)}, "x", "at least 1"),
-        ({"x1": (1, 4, 4, 1)}, "x1", "Did you mean 'x'"),
+        ({"xs": (1, 4, 4, 1)}, "xs", "Did you mean 'x'"),
     ],
 )
 def test_the_short_form_names_the_keyword_at_fault(op, keywords, field, words):
