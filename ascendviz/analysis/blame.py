@@ -78,7 +78,7 @@ class TileBlame(Blame):
         self.counts[tile.core, tile.index] += count
         if self.largest_box is None or volume(box) > volume(self.largest_box):
             self.largest_box = box
-        local = np.indices(marks.shape, sparse=True)
+        local: tuple[np.ndarray, ...] = np.indices(marks.shape, sparse=True)
         index = [positions + span.start for positions, span in zip(local, shared, strict=True)]
 
         def deepest(depths: np.ndarray) -> int:

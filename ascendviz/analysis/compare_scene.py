@@ -23,7 +23,7 @@ _FEW_TILES, _MANY_TILES = 8, 72
 _RING = 26  # px, around a fault too small to find by eye
 _CROSSED_FROM = 8  # px
 # The owner is the same all along an axis that lies behind the cells, but mismatches are not.
-_BEHIND = Text("same for all", "均相同"), Text("red if wrong for any", "有一处错误即标红")
+_SAME_BEHIND, _ANY_BEHIND = Text("same for all", "均相同"), Text("red if wrong for any", "有一处错误即标红")
 
 
 def draw(plan: Plan, verdict: Verdict, options: Options) -> Scene:
@@ -146,5 +146,5 @@ def _explain(sheet: Sheet, verdict: Verdict, blame: Blame, is_all: bool) -> None
         key = Text("red: a sample of the wrong elements", "红色：错误元素的抽样")
     for number, panel in enumerate(sheet.panels):
         if panel.name == PANEL:
-            axes = [line.replace(*map(str, _BEHIND)) for line in panel.note.split("\n")[1:]]
+            axes = [line.replace(str(_SAME_BEHIND), str(_ANY_BEHIND)) for line in panel.note.split("\n")[1:]]
             sheet.panels[number] = replace(panel, note="\n".join([str(key), *axes]))

@@ -17,6 +17,7 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.operators.kernels.arrays import Arrays, numpy_dtype
 from ascendviz.operators.kernels.tile_reads import part, taking_all
+from ascendviz.operators.registry import lookup
 from ascendviz.operators.running import MAX_BYTES, check_size, inputs_for, kernel_of
 
 BLOCK_SIZE = 2**19
@@ -64,7 +65,8 @@ class Reference:
         # Zeros take no memory, and let the given arrays be checked as a complete set.
         blanks = {name: _zeros(case.inputs[name]) for name in absent}
         arrays = inputs_for(case, {**given, **blanks}, max_bytes=self.max_bytes, runs=False)
-        missing = [name for name in absent if name in reads or len(case.inputs[name].shape) == 1]
+        bounds = [setting.name for setting in lookup(case.op).settings if setting.kind == "ints"]
+        missing = [name for name in absent if name in reads or name in bounds]
         if missing and hasattr(kernel := kernel_of(case), "derive") and next(iter(arrays)) not in absent:
             derived = {name: array for name, array in kernel.derive(case, arrays).items() if name in missing}
             arrays, missing = arrays | derived, [name for name in missing if name not in derived]

@@ -131,7 +131,7 @@ def judge(name: str, actual: np.ndarray, reference: Reference, tally: Tally) -> 
         if not verdict.wrong:
             return verdict
         plan, rng, sample = reference.plan, np.random.default_rng(0), []
-        blame = plan and (SlabBlame if is_reduction(plan) else TileBlame)(plan, name)
+        blame = (SlabBlame if is_reduction(plan) else TileBlame)(plan, name) if plan else None
         for block in with_progress(suspects, len(suspects), Text(f"Locating in {name}", f"正在定位 {name}")):
             is_wrong = tally.mismatches(*pair(block))
             if (flat := np.flatnonzero(is_wrong)).size:

@@ -35,7 +35,7 @@ class Coverage:
         skipped = []
         for entry in entries:
             try:
-                plan = entry.case and plan_of(entry.case)
+                plan = plan_of(entry.case) if entry.case else None
             except CaseError as error:
                 plan, entry = None, replace(entry, error=error)
             if plan is None:

@@ -45,7 +45,7 @@ def test_each_fault_gets_its_diagnosis(case, fault, expected):
 
 def test_the_report_names_the_tail_of_the_last_core():
     case = av.case("Add", x=(1000, 1003), tile_length=3136)
-    report = str(av.compare(case, av.simulate(case, fault="skipped_tail")))
+    report = str(av.compare(case, av.simulate(case, fault="skipped_tail", core=63)))
     assert "y fails by stat_rel_err" in report
     assert "Every wrong element is in the last tile of core 63, a tail." in report
 

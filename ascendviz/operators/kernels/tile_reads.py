@@ -11,7 +11,7 @@ for a reduction, what that box adds to the outputs. The module may also have:
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,8 @@ class Slab(NamedTuple):
 
 def part(array: np.ndarray, box: Box) -> np.ndarray:
     """Return a box of an array as a view, at rank 0 too."""
-    return array[(*(slice(span.start, span.stop, span.step) for span in box), ...)]
+    index: Any = (*(slice(span.start, span.stop, span.step) for span in box), ...)
+    return array[index]
 
 
 def taking_all(inputs: Arrays) -> Take:
@@ -48,8 +49,9 @@ def taking_only(inputs: Arrays, reads: Sequence[Region]) -> Take:
         if any(all(map(_holds, other, box)) for other in loaded):
             return values
         is_loaded = np.zeros(values.shape, bool)
+        outer: Any = np.logical_and.outer
         for other in loaded:
-            is_loaded |= reduce(np.logical_and.outer, map(_members, other, box), np.True_)
+            is_loaded |= reduce(outer, map(_members, other, box), np.True_)
         seen = np.zeros_like(values)
         seen[is_loaded] = values[is_loaded]
         return seen

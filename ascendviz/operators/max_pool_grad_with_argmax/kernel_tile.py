@@ -24,11 +24,12 @@ def _in_patch(argmax: np.ndarray, image_shape: tuple[int, ...], patch: Box) -> n
     """Count offsets from the patch instead of the image; -1 for one that lies outside."""
     if tuple(map(len, patch)) == image_shape:
         return argmax
-    rest, local, pitch, is_inside = argmax.astype(np.int64), np.int64(0), 1, np.True_
+    rest, local, pitch = argmax.astype(np.int64), np.zeros(argmax.shape, np.int64), 1
+    is_inside = np.ones(argmax.shape, bool)
     for size, span in zip(reversed(image_shape), reversed(patch), strict=True):
         outer = rest // size
         position, rest = rest - outer * size - span.start, outer
-        is_inside = is_inside & (position >= 0) & (position < len(span))
+        is_inside &= (position >= 0) & (position < len(span))
         local, pitch = local + position * pitch, pitch * len(span)
     return np.where(is_inside & (rest == 0), local, -1)
 

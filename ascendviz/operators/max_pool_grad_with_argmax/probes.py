@@ -5,12 +5,15 @@ from itertools import product
 
 from ascendviz.core.operator import Settings
 
-_PLAIN, _OVERLAPPING = {"ksize": 2}, {"ksize": 3, "strides": 2, "padding": "SAME"}
-_WIDE_WINDOW = {"ksize": 64, "strides": 1, "padding": "SAME"}
+_WINDOWS: tuple[Settings, ...] = (
+    {"ksize": 2},
+    {"ksize": 3, "strides": 2, "padding": "SAME"},
+    {"ksize": 64, "strides": 1, "padding": "SAME"},
+)
 
 
 def probes() -> Iterator[Settings]:
-    for window, channels in product((_PLAIN, _OVERLAPPING, _WIDE_WINDOW), (2, 8, 16, 64)):
+    for window, channels in product(_WINDOWS, (2, 8, 16, 64)):
         for images, side in product((1, 64), (4, 8, 16, 32, 64, 128)):
             yield {"x": (images, side, side, channels), "dtype": "float16", **window}
         for columns in (4, 4096):  # the keys for 64-bit indices need an image of 2³¹ elements

@@ -6,7 +6,7 @@ from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box
 from ascendviz.core.plan import Plan
 from ascendviz.operators.kernels.arrays import Arrays
-from ascendviz.operators.kernels.tile_reads import Take
+from ascendviz.operators.kernels.tile_reads import Take, part
 from ascendviz.operators.strided_slice import rules
 from ascendviz.operators.strided_slice.kernel import with_lists
 from ascendviz.operators.strided_slice.schedule import Blocks, Threads
@@ -17,8 +17,10 @@ READS = ("x",)
 def prepare(plan: Plan, inputs: Arrays) -> Arrays:
     """The plan puts an index that arrives at run time at 0, so start that axis of x there."""
     ranges, fetched = rules.validate(with_lists(plan.case, inputs)).ranges, _selection(plan).fetched
-    starts = (slice(span.start if axis in fetched else 0, None) for axis, span in enumerate(ranges))
-    return {"x": inputs["x"][(*starts, ...)]}
+    box = tuple(
+        range(ranges[axis].start if axis in fetched else 0, size) for axis, size in enumerate(inputs["x"].shape)
+    )
+    return {"x": part(inputs["x"], box)}
 
 
 def compute(plan: Plan, box: Box, take: Take) -> dict[str, np.ndarray]:
@@ -27,9 +29,9 @@ def compute(plan: Plan, box: Box, take: Take) -> dict[str, np.ndarray]:
         places = next(spans) if pairing.makes_axis else range(1)
         if pairing.axis is not None:
             picked.append(selection.ranges[pairing.axis][places.start : places.stop])
-    ways = [slice(None, None, 1 if span.step > 0 else -1) for span in picked]
+    backwards = tuple(axis for axis, span in enumerate(picked) if span.step < 0)
     loaded = take("x", tuple(_ascending(span) for span in picked))
-    return {"y": loaded[(*ways, ...)].reshape(tuple(map(extent, box)))}
+    return {"y": np.flip(loaded, backwards).reshape(tuple(map(extent, box)))}
 
 
 def _ascending(span: range) -> range:

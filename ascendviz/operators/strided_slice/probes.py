@@ -8,5 +8,5 @@ from ascendviz.core.operator import Settings
 
 def probes() -> Iterator[Settings]:
     indices = ("[:, 1:-1]", "[..., 1:-1]", "[:, 1:-1, 1:-1]", "[::-1]", "[..., ::2]", "[0, 1:]")
-    for shape, index in product(((4, 6), (1, 40), (16, 40), (16, 161), (4, 6, 24), (128, 6, 24)), indices):
+    for shape, index in product(((40,), (4, 6), (16, 40), (16, 161), (4, 6, 24), (128, 6, 24)), indices):
         yield {"x": shape, "index": index}
