@@ -119,7 +119,7 @@ def test_only_ci_insists_on_the_runtime(ci, fails, monkeypatch, tmp_path):
 
 def test_examples_show_what_they_really_give():
     page = "```python run\nimport warnings\nn = 6\nwarnings.warn('careful')\n```\n\n```python run\nprint(n)\nn * 7\n```"
-    shown = re.findall(r"no-copy }\n(.*?)```", examples.run_all(page, "page.md"), re.DOTALL)
+    shown = re.findall(r"av-output.*?\n(.*?)```", examples.run_all(page, "page.md"), re.DOTALL)
     assert shown == ["UserWarning: careful\n", "6\n42\n"]
     with pytest.raises(ZeroDivisionError):
         examples.run_all("```python run\n1 / 0\n```", "page.md")

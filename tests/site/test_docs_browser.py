@@ -310,6 +310,8 @@ def test_an_edit_gives_the_tiling_key_that_python_gives(playground):
 
 def test_a_mask_switch_rewrites_the_index(playground):
     enter(playground, operator="strided_slice", x="6, 8", index="[1:4, 2:7]")
+    for key in ("x", "Backspace"):
+        playground.press('[name="index"]', key)
     click(playground, '[data-mask="begin_mask"][data-bit="1"]')
     assert playground.input_value('[name="index"]') == "[1:4, :7]"
     assert playground.input_value('[name="begin_mask"]') == "2"

@@ -33,7 +33,10 @@ def _result(code: str, source: str, namespace: dict[str, Any]) -> str:
             value = eval(compile(ast.Expression(last.value), source, "eval"), namespace)
         if value is not None and not isinstance(value, View | Verdict):
             print(value if isinstance(value, str) else repr(value))
-    text = printed.getvalue() and f"\n```{{ .text .av-output .no-copy }}\n{printed.getvalue()}```\n"
+    text = (
+        printed.getvalue()
+        and f"\n```{{ .text .av-output .no-copy data-search-exclude=true }}\n{printed.getvalue()}```\n"
+    )
     if isinstance(value, Verdict):
         text, value = f"{text}\n{value.words_html()}\n", value.view
     return text + (f"\n{live.view_html(value)}\n" if isinstance(value, View) else "")

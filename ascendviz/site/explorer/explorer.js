@@ -29,6 +29,10 @@ class Explorer {
     form.addEventListener("input", ({ target }) => {
       if (target.closest(".av-setting")) this.typed.set(target.name, target.value);
     });
+    // Text that was typed and taken back makes no change event.
+    form.addEventListener("focusout", ({ target: { name, value } }) => {
+      if (!this.pending && value === this.frame.texts[name]) this.typed.delete(name);
+    });
     form.addEventListener("change", ({ target: { name, value } }) => {
       if (name === "operator") this.openPreset(value, null, this.frame.view);
       else if (name === "preset") this.pick(value);

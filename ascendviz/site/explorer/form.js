@@ -14,7 +14,7 @@ function fillForm(form, frame, untouched, words) {
     control.setAttribute("aria-invalid", frame.problem?.control === name);
   }
   form.querySelector('[name="operator"]').value = frame.operator;
-  form.querySelector('[name="preset"]').value = frame.preset;
+  form.querySelector('[name="preset"]').value = Object.keys(frame.edits).length ? "" : frame.preset;
   for (const tab of form.querySelectorAll("[data-view]")) {
     tab.setAttribute("aria-pressed", tab.dataset.view === frame.view);
   }
