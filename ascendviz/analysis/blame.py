@@ -9,13 +9,14 @@ import numpy as np
 
 from ascendviz.analysis.runs import place_in_run
 from ascendviz.analysis.simulate import tile_kernel
-from ascendviz.core.arithmetic import extent, unravel
+from ascendviz.core.arithmetic import BLOCK_BYTES, extent, unravel
 from ascendviz.core.boxes import Box, clip, corner, volume
 from ascendviz.core.plan import Plan
 from ascendviz.core.tiles import Interleaved, Tile
 from ascendviz.operators.kernels.tile_reads import Slab, part
 
 MAX_TILES = 100_000  # past this many, a fault is not one of particular tiles, and mapping it only takes time
+MOST_EDGE_SHARE = 0.8  # of a tile; a border that takes more is no border
 EDGES = ("start", "end", "either")
 
 
@@ -40,6 +41,8 @@ class Blame:
 @dataclass
 class TileBlame(Blame):
     """For tiles that write the output."""
+
+    is_all_over: bool = False  # a full tile is wrong too deep inside for any pattern, so depths no longer matter
 
     @cached_property
     def has_windows(self) -> bool:
@@ -76,6 +79,12 @@ class TileBlame(Blame):
         if not (count := int(np.count_nonzero(marks))):
             return
         self.counts[tile.core, tile.index] += count
+        if not self.is_all_over:
+            self._measure_depths(tile, box, shared, marks)
+            is_deep = self.from_run_end > BLOCK_BYTES and min(map(self.edge_share, EDGES)) > MOST_EDGE_SHARE
+            self.is_all_over = is_deep and not tile.is_tail
+
+    def _measure_depths(self, tile: Tile, box: Box, shared: Box, marks: np.ndarray) -> None:
         if self.largest_box is None or volume(box) > volume(self.largest_box):
             self.largest_box = box
         local: tuple[np.ndarray, ...] = np.indices(marks.shape, sparse=True)

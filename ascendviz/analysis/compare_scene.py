@@ -12,7 +12,8 @@ from ascendviz.core.boxes import corner, point
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.scenes import tiles
-from ascendviz.scenes.model import Area, Label, Options, Scene, Step
+from ascendviz.scenes.lettering import text_width
+from ascendviz.scenes.model import Area, Label, Mark, Options, Scene, Step
 from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_map import PANEL, TileMap
@@ -78,6 +79,7 @@ def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap) ->
         if len(outlines) <= _FEW_TILES and max(areas[0].width, areas[0].height) < _RING / 2:
             ring = Area(PANEL, *areas[0].at().moved(-_RING / 2, -_RING / 2)[1:], _RING, _RING)
             sheet.rect(ring, stroke="bad", weight=2, radius=_RING / 2, role="ring")
+    _clear_labels(sheet, marked)
     _mark_lanes(sheet, blame)
     _explain(sheet, verdict, blame, is_all)
     if not isinstance(blame, SlabBlame) and len(blame.counts) > 1:
@@ -125,6 +127,19 @@ def _wrong_elements(verdict: Verdict, blame: Blame, tile_map: TileMap) -> tuple[
     areas = (area for position in shown for area in tile_map.areas([point(unravel(position, shape))]))
     by_pixel = {(round(area.x / 2), round(area.y / 2)): visible(area) for area in areas}
     return list(by_pixel.values()), verdict.sample.size == verdict.wrong and len(shown) == flat.size
+
+
+def _clear_labels(sheet: Sheet, marked: list[Area]) -> None:
+    """A tile's name gives way to the mismatches under it; the pointer still finds it."""
+    left, top, width, height = np.array([area[1:] for area in marked]).reshape(-1, 4).T
+
+    def is_in_the_way(mark: Mark) -> bool:
+        if not isinstance(mark, Label) or (mark.point.panel, mark.colour, mark.anchor) != (PANEL, "ink", "middle"):
+            return False
+        across = np.abs(left + width / 2 - mark.point.x) < (width + text_width(mark.text, mark.size)) / 2
+        return bool(np.any(across & (np.abs(top + height / 2 - mark.point.y) < height / 2 + mark.size / 4)))
+
+    sheet.marks[:] = [mark for mark in sheet.marks if not is_in_the_way(mark)]
 
 
 def _mark_lanes(sheet: Sheet, blame: Blame) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from ascendviz.core.errors import unknown_name
 from ascendviz.core.harness import Tolerance
 from ascendviz.core.text import Text, counted
+from ascendviz.operators.kernels.arrays import native
 
 METHODS = ("stat_rel_err", "mix_tolerance", "close", "cosine", "binary")
 _ALIASES = {"mixed": "mix_tolerance"}
@@ -77,6 +78,10 @@ class Tally:
 
     def add(self, actual: np.ndarray, expected: np.ndarray) -> bool:
         """Count in a flat block, and say whether it may hold mismatches."""
+        if self.method != "cosine" and actual.dtype == expected.dtype and not _differing(actual, expected).any():
+            self.size += actual.size
+            self.finite += 0 if self.method == "binary" else int(np.count_nonzero(np.isfinite(actual)))
+            return False
         marks = self._measure(actual, expected, counts=True)
         outside, severe = (int(np.count_nonzero(mask)) for mask in marks)
         self.size, self.outside, self.severe = self.size + actual.size, self.outside + outside, self.severe + severe
@@ -121,8 +126,7 @@ class Tally:
 
     def _measure(self, actual: np.ndarray, expected: np.ndarray, *, counts: bool) -> _Marks:
         if self.method == "binary":
-            sides = (np.ascontiguousarray(side, actual.dtype.newbyteorder("=")) for side in (actual, expected))
-            differs = np.not_equal(*(side.view(f"u{side.itemsize}") for side in sides))
+            differs = _differing(actual, expected)
             return _Marks(differs, differs)
         wide = np.result_type(*(np.float32 if side.itemsize <= 4 else side.dtype for side in (actual, expected)))
         a, g = actual.astype(wide), expected.astype(wide)
@@ -195,3 +199,9 @@ class Tally:
             f"{distance} (at most {_MOST_COSINE_DISTANCE}); if it fails, wrong means outside {bounds}",
             f"{distance}（至多 {_MOST_COSINE_DISTANCE}）；未通过时，超出 {bounds} 的元素算作错误",
         )
+
+
+def _differing(actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """Compare bits, in the dtype of `actual`."""
+    sides = (np.ascontiguousarray(side, native(actual.dtype)) for side in (actual, expected))
+    return np.not_equal(*(side.view(f"u{side.itemsize}") for side in sides))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ascendviz.analysis.blame import EDGES, Blame, SlabBlame, TileBlame
+from ascendviz.analysis.blame import EDGES, MOST_EDGE_SHARE, Blame, SlabBlame, TileBlame
 from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div
 from ascendviz.core.boxes import span_text
 from ascendviz.core.dtypes import ELEMENT_BYTES
@@ -12,7 +12,7 @@ from ascendviz.core.text import Text, counted
 from ascendviz.scenes.tile_words import boxes_text
 
 _MOST_CHANCE = 0.05  # that elements picked at random would fit the pattern as well
-_MOST_SPANS = 6
+_MOST_SPANS = 8
 _CHECK_TAILS = Text("Check the tail's length and its loop bound.", "请检查尾块的长度和循环边界。")
 _LACKS = {
     "missing_halo": Text("the halo: the windows that start in an earlier tile", "重叠区（起始于前一分块的窗口）"),
@@ -53,8 +53,9 @@ def cores_text(cores: Sequence[int]) -> Text:
     """
     runs = [[core for _, core in run] for _, run in groupby(enumerate(cores), lambda pair: pair[1] - pair[0])]
     spans = [str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs[:_MOST_SPANS]]
-    spans += ["…"] * (len(runs) > _MOST_SPANS)
-    return Text(f"core{'s' * (len(cores) > 1)} {', '.join(spans)}", f"核 {'、'.join(spans)}")
+    named = Text(f"core{'s' * (len(cores) > 1)} {', '.join(spans)}", f"核 {'、'.join(spans)}")
+    more = sum(map(len, runs[_MOST_SPANS:]))
+    return named + Text(f" and {more} more", f" 等 {len(cores)} 个核") if more else named
 
 
 def _tile_words(blame: Blame) -> Text:
@@ -99,7 +100,7 @@ def _run_ends(blame: Blame, wrong: int) -> Iterator[Pattern]:
 def _borders(blame: TileBlame, wrong: int) -> Iterator[Pattern]:
     edge = min(EDGES, key=blame.edge_share)
     share, depth = blame.edge_share(edge), blame.from_edge[edge]
-    if blame.has_windows != bool(blame.cut_axes) or share > 0.8 or share**wrong > _MOST_CHANCE:
+    if blame.has_windows != bool(blame.cut_axes) or share > MOST_EDGE_SHARE or share**wrong > _MOST_CHANCE:
         return
     if not blame.has_windows and depth > ceil_div(blame.longest_run, 4):
         return

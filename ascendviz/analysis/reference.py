@@ -71,9 +71,9 @@ class Reference:
             derived = {name: array for name, array in kernel.derive(case, arrays).items() if name in missing}
             arrays, missing = arrays | derived, [name for name in missing if name not in derived]
         if missing:
-            names = ", ".join(missing)
+            names, them = ", ".join(missing), "it" if len(missing) == 1 else "them"
             message = Text(
-                f"The reference needs {names}, as the device had it; give that, or the golden outputs.",
+                f"The reference needs {names}, as the device had {them}; give {them}, or the golden outputs.",
                 f"计算参考结果需要设备实际使用的 {names}；请给出该输入，或给出 golden 输出。",
             )
             raise CaseError(missing[0], message)

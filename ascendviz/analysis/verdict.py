@@ -46,7 +46,7 @@ class Verdict:
 
     @property
     def amount(self) -> Text:
-        share = f"{100 * self.wrong / max(1, self.size):.3g}%"
+        share = f"{100 * self.wrong / max(1, self.size):.3g}%" if 10_000 * self.wrong >= self.size else "< 0.01%"
         return Text(
             f"{self.wrong:,} of {counted(self.size, 'element')} ({share}) {'is' if self.wrong == 1 else 'are'} wrong",
             f"{self.size:,} 个元素中有 {self.wrong:,} 个错误（{share}）",

@@ -31,7 +31,8 @@ def load_cases(path: str | PathLike[str]) -> CaseFile:
     content = _content(path)
     if suffix in _TABLES:
         return read_table(path, content)
-    entries = _from_lines(content) if suffix in (".jsonl", ".ndjson") else _from_json(path, content)
+    is_one_list = content.split(b"\n", 1)[0].strip() == b"["
+    entries = _from_lines(content) if suffix in (".jsonl", ".ndjson") and not is_one_list else _from_json(path, content)
     remarks = () if entries else (Text(f"{path.name} holds no cases.", f"{path.name} 中没有用例。"),)
     return CaseFile(path.name, tuple(entries), remarks)
 
@@ -89,7 +90,7 @@ def _from_lines(content: bytes) -> list[Entry]:
 
 def _not_json(error: Exception) -> Text:
     if isinstance(error, RecursionError):
-        return Text("Nested too deeply: a case has at most 5 levels.", "嵌套过深：用例最多只有 5 层。")
+        return Text("Nested too deeply: a case has at most 4 levels.", "嵌套过深：用例最多只有 4 层。")
     return Text(f"Not JSON: {error}.", f"不是 JSON：{error}。")
 
 

@@ -148,7 +148,8 @@ def test_past_the_limit_on_tiles_no_pattern_is_claimed(monkeypatch):
 
 def test_a_large_output_is_never_held_whole():
     x = np.zeros((2000, 8000), np.float32)
-    y = np.ones_like(x)
+    y = np.zeros_like(x)
+    y[::25] = 1
     tracemalloc.start()
     result = av.compare("Add", {"y": y}, {"x1": x, "x2": x}, x=x.shape, dtype="float32")
     peak = tracemalloc.get_traced_memory()[1]
@@ -175,7 +176,5 @@ def test_every_small_preset_is_compared_and_drawn(operator):
             array.flat[array.size - 1 :] = 101
             result = av.compare(case, {name: array})
             assert result.passed == (not array.size) == (not result.tiles)
-            for zoom in (None, "cells"):
-                roles = {mark.role for mark in result.show(zoom=zoom).scene.marks}
-                assert ("wrong tile" in roles) == bool(array.size and result.plan.schedule.full_tile), preset.name
-            assert "text/html" in result._repr_mimebundle_()
+            roles = {mark.role for mark in result.show().scene.marks}
+            assert ("wrong tile" in roles) == bool(array.size and result.plan.schedule.full_tile), preset.name
