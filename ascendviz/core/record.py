@@ -12,7 +12,7 @@ class Phase:
 
     name: Text
     detail: Text
-    cores: range  # those that work in it
+    cores: range | frozenset[int]  # those that work in it
     barrier_after: bool = False
 
 
@@ -38,6 +38,7 @@ class Decision:
     outcome: Text
     answer: bool | None = None  # for a yes-or-no question
     rules_out: tuple[str, ...] = ()  # together, a plan's decisions rule out every other template once
+    otherwise: tuple[str, ...] = ()  # the templates that the other answer leads to, where this one rules out none
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Buffer:
     holds: Text
     data_bytes: int | None = None  # that the largest tile fills with data, the rest being padding; None: scratch
     stage: Text | None = None  # buffers of different stages take turns in the same memory
+    name_zh: str = ""  # for Chinese pictures; a buffer named after its tensor needs none
 
 
 @dataclass(frozen=True)
@@ -102,5 +104,5 @@ _LABELS = {
     "halo": Text("halo re-reads", "重叠区重复读取"),
     "padding": Text("padding waste", "填充浪费"),
     "measured": Text("upstream quirk, measured", "上游特殊行为，实测"),
-    "read": Text("upstream quirk, read only", "上游特殊行为，仅读源码"),
+    "read": Text("upstream quirk, read in the source", "上游特殊行为，仅读源码"),
 }
