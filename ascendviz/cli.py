@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
 
 from ascendviz import __version__
@@ -29,10 +30,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a redirect on Windows would otherwise fail on ✓ or Chinese
         sys.stdout.reconfigure(encoding="utf-8")
     words = list(sys.argv[1:] if argv is None else argv)
-    parser = _parser(words[0] if words else "")
-    arguments, arguments_left = parser.parse_known_args(_with_negatives_attached(words))
+    parser, command = _parsers(words[0] if words else "")
+    arguments, arguments_left = parser.parse_known_args(_with_numbers_attached(words))
     if arguments_left and not getattr(arguments, "passes_on", False):
-        parser.error(f"unrecognized arguments: {' '.join(arguments_left)}")
+        word = arguments_left[0].partition("=")[0]
+        nearest = get_close_matches(word, re.findall(r"--[\w-]+", command.format_usage()), n=1)
+        command.error(f"unrecognized argument {word}" + "".join(f"; did you mean {option}?" for option in nearest))
     arguments.passed_on = arguments_left
     with speaking(arguments.lang):
         try:
@@ -45,18 +48,20 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 2 if isinstance(error, UnusableError | OSError) else 1
 
 
-def _with_negatives_attached(words: Sequence[str]) -> list[str]:
-    """argparse takes the list in `--begin -3,0` for an option; `--begin=-3,0` it understands."""
+def _with_numbers_attached(words: Sequence[str]) -> list[str]:
+    """argparse stumbles over `--begin -3,0` and `--x 32 64`; `--begin=-3,0` and `--x=32,64` it understands."""
     joined: list[str] = []
     for word in words:
-        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-\d", word):
-            joined[-1] += f"={word}"
+        is_numbers = re.fullmatch(r"-?\d[-\d,]*", word)
+        if is_numbers and joined and re.fullmatch(r"--[\w-]+(=-?\d[-\d,]*)?", joined[-1]):
+            joined[-1] = joined[-1].rstrip(",") + ("," if "=" in joined[-1] else "=") + word
         else:
             joined.append(word)
     return joined
 
 
-def _parser(chosen: str) -> argparse.ArgumentParser:
+def _parsers(chosen: str) -> tuple[argparse.ArgumentParser, argparse.ArgumentParser]:
+    """Return the whole parser, and the chosen command's."""
     parser = argparse.ArgumentParser(
         prog="ascendviz", description="See what Ascend operators do and how they are tiled."
     )
@@ -69,4 +74,4 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             command.configure(subparser)
             subparser.add_argument("--lang", choices=LANGUAGES, help="language of explanations and messages")
             subparser.set_defaults(run=command.run)
-    return parser
+    return parser, subparsers.choices.get(chosen, parser)

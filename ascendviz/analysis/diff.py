@@ -38,6 +38,9 @@ def draw(left: Plan, right: Plan) -> Scene:
     rows = [*settings, *_paired(_outcome(left), _outcome(right)), *_turning_points(left, right), *fields[:_MOST_FIELDS]]
     changed = joined(Text("; ", "；"), (f"{row.name} {row.left} → {row.right}" for row in settings[:4]))
     summary = "A: " + tile_summary(left) + " B: " + tile_summary(right)
+    if left.tiling_key != right.tiling_key:
+        one, other = (f"{plan.template} (key {plan.tiling_key})" for plan in (left, right))
+        summary = Text(f"A gets {one}, and B {other}.", f"A 使用 {one}，B 使用 {other}。")
     sheet.step(summary, changed if settings else Text("The cases are the same.", "两个用例相同。"))
     height = _draw_table(sheet, rows)
     note = Text("≠ marks a difference", "≠ 表示不同")

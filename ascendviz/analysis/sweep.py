@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, must_be, quoted
 from ascendviz.core.parsing import integers
+from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
@@ -68,6 +69,7 @@ class Survey:
     parameters: tuple[Parameter, ...]
     points: Mapping[Place, Point]
     origin: Place | None  # of the case that was varied, if it is among the points
+    axis_names: Mapping[tuple[str, int], str]  # by keyword and entry, where an axis has a meaning
 
     def case(self, place: Place) -> Case:
         return _case(self.op, self.settings, self.parameters, self.points[place].values)
@@ -117,7 +119,7 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
 
     operator = lookup(case if isinstance(case, str) else as_case(case).op)
     parameters, fixed = _split(keywords, {control.name: control.kind for control in controls_of(operator)})
-    if isinstance(case, str) and any(isinstance(value, tuple) for value in fixed.values()):
+    if isinstance(case, str) and any(isinstance(value, tuple) and None in value for value in fixed.values()):
         settings, own = fixed, None
     else:
         base = as_case(case, **{name: v for name, v in fixed.items() if all(p.keyword != name for p in parameters)})
@@ -128,17 +130,23 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
             settings = {name: value for name, value in settings.items() if name not in ("cores", "ub_bytes")}
     parameters = [_with_entries_checked(parameter, settings) for parameter in parameters]
     places = list(product(*(range(len(parameter.values)) for parameter in parameters)))
-    points = {}
+    points, names = {}, dict[tuple[str, int], str]()
     for place in tqdm(places, desc="sweep", unit=" plans", delay=_QUIET_SECONDS, mininterval=0.5, leave=False):
         values = tuple(parameter.values[position] for parameter, position in zip(parameters, place, strict=True))
         try:
             plan = plan_of(_case(operator.name, settings, parameters, values))
             points[place] = Point(values, plan.template, plan.tiling_key, plan.busy_cores, plan.case.platform.cores)
+            names = names or _axis_names(plan)
         except CaseError as error:
             points[place] = Point(values, error=error.message)
     if all(point.error for point in points.values()):
         plan_of(_case(operator.name, settings, parameters, points[places[0]].values))  # raises the first one's error
-    return Survey(operator.name, settings, tuple(parameters), points, _origin(own, parameters))
+    return Survey(operator.name, settings, tuple(parameters), points, _origin(own, parameters), names)
+
+
+def _axis_names(plan: Plan) -> dict[tuple[str, int], str]:
+    keyword = lookup(plan.case.op).settings[0].name
+    return {(keyword, axis): "" if name == f"d{axis}" else name for axis, name in enumerate(plan.schedule.owned.names)}
 
 
 def _case(op: str, settings: Mapping[str, Any], parameters: Sequence[Parameter], values: Sequence[Any]) -> Case:
@@ -170,6 +178,10 @@ def _split(keywords: Mapping[str, Any], kinds: Mapping[str, str]) -> tuple[list[
             series.append((name, (), value))
         else:
             fixed[name] = value
+    # A list of numbers for a setting that takes one is a single value, unless nothing else varies.
+    listed = [name for name, value in keywords.items() if kinds.get(name) == "ints" and isinstance(value, list)]
+    if not series and len(listed) == 1:
+        series.append((listed[0], (), fixed.pop(listed[0])))
     if not 1 <= len(series) <= 2 or not all(_is_series(values) for _, _, values in series):
         example = "x=(32, range(1, 129), 56, 56), x={1: range(1, 129)}, ksize=range(2, 9)"
         message = Text(

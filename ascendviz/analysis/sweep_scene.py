@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from math import ceil
 from typing import Any
 
-from ascendviz.analysis.sweep import Place, Point, Survey
+from ascendviz.analysis.sweep import Parameter, Place, Point, Survey
 from ascendviz.core.text import Text, joined
 from ascendviz.scenes.lettering import first_that_fits, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Scene, on_owner, owner
@@ -97,6 +98,10 @@ class _Chart:
     def areas(self, place: Place) -> list[Area]:
         raise NotImplementedError
 
+    def axis_name(self, parameter: Parameter) -> str:
+        names = [self.survey.axis_names.get((parameter.keyword, entry), "") for entry in parameter.entries]
+        return f"{parameter.name} ({', '.join(names)})" if any(names) else parameter.name
+
     def colour(self, point: Point) -> str:
         return "hatch" if point.template is None else owner(self.templates.index(point.template))
 
@@ -117,7 +122,7 @@ class _Chart:
         for position in _ticks(values, plot.width, lambda value: text_width(str(value), 10) + 10):
             place = plot.at((position + 0.5) / len(values), 1).moved(down=10)
             self.sheet.label(place, str(values[position]), size=10, colour="muted")
-        self.sheet.label(plot.at(0.5, 1).moved(down=25), f"{self.across.name} →", size=11)
+        self.sheet.label(plot.at(0.5, 1).moved(down=25), f"{self.axis_name(self.across)} →", size=11)
         x, y = 0.0, plot.y + plot.height + 40
         for index, (colour, letter, name) in enumerate(entries):
             width = 32 + text_width(str(name), 11)
@@ -198,7 +203,11 @@ class _Maps(_Chart):
         self._draw_counts()
         self._draw_cliffs()
         self._letter_templates(by_template)
-        shades = [(colour, "", name) for _, colour, name in _SHADES]
+        chips = {point.cores for point in survey.points.values() if not point.error}
+        shades = [
+            (colour, "", f"≥ {ceil(least * min(chips))}" if len(chips) == 1 and 0 < least < 1 else name)
+            for least, colour, name in _SHADES
+        ]
         for plot, title, note, entries in (
             (
                 self.plots[0],
@@ -214,7 +223,7 @@ class _Maps(_Chart):
             ),
         ):
             sheet.rect(plot, stroke="grid")
-            sheet.label(plot.at(0, 0).moved(-plot.x, -11), f"↑ {self.down.name}", size=11, anchor="start")
+            sheet.label(plot.at(0, 0).moved(-plot.x, -11), f"↑ {self.axis_name(self.down)}", size=11, anchor="start")
             for row in _ticks(self.down.values, plot.height, lambda _: 16):
                 place = plot.at(0, 1 - (row + 0.5) / self.rows).moved(-4)
                 sheet.label(place, str(self.down.values[row]), size=10, colour="muted", anchor="end")

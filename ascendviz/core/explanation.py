@@ -73,7 +73,7 @@ def tile_summary(plan: "Plan") -> Text:
     where = f"{len(counts)} of {cores} cores" if len(counts) < cores else counted(cores, "core")
     return Text(
         f"{counted(total, 'tile')} on {where}" + (f", {each} on each." if len(counts) > 1 else "."),
-        f"共 {total:,} 个分块，{cores} 个核中 {len(counts)} 个在工作，每核 {each} 个。",
+        f"共 {total:,} 个分块，{cores} 个核{'全部' if len(counts) == cores else f'中 {len(counts)} 个在'}工作，每核 {each} 个。",
     )
 
 
@@ -135,7 +135,7 @@ def _as_text(section: _Section) -> str:
 
 def _as_html(section: _Section) -> str:
     def cell(words: Text | str, attributes: str = "") -> str:
-        return f"<td{attributes}>{escape(str(words))}</td>"
+        return f"<td{attributes}>{'<br>'.join(escape(str(words)).splitlines())}</td>"
 
     has_working = any(row.working for row in section.rows)
     has_outcome = any(row.outcome for row in section.rows)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from ascendviz.core import parsing
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
-from ascendviz.core.errors import CaseError
+from ascendviz.core.errors import CaseError, one_of
 from ascendviz.core.plan import Plan
 from ascendviz.core.record import Quirk, Template
 from ascendviz.core.text import Text
@@ -63,7 +63,7 @@ class Setting:
         if self.kind == "dtype":
             return dtype_name(value)
         if self.kind == "choice":
-            text = parsing.string(self.name, value).strip()
+            text = value.strip() if isinstance(value, str) else one_of(self.name, value, self.choices)
             return next((choice for choice in self.choices if choice.lower() == text.lower()), text)
         if self.kind == "shape" and getattr(value, "ndim", 1) > 1:
             message = Text(

@@ -14,7 +14,8 @@ from ascendviz.core.text import Text
 MAX_LIST_LENGTH = 64
 _MAX_BITS = 128
 _MAX_TYPED_LENGTH = 2000
-_INTEGER = re.compile(r"[+-]?(0b[01]{1,64}|0x[0-9a-f]{1,16}|\d{1,38})")
+_INTEGER = re.compile(r"[+-]?(0b[01]{1,64}|0x[0-9a-f]{1,16}|\d{1,38}|\d{1,3}(,\d{3}){1,11})")
+_NAME_BEFORE_LIST = re.compile(r"^[a-z][\w.]*\s*(?=[\[(])")  # y[3, 5], torch.Size([3, 5])
 _SEPARATOR = re.compile(r"\s*(?:[,;、×*]|(?<=\d)x(?=\s*\d)|\sx\s)\s*|\s+")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -33,7 +34,7 @@ def integer(field: str, value: Any, *, subject: str | None = None) -> int:
     if type(value) is int and value.bit_length() <= _MAX_BITS:
         return value
     if isinstance(value, str) and _INTEGER.fullmatch(text := typed(value).lower()):
-        return int(text, 0 if "b" in text or "x" in text else 10)
+        return int(text.replace(",", ""), 0 if "b" in text or "x" in text else 10)
     if not isinstance(value, bool):
         try:
             number = operator.index(value)
@@ -43,7 +44,7 @@ def integer(field: str, value: Any, *, subject: str | None = None) -> int:
             if number.bit_length() <= _MAX_BITS:
                 return number
             value = f"{number.bit_length()} bits"
-    raise must_be(field, value, Text("a whole number of at most 38 digits", "不超过 38 位的整数"), subject=subject)
+    raise must_be(field, value, Text("a whole number, such as 64", "整数，例如 64"), subject=subject)
 
 
 def integers(field: str, value: Any, *, subject: str | None = None) -> tuple[int, ...]:
@@ -54,17 +55,14 @@ def integers(field: str, value: Any, *, subject: str | None = None) -> tuple[int
     """
     items: Any = value if isinstance(value, Iterable) and not isinstance(value, Mapping | set) else [value]
     if isinstance(value, str) and len(value) <= _MAX_TYPED_LENGTH:
-        text = typed(value).lower().strip("[]() ").removesuffix(",")
+        text = _NAME_BEFORE_LIST.sub("", typed(value).lower()).strip("[]() ").removesuffix(",")
         items = _SEPARATOR.split(text) if text else []
     try:
         if len(items) <= MAX_LIST_LENGTH:
             return tuple(integer(field, item) for item in items)
     except (TypeError, ValueError):
         pass
-    rule = Text(
-        f"up to {MAX_LIST_LENGTH} whole numbers, such as 32, 64, 56, 56",
-        f"不超过 {MAX_LIST_LENGTH} 个整数，例如 32, 64, 56, 56",
-    )
+    rule = Text(f"up to {MAX_LIST_LENGTH} whole numbers, between commas", f"以逗号分隔的至多 {MAX_LIST_LENGTH} 个整数")
     raise must_be(field, value, rule, subject=subject)
 
 

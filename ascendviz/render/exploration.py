@@ -8,6 +8,8 @@ from typing import Any
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError
 from ascendviz.core.operator import Operator, Setting
+from ascendviz.core.parsing import integer
+from ascendviz.core.platform import DEFAULT_CHIP
 from ascendviz.core.text import Text, language, speaking
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
@@ -16,6 +18,8 @@ from ascendviz.operators.viewing import scene_of, views_of
 from ascendviz.render import player
 from ascendviz.render.view import read_options
 from ascendviz.scenes.controls import control_text, controls_of, switches
+
+_REAL_LAYER_ELEMENTS = 100_000
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Exploration:
         """The bits of each mask control."""
         settings = settings_of(self.case)
         return {
-            control.name: switches(settings[control.name], len(settings[control.bits_of]))
+            control.name: switches(self._mask(control.name), len(settings[control.bits_of]))
             for control in self.controls
             if control.bits_of
         }
@@ -69,7 +73,9 @@ class Exploration:
     def code(self) -> str:
         """The line of Python that draws this picture."""
         chosen = {name: value for name, value in vars(read_options(**self.options)).items() if value not in (None, {})}
-        return python_line(self.case, "show", view=self.view, **chosen)
+        if not self.scene.costs:
+            chosen.pop("model", None)
+        return python_line(self.case, "show", view=self.view, **chosen, **({"lang": "zh"} if self.lang == "zh" else {}))
 
     @property
     def explanation(self) -> str:
@@ -88,15 +94,33 @@ class Exploration:
             keywords: dict[str, Any] = {other: typed for other, typed in self.edits.items() if typed or other != "chip"}
             if self.edits.get("chip") == "":
                 keywords["platform"] = {"cores": self.case.platform.cores, "ub_bytes": self.case.platform.ub_bytes}
-            self._draw(as_case(self.case, **keywords, name=None), self.view, self._lasting_options)
+            case = as_case(self.case, **keywords, name=None)
+            if self._outgrows_its_toy_chip(case):
+                case = as_case(case, chip=DEFAULT_CHIP)
+            self._draw(case, self.view, self._lasting_options)
         except CaseError as error:
             blamed = (c.name for c in self.controls if c.name in self.edits and error.field in (c.name, *c.fields))
             self.problem = Problem(next(blamed, name), error.message)
         else:
             self.edits, self.problem = {}, None
 
+    def _outgrows_its_toy_chip(self, edited: Case) -> bool:
+        """Whoever types a real layer over a small preset wants the real chip, not the preset's toy one."""
+        before, after = (case.inputs[self.operator.inputs[0].name].size for case in (self.case, edited))
+        toys = [(preset.settings.get("cores"), preset.settings.get("ub_bytes")) for preset in self.operator.presets]
+        chip = edited.platform
+        is_toy = chip == self.case.platform and chip.chip is None and (chip.cores, chip.ub_bytes) in toys
+        return is_toy and before < _REAL_LAYER_ELEMENTS <= after
+
     def flip(self, name: str, bit: int) -> None:
-        self.edit(name, str(settings_of(self.case)[name] ^ 1 << bit))
+        self.edit(name, str(self._mask(name) ^ 1 << bit))
+
+    def _mask(self, name: str) -> int:
+        """What the control holds, even if the case does not yet."""
+        try:
+            return integer(name, self.texts[name])
+        except CaseError:
+            return int(settings_of(self.case)[name])
 
     def open(self, case: Case, view: str | None = None) -> None:
         """Move to another case, keeping the view if its operator has it."""
@@ -107,7 +131,10 @@ class Exploration:
     def look(self, view: str | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Change the view, or some of its options."""
         if view in (None, self.view):
-            self._attempt(self.case, self.view, {**self.options, **(options or {})})
+            merged = {**self.options, **(options or {})}
+            if merged.get("model"):
+                merged["model"] = {**(self.options.get("model") or {}), **merged["model"]}
+            self._attempt(self.case, self.view, merged)
         else:  # views index different tensors, so the element does not carry over
             self._attempt(self.case, str(view), {**self._lasting_options, "core": self.options.get("core")})
 

@@ -2,6 +2,7 @@
 
 const SMALLEST_SCALE = 0.62; // below this the picture scrolls sideways instead
 const SHRINK_BEFORE_WRAPPING = 0.84;
+const DOUBLE_CLICK_MILLISECONDS = 400;
 const SLIDER_NOTCHES = 1000n;
 const THEME_ATTRIBUTES = ["data-jp-theme-light", "data-md-color-scheme"];
 
@@ -42,6 +43,16 @@ class Player {
 
   on(target, type, handler) {
     target?.addEventListener(type, handler, { signal: this.listeners.signal });
+  }
+
+  // JupyterLab swallows the change event that Enter would send.
+  onCommit(target, handler) {
+    this.on(target, "change", handler);
+    this.on(target, "keydown", (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      handler();
+    });
   }
 
   show(step) {
@@ -142,6 +153,7 @@ class Player {
     this.on(this.part("back"), "click", () => this.stepTo(this.step - 1));
     this.on(this.part("next"), "click", () => this.stepTo(this.step + 1));
     this.on(this.part("scrub"), "input", (event) => this.stepTo(Number(event.target.value)));
+    this.on(this.part("whole"), "click", () => this.plot.fit());
     this.on(this.part("keys"), "click", () => this.part("help").toggleAttribute("hidden"));
   }
 
@@ -163,7 +175,9 @@ class Player {
       this.root.focus({ preventScroll: true });
       if (Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) > 5) return;
       const spot = this.pointer.under(event);
-      if (!spot && this.plot.isZoomed) this.plot.fit();
+      const isDouble = event.timeStamp - this.clickedAt < DOUBLE_CLICK_MILLISECONDS;
+      this.clickedAt = event.timeStamp;
+      if (this.plot.isZoomed && (isDouble || !spot)) this.plot.fit();
       this.pointer.pin(spot);
       if (spot?.opens) this.onOptions?.(spot.opens);
     });
@@ -179,13 +193,13 @@ class Player {
       const spot = this.pointer.find(target.value);
       this.pointer.pin(spot);
       if (spot || !target.value.trim()) return;
-      if (this.onOptions) this.onOptions({ element: target.value, zoom: "cells" });
+      if (this.onOptions) this.onOptions({ element: target.value, zoom: "cells", core: null });
       else this.pointer.say(this.scene.words.absent);
     });
-    const costs = [...this.root.querySelectorAll("[data-cost]")];
     const typed = (text) => (Number.isFinite(Number(text)) ? Number(text) : text);
-    const model = () => Object.fromEntries(costs.map(({ dataset, value }) => [dataset.cost, typed(value)]));
-    for (const cost of costs) this.on(cost, "change", () => this.onOptions({ model: model() }));
+    for (const cost of this.root.querySelectorAll("[data-cost]")) {
+      this.onCommit(cost, () => this.onOptions({ model: { [cost.dataset.cost]: typed(cost.value) } }));
+    }
     for (const slider of this.root.querySelectorAll("[data-axis]")) this.wireSlider(slider);
   }
 
@@ -198,7 +212,7 @@ class Player {
     box.value = this.scene.element[axis];
     range.value = (BigInt(box.value) * notches) / last;
     this.on(range, "input", () => (box.value = (BigInt(range.value) * last) / notches));
-    this.on(slider, "change", () => this.onOptions({ element: this.scene.element.with(axis, box.value) }));
+    this.onCommit(slider, () => this.onOptions({ element: this.scene.element.with(axis, box.value) }));
   }
 
   press(event) {

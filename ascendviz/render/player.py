@@ -141,7 +141,7 @@ def _transport(scene: Scene) -> str:
 
 def _tools(scene: Scene) -> str:
     """`av-live` marks what needs Python behind the picture."""
-    tools = ""
+    tools = f'<button type="button" class="av-whole">{Text("Show all", "显示全图")}</button>'
     if len(scene.zooms) > 1:
         buttons = "".join(
             f'<button type="button" data-zoom="{zoom}" aria-pressed="{str(zoom == scene.zoom).lower()}">'

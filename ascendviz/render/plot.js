@@ -36,7 +36,7 @@ class Plot {
   async draw(layout = this.layout) {
     this.layout = layout;
     const [width, height, origins] = layout;
-    this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    this.frame(0, 0, width, height);
     const pixels = this.stage.getBoundingClientRect();
     if (!this.Plotly || pixels.width < 10) return;
     const traces = [...this.svg.querySelectorAll(".av-base path")].map((path) =>
@@ -65,10 +65,15 @@ class Plot {
     this.stage.classList.add("av-plotted");
   }
 
+  frame(...viewBox) {
+    this.svg.setAttribute("viewBox", viewBox.join(" "));
+    this.stage.closest(".av-player").classList.toggle("av-zoomed", this.isZoomed);
+  }
+
   follow() {
     const [left, right] = this.holder.layout.xaxis.range;
     const [bottom, top] = this.holder.layout.yaxis.range;
-    this.svg.setAttribute("viewBox", `${left} ${top} ${right - left} ${bottom - top}`);
+    this.frame(left, top, right - left, bottom - top);
   }
 
   // Shows a rectangle of the picture, or all of it.
@@ -76,7 +81,7 @@ class Plot {
     const scale = Math.min(1, Math.max(width / this.layout[0], height / this.layout[1]));
     const [wide, high] = [scale * this.layout[0], scale * this.layout[1]];
     const [left, top] = [x + (width - wide) / 2, y + (height - high) / 2];
-    this.svg.setAttribute("viewBox", `${left} ${top} ${wide} ${high}`);
+    this.frame(left, top, wide, high);
     if (!this.holder.data) return;
     this.Plotly.relayout(this.holder, { "xaxis.range": [left, left + wide], "yaxis.range": [top + high, top] });
   }

@@ -31,7 +31,7 @@ class Pointer {
   }
 
   find(text) {
-    const key = text.normalize("NFKC").match(/-?\d+/g)?.join(",");
+    const key = text.normalize("NFKC").replace(/^\s*[a-z]\w*/i, "").match(/-?\d+/g)?.join(",");
     return this.spots.findLast((spot) => spot.key === key) ?? null;
   }
 

@@ -1,6 +1,7 @@
 """A scene as SVG: one step as a still, or all steps for the player to switch between."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from html import escape
 from itertools import groupby
 
@@ -8,7 +9,8 @@ from ascendviz.render.layout import MARGIN, Layout, heading, lay_out
 from ascendviz.render.shapes import Shape, crossing_shapes, panel_shapes
 from ascendviz.render.theme import HAN, font_rules, paint_rules
 from ascendviz.scenes.lettering import wrap
-from ascendviz.scenes.model import Label, Point, Scene
+from ascendviz.scenes.model import Label, Point, Rect, Scene
+from ascendviz.scenes.outlines import visible
 
 BASELINE = 0.35  # ems from the middle of a line of text to its baseline
 _NARROWEST_STILL = 560
@@ -34,6 +36,7 @@ def header(scene: Scene, step: int, width: float) -> tuple[list[Label], float]:
             (scene.subtitle, 11.5, "muted", False, False),
             (caption, 13, "ink", False, False),
             (formula, 11.5, "accent", False, True),
+            ("" if scene.pinned is None else scene.spots[scene.pinned].text, 11.5, "ink", False, True),
         ):
             for line in wrap(text, width - 2 * MARGIN, size * (1.08 if bold else 1), mono=mono):
                 yield line, size, colour, bold, mono
@@ -43,6 +46,20 @@ def header(scene: Scene, step: int, width: float) -> tuple[list[Label], float]:
         labels.append(Label(Point("", MARGIN, top + 0.75 * size), text, colour, size, "start", bold, mono))
         top += 1.5 * size
     return labels, top
+
+
+def with_pin(scene: Scene) -> Scene:
+    """Draw what the player would light up for the pinned spot."""
+    if scene.pinned is None:
+        return scene
+    spot, always = scene.spots[scene.pinned], range(len(scene.steps))
+    outlined = [(area, "accent") for light in spot.lights for area in scene.lights[light]] + [(spot.area, "ink")]
+    marks = [
+        Rect(visible(area), stroke=stroke, weight=weight, steps=always)
+        for area, colour in outlined
+        for stroke, weight in (("paper", 4.5), (colour, 2.2))
+    ]
+    return replace(scene, marks=(*scene.marks, *marks))
 
 
 def still_width(layout: Layout, width: float) -> float:
@@ -65,7 +82,7 @@ def still(scene: Scene, step: int, *, theme: str, width: float, header_height: f
         f'<svg xmlns="http://www.w3.org/2000/svg" class="av-still" role="img" {size} '
         f'viewBox="0 0 {total_width:.0f} {top + layout.height:.0f}"><title>{escape(scene.title)}</title>'
         f'<style>{style}</style><rect class="f-paper" {size}/>{"".join(_text(label) for label in labels)}'
-        f'<g transform="translate(0 {top:.0f})">{body(scene, [layout], step)}</g></svg>'
+        f'<g transform="translate(0 {top:.0f})">{body(with_pin(scene), [layout], step)}</g></svg>'
     )
 
 
@@ -114,7 +131,7 @@ def _path(shape: Shape, timing: str = "") -> str:
 
 def _text(label: Label, timing: str = "") -> str:
     x, y = number(label.point.x), number(label.point.y + BASELINE * label.size)
-    face = " mono" if label.mono else " han" * (max(label.text, default="") >= "\u2e80")
+    face = " mono" * label.mono + " han" * (max(label.text, default="") >= "\u2e80")
     style = (
         f' text-anchor="{label.anchor}"' * (label.anchor != "start")
         + ' font-weight="600"' * label.bold

@@ -95,18 +95,22 @@ class View:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         """No widget, so it outlives its kernel; and an image underneath, for where scripts may not run."""
-        still = svg.still(self.scene, self.scene.poster, theme="auto", width=WIDE)
-        name = f"av-{uuid4().hex}"
+        stills, name = self._stills(), f"av-{uuid4().hex}"
         markup = json.dumps(f"<style>{player.stylesheet()}</style>{self._markup()}", ensure_ascii=False)
         inert = markup.replace("</", "<\\/")
         html = (
-            f'<div id="{name}" class="av-view" style="width:100%"><img alt="{escape(self.scene.title)}" '
-            f'src="data:image/svg+xml;base64,{b64encode(still.encode()).decode()}"></div>'
+            f'<div id="{name}" class="av-view" style="width:100%">{stills["text/html"]}</div>'
             f'<script type="module">{player.script()}\n'
             f'for (const holder of document.querySelectorAll("#{name}")) '
             f"mountPlayer(holder, {{ markup: {inert}, plotly: globalThis.ascendvizPlotly }});</script>"
         )
-        return {"text/html": html, "image/svg+xml": still, "text/plain": repr(self)}
+        return stills | {"text/html": html, "text/plain": repr(self)}
+
+    def _stills(self) -> dict[str, str]:
+        """The poster, for viewers that run no scripts; an untrusted notebook shows only the HTML one."""
+        still = svg.still(self.scene, self.scene.poster, theme="auto", width=WIDE)
+        source = f"data:image/svg+xml;base64,{b64encode(still.encode()).decode()}"
+        return {"text/html": f'<img alt="{escape(self.scene.title)}" src="{source}">', "image/svg+xml": still}
 
     def __repr__(self) -> str:
         return f"<View {self.scene.title}: {self.scene.steps[self.scene.poster].caption}>"

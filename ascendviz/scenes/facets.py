@@ -101,6 +101,9 @@ class Facets:
         ]
         if behind:
             parts.append(Text(f"same for all {', '.join(behind)}", f"沿 {'、'.join(behind)} 均相同"))
+        for axis in (self.rows, self.columns):
+            if axis is not None and len({facet.box[axis] for facet in self.facets}) > 1:
+                parts.append(Text(f"{names[axis]} continues from piece to piece", f"{names[axis]} 分段接续"))
         if cut := ", ".join(f"{slider.name} = {span_text(self.window[slider.axis])}" for slider in self.sliders()):
             parts.append(Text(f"only {cut} is shown", f"仅显示 {cut}"))
         return joined(" · ", parts)

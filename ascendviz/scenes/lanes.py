@@ -1,7 +1,6 @@
 """One lane for each core, with its tiles in order."""
 
 from collections.abc import Callable, Iterable
-from math import prod
 
 from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.core.boxes import volume
@@ -101,7 +100,7 @@ class Lanes:
             sheet.rect(chip._replace(x=chip.x + filled.width, width=chip.width - filled.width), "hatch", role="tail")
         sheet.rect(filled, self._fill(tile.core))
         sheet.rect(chip, stroke="ink", weight=0.7)
-        wordings = [f"{tile.index} {_TAIL}", str(tile.index)][not tile.is_tail :]
+        wordings = [f"{tile.index} ({_TAIL})", str(tile.index)][not tile.is_tail :]
         colour = on_owner(tile.core) if self.chosen in (None, tile.core) else "muted"
         if self.is_roomy:
             sheet.label(filled.at(), first_that_fits(wordings, filled.width - 2, 10), size=10, colour=colour)
@@ -110,20 +109,23 @@ class Lanes:
         return filled != chip
 
     def _draw_bar(self, sheet: Sheet, core: int, count: int) -> bool:
-        track = self._track(core)
-        sheet.rect(track._replace(width=max(1.5, track.width * count / self.most)), self._fill(core), "ink", weight=0.6)
-        if is_tail := bool(prod(self.plan.schedule.owned.shape)) and self.plan.schedule.tile(core, count - 1).is_tail:
-            end = track.x + max(6, track.width * count / self.most)
-            sheet.rect(track._replace(x=end - 6, width=6), "paper", "ink", weight=0.6)
-            sheet.rect(track._replace(x=end - 6, width=6), "hatch", role="tail")
-        return is_tail
+        """The hatched end is what the core's tails lack, all together."""
+        bar = self._track(core)
+        bar = bar._replace(width=max(1.5, bar.width * count / self.most))
+        room = count * self.plan.schedule.full_tile
+        lacking = 1 - self.plan.loads[core] / room if room else 0
+        has_tails = self.plan.loads[core] < room
+        hatched = min(bar.width - 1, max(4, bar.width * lacking)) * has_tails
+        sheet.rect(bar._replace(width=bar.width - hatched), self._fill(core))
+        if has_tails:
+            sheet.rect(bar._replace(x=bar.x + bar.width - hatched, width=hatched), "hatch", role="tail")
+        sheet.rect(bar, stroke="ink", weight=0.6)
+        return has_tails
 
     def _note(self, has_tails: bool) -> Text:
         parts = [Text("each core's tiles, and how many", "各核的分块及其个数")]
-        if has_tails and self.has_chips:
-            parts.append(Text("hatched: what a tail lacks", "斜线：尾块不足的部分"))
-        elif has_tails:
-            parts.append(Text("hatched: the last is a tail", "斜线：最后一块是尾块"))
+        if has_tails:
+            parts.append(Text("hatched: tails, short of a full tile", "斜线：尾块，不足一整块"))
         if hidden := len(self.plan.tile_counts) - len(self.cores):
             parts.append(Text(f"{hidden:,} lanes are left out", f"省略了 {hidden:,} 个核"))
         return joined("\n", parts)

@@ -67,13 +67,13 @@ class PartnerMap:
 
     def _note(self, is_read: bool, is_shared: bool) -> Text:
         if is_read:
-            meaning = Text("which core reads it", "由哪个核读取")
+            meaning = Text("the parts that each core reads", "各核读取的部分")
             shared = Text("\n×n: halo, read by n of these tiles", "\n×n：重叠区，被图中 n 个分块读取")
         else:
-            meaning = Text("which core writes it", "由哪个核写出")
+            meaning = Text("the parts that each core writes", "各核写出的部分")
             shared = Text("\n×n: n cores add here", "\n×n：n 个核在此累加")
         if steps := self._steps():
-            meaning += Text(f"; in steps of {steps}", f"；步长为 {steps}")
+            meaning += Text(f"\nwithin them, 1 in every {steps}", f"\n其中每 {steps} 个取 1 个")
         return joined("\n", [meaning + shared if is_shared else meaning, self.facets.describe()])
 
     def _steps(self) -> str:

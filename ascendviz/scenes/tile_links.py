@@ -52,8 +52,12 @@ class Links:
             text = core_line(self.plan, part.core) if tile is None else self._about(tile)
             lights = self.lights_of(part.core, None if tile is None else tile.index)
             element = self.map.lens.element(corner(part.boxes[0]))
+            # Opening another core's part lets go of the chosen core.
+            closer = {"zoom": opens, "element": element} | (
+                {} if self.lanes.chosen in (None, part.core) else {"core": None}
+            )
             for area in self.map.part_areas(part):
-                self.sheet.spot(area, text, lights, opens=(opens and {"zoom": opens, "element": element}) or None)
+                self.sheet.spot(area, text, lights, opens=closer if opens else None)
             if tile and self.partner and len(self.partner.areas[tile]) <= 16:
                 for area in self.partner.areas[tile]:
                     self.sheet.spot(area, text, lights)

@@ -11,7 +11,7 @@ from ascendviz.core.tiles import Axes, Interleaved, Schedule, Tile
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.lens import Lens
-from ascendviz.scenes.lettering import first_that_fits, shape_text
+from ascendviz.scenes.lettering import first_that_fits, shape_text, text_width
 from ascendviz.scenes.model import Area, on_owner, owner
 from ascendviz.scenes.outlines import outline
 from ascendviz.scenes.sheet import Sheet, since
@@ -106,7 +106,9 @@ class TileMap:
             for area in _worth_labelling(areas):
                 text, size = _label(part, area)
                 if step:
-                    sheet.label(area.at(), text, size=size, colour="muted", steps=range(step))
+                    sheet.label(
+                        area.at(), text, size=size, colour="ink" if part.tile is None else "muted", steps=range(step)
+                    )
                 colour = on_owner(part.core) if is_lit else "muted"
                 sheet.label(area.at(), text, size=size, colour=colour, bold=is_lit, steps=since(step) if step else None)
         self.facets.draw_frames(sheet)
@@ -114,13 +116,23 @@ class TileMap:
         title = f"{source.tensor} {shape_text(source.shape)}"
         sheet.panel(PANEL, title, self.facets.width, self.facets.height, self._note())
 
+    def back_labels(self, sheet: Sheet, chosen: int | None, steps: range) -> None:
+        """Keep the labels legible while tiles pass beneath them."""
+        for part in (part for part in self.parts if chosen in (None, part.core)):
+            for area in _worth_labelling(self.part_areas(part)):
+                text, size = _label(part, area)
+                _, x, y = area.at()
+                half = text_width(text, size) / 2 + 1
+                if text:
+                    sheet.rect(Area(PANEL, x - half, y - size / 2 - 1, 2 * half, size + 2), "paper", steps=steps)
+
     def _note(self) -> Text:
         where: Text = self.facets.describe()
         if self.lens.row is not None:
             where = Text("flattened, with a row for each round: the cores take turns", "已展平，每行一轮：各核轮流领取")
         elif not self.lens.is_plain:
             where = Text("axes fused: ", "轴已合并：") + where
-        return joined("\n", [Text("which core owns it", "归哪个核处理"), where])
+        return joined("\n", [Text("coloured by the core that owns it", "按负责的核着色"), where])
 
     @property
     def is_whole(self) -> bool:

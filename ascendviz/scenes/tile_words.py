@@ -71,6 +71,24 @@ def tile_traffic(plan: Plan, tile: Tile) -> Text:
     return verb + joined(Text(", ", "、"), (_first_of(tensor, tile.boxes(tensor)) for tensor in tensors))
 
 
+def round_words(plan: Plan, tiles: Sequence[Tile]) -> tuple[Text, Text]:
+    """Caption a step in which several cores, or one, do a tile each."""
+    if len(tiles) == 1:
+        return tile_caption(plan, tiles[0]), tile_traffic(plan, tiles[0])
+    cores, index = len(tiles), tiles[0].index
+    caption = Text(f"{cores} cores each do their tile {index:,}.", f"{cores} 个核各自处理自己的分块 {index:,}。")
+    return caption, tile_caption(plan, tiles[-1])
+
+
+def skipped(indices: range) -> Text | str:
+    if not indices:
+        return ""
+    first, last = indices[0], indices[-1]
+    if first == last:
+        return Text(f" (Tile {first:,} is not played.)", f"（略过了分块 {first:,}。）")
+    return Text(f" (Tiles {first:,} to {last:,} are not played.)", f"（略过了分块 {first:,} 到 {last:,}。）")
+
+
 def element_line(plan: Plan, element: tuple[int, ...], tile: Tile) -> Text:
     schedule = plan.schedule
     line = f"{box_text(schedule.owned.tensor, point(element))} → " + tile_name(tile)

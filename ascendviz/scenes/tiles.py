@@ -1,6 +1,7 @@
 """The tiles view: which core does which part, at any size."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -11,18 +12,18 @@ from ascendviz.core.text import Text
 from ascendviz.core.tiles import Tile
 from ascendviz.scenes.lanes import Lanes
 from ascendviz.scenes.lettering import shape_text
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, ZOOMS, Area, Options, Scene
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, ZOOMS, Area, Options, Scene, owner
 from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.partner_map import PartnerMap
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_links import Links
 from ascendviz.scenes.tile_map import SIZE, Size, TileMap
-from ascendviz.scenes.tile_words import core_line, tile_caption, tile_traffic
+from ascendviz.scenes.tile_words import core_line, round_words, skipped, tile_caption, tile_traffic
 from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
 _MOST_TILES = 72
 _MOST_CORES_IN_OVERVIEW = 160
-_MOST_ROUNDS, _MOST_MARKERS = 32, 400  # more markers take over half a second to draw in a browser
+_MOST_ROUNDS, _MOST_MARKERS = 32, 450  # more markers take over half a second to draw in a browser
 _ROW_WIDTH = 860
 
 Overlay = Callable[[Sheet, TileMap], None]
@@ -37,10 +38,12 @@ def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
     else:
         fields = _draw_empty(sheet, plan, chosen)
     poster = sheet.step(
-        tile_summary(plan) if chosen is None else core_line(plan, chosen), _example(plan, fields.get("element"))
+        tile_summary(plan) if chosen is None else core_line(plan, chosen), _example(plan, fields.get("element"), chosen)
     )
     title = f"{plan.case.op} · {plan.template} · tiling key {plan.tiling_key}"
-    subtitle = f"blockDim {plan.block_dim} · " + plan.case.platform.describe()
+    subtitle = (
+        Text(f"blockDim {plan.block_dim}, on ", f"blockDim {plan.block_dim}；芯片：") + plan.case.platform.describe()
+    )
     if notice := plan.chip_notice:
         subtitle += " · " + notice.message
     return sheet.scene(title, subtitle, poster=poster, cores=plan.case.platform.cores, core=chosen, **fields)
@@ -61,8 +64,9 @@ def glance(plan: Plan, size: Size) -> Sheet:
     return sheet
 
 
-def _example(plan: Plan, element: tuple[int, ...] | None) -> Text | str:
-    return "" if element is None else tile_caption(plan, plan.owner(element))
+def _example(plan: Plan, element: tuple[int, ...] | None, chosen: int | None) -> Text | str:
+    tile = None if element is None else plan.owner(element)
+    return tile_caption(plan, tile) if tile and chosen in (None, tile.core) else ""
 
 
 def _say_empty(sheet: Sheet, plan: Plan) -> None:
@@ -101,8 +105,7 @@ def _draw_tensor(
     partner = None if zoom == "overview" else _partner_map(plan, tile_map, zoom)
     lanes = _lanes(plan, chosen, tile_map, partner)
     if zoom == "overview":
-        done_at = [0] * len(tile_map.parts)
-        _play_rounds(sheet, plan, tile_map, lanes, chosen)
+        done_at = [_play_rounds(sheet, plan, tile_map, lanes, chosen)] * len(tile_map.parts)
     else:
         done_at = _play_tiles(sheet, plan, tile_map, partner, lanes, chosen)
     moving, sheet.marks = sheet.marks, []
@@ -112,6 +115,8 @@ def _draw_tensor(
     links = Links(sheet, plan, tile_map, partner, lanes)
     lanes.draw(sheet, links.lights_of)
     sheet.marks += moving
+    if zoom == "overview":
+        tile_map.back_labels(sheet, chosen, range(len(sheet.steps)))
     closer = zooms[zooms.index(zoom) + 1 :]
     links.add_parts(closer[0] if closer else None)
     if links.shows_cells:
@@ -204,22 +209,19 @@ def _play_tiles(
     return done_at
 
 
-def _play_rounds(sheet: Sheet, plan: Plan, tile_map: TileMap, lanes: Lanes, chosen: int | None) -> None:
-    """Add a step for some rounds; in a round, each core does one tile."""
+def _play_rounds(sheet: Sheet, plan: Plan, tile_map: TileMap, lanes: Lanes, chosen: int | None) -> int:
+    """Add a step for some rounds, in each of which every core does one tile. Return how many."""
     cores = [part.core for part in tile_map.parts if chosen in (None, part.core)]
     rounds = max((plan.tile_counts[core] for core in cores), default=0)
-    for index in sampled(rounds, max(2, min(_MOST_ROUNDS, _MOST_MARKERS // max(1, len(cores))))):
+    played = sampled(rounds, max(2, min(_MOST_ROUNDS, _MOST_MARKERS // max(1, len(cores)))))
+    for before, index in pairwise([-1, *played]):
         tiles = [plan.schedule.tile(core, index) for core in cores if index < plan.tile_counts[core]]
-        if len(tiles) == 1:
-            step = sheet.step(tile_caption(plan, tiles[0]), tile_traffic(plan, tiles[0]))
-        else:
-            caption = Text(
-                f"{len(tiles)} cores each do their tile {index:,} (dark), of up to {rounds:,}.",
-                f"{len(tiles)} 个核各自处理其分块 {index:,}（深色），每核至多 {rounds:,} 个。",
-            )
-            step = sheet.step(caption, tile_caption(plan, tiles[-1]))
+        caption, detail = round_words(plan, tiles)
+        step = sheet.step(caption + skipped(range(before + 1, index)), detail)
         for tile in tiles:
             for area in tile_map.areas(tile.boxes(plan.schedule.owned.tensor)):
-                sheet.rect(visible(area), "black", "white", weight=0.6, steps=only(step), role="tile")
+                sheet.rect(visible(area), owner(tile.core), "ink", weight=0.7, steps=only(step), role="tile")
             for area in lanes.chip(tile.core, index):
-                sheet.rect(area, "black", "white", weight=0.6, steps=only(step), role="chip")
+                fill = None if area.width > 8 else "paper"
+                sheet.rect(area, fill, "ink", weight=1 if fill else 2, steps=only(step), role="chip")
+    return len(played)

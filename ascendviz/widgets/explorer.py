@@ -145,8 +145,7 @@ class Explorer(widgets.VBox):
 
     def _repr_mimebundle_(self, **keywords: Any) -> dict[str, Any]:
         """Add a still, for viewers that have no widgets."""
-        still = self.view._repr_mimebundle_()["image/svg+xml"]
-        return super()._repr_mimebundle_(**keywords) | {"image/svg+xml": still, "text/plain": f"<Explorer {self.code}>"}
+        return super()._repr_mimebundle_(**keywords) | self.view._stills() | {"text/plain": f"<Explorer {self.code}>"}
 
 
 def _menu(options: Sequence[Any], handler: Callable[[Any], None]) -> widgets.Dropdown:
@@ -165,24 +164,23 @@ def explore(
     lang: str | None = None,
     **keywords: Any,
 ) -> Explorer:
-    """Open a case, or an operator's first preset, with its controls. A list or a file of cases fills the picker."""
+    """Open a case, or an operator's first preset, with its controls. A list or a file of cases fills the picker.
+
+    It takes the options of `show` too.
+    """
+    options = {name: keywords.pop(name) for name in ("core", "element", "zoom", "model") if name in keywords}
     with speaking(lang):
         if isinstance(case, PathLike) or (isinstance(case, str) and is_case_file(case)):
             case = load_cases(case)
-        if isinstance(case, CaseFile):
-            return _explore_file(case, view, keywords)
         if case is None or isinstance(case, str | Case | Plan | Mapping):
-            return Explorer(Exploration(as_case(case or operators()[0].name, **keywords), view))
-        cases = [as_case(each, **keywords) for each in case]
-        return Explorer(Exploration(cases[0], view), cases)
-
-
-def _explore_file(file: CaseFile, view: str, keywords: Mapping[str, Any]) -> Explorer:
-    """Open on the first case that can be drawn."""
-    cases, problem = [as_case(each, **keywords) for each in file], None
-    for case in cases:
-        try:
-            return Explorer(Exploration(case, view), cases, file)
-        except CaseError as error:
-            problem = problem or error
-    raise problem or UnusableError("file", repr(file))
+            return Explorer(Exploration(as_case(case or operators()[0].name, **keywords), view, options))
+        file = case if isinstance(case, CaseFile) else None
+        cases, problem = [as_case(each, **keywords) for each in case], None
+        for each in cases:  # open on the first that can be drawn
+            try:
+                return Explorer(Exploration(each, view, options), cases, file)
+            except CaseError as error:
+                problem = problem or error
+        raise problem or UnusableError(
+            "case", repr(file) if file is not None else Text("There are no cases.", "没有用例。")
+        )

@@ -9,8 +9,10 @@ import ipywidgets as widgets
 from ascendviz.core.operator import Setting
 from ascendviz.core.text import Text
 from ascendviz.scenes.controls import OWN_NUMBERS
+from ascendviz.scenes.lettering import text_width
 
 _WIDTHS = {"shape": 160, "string": 210, "ints": 96, "int": 72, "bits": 46}
+_WIDEST = 420
 
 
 def styled(widget: Any, *classes: str) -> Any:
@@ -56,6 +58,9 @@ class Field:
     def update(self, text: str, bits: Sequence[bool], problem: Text | None) -> None:
         if isinstance(self.input, widgets.Dropdown) and text not in [value for _, value in self.input.options]:
             self.input.options = (*self.input.options, (text, text))
+        if isinstance(self.input, widgets.Text):
+            needed = min(_WIDEST, text_width(text, 12.5, mono=True) + 22)
+            self.input.layout.width = f"{max(_WIDTHS.get(self.setting.kind, 96), needed):.0f}px"
         self.input.value = text
         if len(self.bits.children) != len(bits):
             self.bits.children = [self._switch(bit) for bit in range(len(bits))]
@@ -80,4 +85,4 @@ def _input(setting: Setting) -> Any:
         options.insert(0, (str(OWN_NUMBERS), ""))
     if options:
         return widgets.Dropdown(options=options, layout={"width": "max-content", "min_width": "70px"})
-    return widgets.Text(continuous_update=False, layout={"width": f"{_WIDTHS.get(setting.kind, 96)}px"})
+    return widgets.Text(continuous_update=False)

@@ -48,6 +48,10 @@ def test_ways_to_say_what_varies(keywords, read, wanted):
     assert len([spot for spot in sweep.view.scene.spots if spot.opens]) == len(sweep.points)
 
 
+def test_a_list_of_windows_varies_when_nothing_else_does():
+    assert [p.values for p in av.sweep("MaxPoolGrad", x=(8, 56, 56, 64), ksize=[2, 3, 5]).points] == [(2,), (3,), (5,)]
+
+
 def test_a_slice_sweeps_its_lists_or_its_text():
     case = av.case("StridedSlice", x=(4096, 128), dtype="float16", index="[:, ::2]")
     assert [point.tiling_key for point in av.sweep(case, strides={1: [2, 8]}).points] == [102, 200]

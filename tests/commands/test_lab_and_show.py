@@ -14,7 +14,7 @@ def test_notebooks_are_never_overwritten(tmp_path):
 
 def test_show_saves_a_view(tmp_path):
     path = tmp_path / "slice.svg"
-    call = "show strided_slice --x 6,8 --begin -3,0 --end 6,4 --view data --lang zh -o"
+    call = "show strided_slice --x 6 8 --begin -3,0 --end 6,4 --view data --lang zh -o"
     assert main([*call.split(), str(path)]) == 0
     assert "x[-3:6, 0:4]" in path.read_text("utf-8")
 

@@ -63,7 +63,9 @@ def test_pinning_finding_and_fitting(page, player):
     whole = picture.get_attribute("viewBox")
     page.keyboard.press("f")
     expect(picture).not_to_have_attribute("viewBox", whole)
-    page.keyboard.press("Escape")
+    player.locator(".av-whole").click()
+    expect(picture).to_have_attribute("viewBox", whole)
+    player.press("Escape")
     expect(player.locator(".av-pointed")).to_have_count(0)
     for typed, line in (("0，6，1，0", "core 3, tile 0"), ("0, 9, 9, 9", "not drawn")):
         player.locator(".av-find").fill(typed)

@@ -23,6 +23,10 @@ def test_a_still_has_the_caption_of_its_step(tmp_path):
     assert "核 3 的分块 0 写出" in svg_text(av.show(CASE, lang="zh").save(tmp_path / "a.SVG", step=3))
 
 
+def test_a_still_shows_the_found_element(tmp_path):
+    assert "y[0, 2, 4, 1] → core 1" in svg_text(av.show(CASE, element="y[0, 2, 4, 1]").save(tmp_path / "a.svg"))
+
+
 def test_png_and_gif(tmp_path):
     view = av.show(CASE)
     for theme, paper in (("light", (255, 255, 255)), ("dark", (23, 26, 33))):

@@ -22,6 +22,25 @@ def test_an_edit_redraws_and_hands_back_the_case():
     assert eval(explorer.code, {"av": av}).scene == explorer.view.scene
 
 
+def test_a_real_layer_typed_over_a_toy_preset_gets_the_real_chip():
+    explorer = av.explore("MaxPoolGradWithArgmax")
+    enter(explorer, x="1, 9, 9, 2")
+    assert explorer.case.platform.cores == 4
+    enter(explorer, x="torch.Size([32, 112, 112, 64])")
+    assert explorer.case.platform.chip == "Ascend950PR_9589"
+    enter(explorer, cores="4", ub_bytes="8,192", x="64, 112, 112, 64")
+    assert explorer.case.platform == av.Platform(4, 8192)
+
+
+def test_a_mask_bit_moves_through_a_bad_value():
+    explorer = av.explore("StridedSlice", x=(3, 4, 5), index="[..., 1:2, ::-1]")
+    switches = explorer._fields["ellipsis_mask"].bits.children
+    switches[2].value = True
+    assert message(explorer, "ellipsis_mask") and [switch.value for switch in switches] == [True, False, True]
+    switches[0].value = False
+    assert explorer.case.attrs["ellipsis_mask"] == 4
+
+
 def test_a_bad_value_shows_beside_its_control_and_keeps_the_picture():
     explorer = av.explore("MaxPoolGrad")
     picture, case = explorer._player.markup, explorer.case

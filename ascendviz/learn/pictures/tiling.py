@@ -75,7 +75,7 @@ def _distance(box: Box, focus: Sequence[int]) -> int:
 
 
 def _note(answer: Answer, shape: Shape, tile_map: TileMap) -> Text:
-    window, parts = tile_map.facets.window, [Text("which core owns it", "归哪个核处理")]
+    window, parts = tile_map.facets.window, [Text("coloured by the core that owns it", "按负责的核着色")]
     if answer.shape != shape:
         parts.append(Text("flattened", "已展平"))
     if len(answer.shape) > 1:
