@@ -71,9 +71,10 @@ def tile_summary(plan: "Plan") -> Text:
     total, cores = sum(counts), plan.case.platform.cores
     each = f"{max(counts):,}" if min(counts) == max(counts) else f"{min(counts):,}–{max(counts):,}"
     where = f"{len(counts)} of {cores} cores" if len(counts) < cores else counted(cores, "core")
+    working = "全部" if len(counts) == cores else f"中 {len(counts)} 个在"
     return Text(
         f"{counted(total, 'tile')} on {where}" + (f", {each} on each." if len(counts) > 1 else "."),
-        f"共 {total:,} 个分块，{cores} 个核{'全部' if len(counts) == cores else f'中 {len(counts)} 个在'}工作，每核 {each} 个。",
+        f"共 {total:,} 个分块，{cores} 个核{working}工作，每核 {each} 个。",
     )
 
 
