@@ -15,6 +15,7 @@ nav:
       - concepts.md
       - views.md
       - check_tiling.md
+      - debugging.md
       - audit.md
       - speed.md
       - reference.md

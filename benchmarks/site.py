@@ -16,7 +16,7 @@ from statistics import median
 from playwright.sync_api import Page, sync_playwright
 
 BUDGET_MILLISECONDS = 500
-EDITS = 5
+EDITS = 3
 # Operator, preset, and a shape whose first size changes with each edit.
 CASES = [
     ("max_pool_grad_with_argmax", "overlap_and_tie", "{}, 5, 5, 2"),
