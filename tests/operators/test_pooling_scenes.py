@@ -126,7 +126,7 @@ def test_each_operator_finds_its_winner_by_its_own_rule(op, settings, window, po
 
 
 def test_links_run_both_ways_and_name_the_owner():
-    scene, plan = scene_of(WITH_ARGMAX), av.plan(WITH_ARGMAX)
+    scene, plan = scene_of(WITH_ARGMAX), av.plan(WITH_ARGMAX, **lookup(WITH_ARGMAX).presets[0].settings)
 
     def lit(spot):
         return {area for name in spot.lights for area in scene.lights[name]}

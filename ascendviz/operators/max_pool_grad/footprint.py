@@ -7,7 +7,7 @@ from ascendviz.core.arithmetic import BLOCK_BYTES, round_up
 from ascendviz.core.record import Buffer
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis
-from ascendviz.operators.pooling.reporting import SCRATCH_RESERVE, SUMS
+from ascendviz.operators.pooling.reporting import SCRATCH_RESERVE, sums_buffer
 from ascendviz.operators.pooling.search import Extents
 
 LANES = 64  # float32 values, or int32 positions, in a register
@@ -19,7 +19,7 @@ _PATCH = Text("the part of x1 under the tile's windows", "分块的各窗口所�
 _PADDED_PATCH = Text("that part again, with −∞ around it", "同一部分的副本，四周填充 −∞")
 _WINNERS = Text("each window's winner, as h·W + w", "各窗口的最大值位置，记为 h·W + w")
 _GRADIENTS = Text("the gradients of the windows that touch the tile", "与分块相交的各窗口的梯度")
-_SCRATCH = Text("working space for the scatter", "分发梯度时的临时空间")
+_SCRATCH = Text("working space for sending gradients to their winners", "分发梯度时的临时空间")
 
 
 @dataclass(frozen=True)
@@ -89,22 +89,30 @@ class Footprint:
         winners = Buffer("argmax", argmax, 1, _WINNERS, 4 * windows)
         backward = (
             Buffer("grad", grad, 2, _GRADIENTS, windows * width, stage),
-            Buffer("output", output, 2, SUMS, 4 * elements, stage),
+            sums_buffer(output, elements, width, stage),
         )
         if self.is_big:
             cells = min(rows.window, rows.size) * min(columns.window, columns.size) if windows else 0
             return (
                 winners,
-                Buffer("input", inputs, 2, Text("one window of x1", "x1 的一个窗口"), cells * width, _FORWARD),
-                Buffer("maximum", BLOCK_BYTES, 1, Text("the running maximum", "当前最大值"), stage=_FORWARD),
+                Buffer("input", inputs, 2, Text("one window of x1", "x1 的一个窗口"), cells * width, _FORWARD, "输入"),
+                Buffer(
+                    "maximum",
+                    BLOCK_BYTES,
+                    1,
+                    Text("the running maximum", "当前最大值"),
+                    stage=_FORWARD,
+                    name_zh="最大值",
+                ),
                 *backward,
-                Buffer("scratch", BIG_SCRATCH_BYTES, 1, _SCRATCH),
+                Buffer("scratch", BIG_SCRATCH_BYTES, 1, _SCRATCH, name_zh="临时区"),
             )
         spanned = (_spanned(rows, down), _spanned(columns, across))
         patch = tile.images * min(spanned[0], rows.size) * min(spanned[1], columns.size) * width
-        padded = [Buffer("padded input", inputs, 1, _PADDED_PATCH, patch)] if self.geometry.overhangs else []
-        scratch = Buffer("scratch", SCRATCH_RESERVE, 1, _SCRATCH)
-        return (Buffer("input", inputs, 2, _PATCH, patch), *padded, winners, *backward, scratch)
+        copy = Buffer("padded input", inputs, 1, _PADDED_PATCH, patch, name_zh="填充后的输入")
+        padded = [copy] if self.geometry.overhangs else []
+        scratch = Buffer("scratch", SCRATCH_RESERVE, 1, _SCRATCH, name_zh="临时区")
+        return (Buffer("input", inputs, 2, _PATCH, patch, name_zh="输入"), *padded, winners, *backward, scratch)
 
 
 def _spanned(axis: WindowAxis, windows: int) -> int:

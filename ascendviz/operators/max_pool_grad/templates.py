@@ -105,9 +105,9 @@ def _vector_conditions(footprint: Footprint, budget: int) -> Iterator[Decision]:
 def _condition(
     question: Text, working: Text | str, holds: bool, if_yes: Text, if_no: Text, settles: tuple[str, ...] = ()
 ) -> Decision:
-    return Decision(
-        "template", question, working, if_yes if holds else if_no, holds, settles if holds else _VECTOR_NAMES
-    )
+    if holds:
+        return Decision("template", question, working, if_yes, True, settles, () if settles else (SIMT.name,))
+    return Decision("template", question, working, if_no, False, _VECTOR_NAMES)
 
 
 def _spacing(side: str, count: str, axis: WindowAxis) -> str:

@@ -172,7 +172,7 @@ def _simt_plan(case: Case, footprint: Footprint, decisions: tuple[Decision, ...]
         tiling_data=reporting.simt_tiling_data(geometry),
         schedule=schedule,
         decisions=(*decisions, *reporting.thread_decisions(schedule, launch), where_winners_go),
-        buffers=(Buffer("constants", 10 * index_bytes, 1, reporting.DIVISION_CONSTANTS),),
+        buffers=(Buffer("constants", 10 * index_bytes, 1, reporting.DIVISION_CONSTANTS, name_zh="常数"),),
         phases=_phases(range(block_dim), windows),
         remarks=(
             *quirks.value_quirks(case),

@@ -42,7 +42,8 @@ def _play(sheet: Sheet, story: Story, followed: Visit, panel: str, split: Split)
             winner, best = own, value
             verdict = Text(f"takes the lead with {number_text(value)}", f"以 {number_text(value)} 成为当前最大值")
         caption = Text(
-            f"Never selected: with window {followed.window} split, piece {number + 1} of {split.count} {verdict.en}.",
+            f"Never selected, but suppose window {followed.window} were split: "
+            f"piece {number + 1} of {split.count} {verdict.en}.",
             f"从不选用：若拆分窗口 {followed.window}，第 {number + 1} 段（共 {split.count} 段）{verdict.zh}。",
         )
         running = Text(

@@ -67,7 +67,7 @@ def _layout(layout: str) -> Decision:
     question, working = Text("Is the layout NHWC?", "数据排布是 NHWC 吗？"), f"data_format = {layout}"
     if layout == "NHWC":
         outcome = Text("Channels lie side by side, as vectors need.", "通道连续存放，适合向量计算。")
-        return Decision("template", question, working, outcome, True)
+        return Decision("template", question, working, outcome, True, otherwise=(SIMT.name,))
     outcome = Text("Only simt handles NCHW.", "只有 simt 支持 NCHW。")
     return Decision("template", question, working, outcome, False, _VECTOR_NAMES)
 

@@ -173,7 +173,7 @@ def _simt_plan(case: Case, footprint: Footprint, decisions: tuple[Decision, ...]
         decisions=(*decisions, *reporting.thread_decisions(schedule, launch)),
         buffers=(
             Buffer("tiling data", 256, 1, Text("a copy of the tiling data", "tiling data 的副本")),
-            Buffer("constants", constants_bytes, 1, reporting.DIVISION_CONSTANTS),
+            Buffer("constants", constants_bytes, 1, reporting.DIVISION_CONSTANTS, name_zh="常数"),
         ),
         phases=(Phase(Text("Gather", "收集梯度"), gather, range(min(cores, schedule.tiles))),),
         remarks=(

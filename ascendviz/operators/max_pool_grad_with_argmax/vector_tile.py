@@ -7,7 +7,7 @@ from ascendviz.core.arithmetic import BLOCK_BYTES, REGISTER_BYTES, largest, roun
 from ascendviz.core.record import Buffer
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling.geometry import Geometry
-from ascendviz.operators.pooling.reporting import SCRATCH_RESERVE, SUMS
+from ascendviz.operators.pooling.reporting import SCRATCH_RESERVE, sums_buffer
 from ascendviz.operators.pooling.search import (
     CLEAN_CUT_OUTCOMES,
     CLEAN_CUTS,
@@ -20,7 +20,13 @@ from ascendviz.operators.pooling.search import (
 
 _GRADIENTS = Text("the gradients of the windows that touch the tile", "与分块相交的各窗口的梯度")
 _INDICES = Text("the indices of those windows", "这些窗口的索引")
-_HELPER = Buffer("helper", SCRATCH_RESERVE, 1, Text("lane patterns for merging windows", "合并窗口所用的 lane 排布"))
+_HELPER = Buffer(
+    "helper",
+    SCRATCH_RESERVE,
+    1,
+    Text("lane patterns for merging windows", "合并窗口所用的 lane 排布"),
+    name_zh="辅助区",
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Footprint:
         in_plane = self.geometry.rows.fullest(tile.rows) * self.geometry.columns.fullest(tile.columns)
         windows = clipped.images * clipped.channels * in_plane
         return (
-            Buffer("output", output, 2, SUMS, 4 * prod(clipped)),
+            sums_buffer(output, prod(clipped), self.value_bytes),
             Buffer("grad", grad, 2, _GRADIENTS, windows * self.value_bytes),
             Buffer("argmax", argmax, 2, _INDICES, windows * self.index_bytes),
             _HELPER,

@@ -92,9 +92,9 @@ class Board:
         self.sheet.rect(image, stroke="muted")
         self.facets.draw_frames(self.sheet)
 
-    def write(self, place: Place | None, text: str, **style: Any) -> None:
+    def write(self, place: Place | None, text: str, *, down: float = 0, **style: Any) -> None:
         for area in self.cell(place):
-            self.sheet.label(area.at(), text, size=self.text_size, **style)
+            self.sheet.label(area.at().moved(down=down), text, size=self.text_size, **style)
 
     def fill(self, place: Place | None, fill: str | None, stroke: str | None = None, **style: Any) -> None:
         for area in self.cell(place):

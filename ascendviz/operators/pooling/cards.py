@@ -13,6 +13,7 @@ from ascendviz.scenes.sheet import Sheet, only
 _LINE, _MARGIN, _SIZE = 19, 10, 12
 _HEIGHT, _NARROWEST = 3 * _LINE + 14, 200
 _SWATCH = 15
+_BADGE_HEIGHT, _BADGE_INSET = 10, 2  # inside its cell, as the pointer's outline is drawn over the border
 
 
 def draw_card(
@@ -37,10 +38,15 @@ def draw_card(
 def badge(sheet: Sheet, cell: Area, count: int, steps: range | None = None, role: str = "badge") -> None:
     """Say in a cell's corner how many gradients it holds."""
     text = f"×{count}"
-    width = text_width(text, 10) + 6
-    pill = Area(cell.panel, cell.x + cell.width + 4 - width, cell.y - 7, width, 13)
-    sheet.rect(pill, "ink", radius=6.5, steps=steps)
-    sheet.label(pill.at(), text, colour="paper", size=10, bold=True, steps=steps, role=role)
+    width = text_width(text, 9) + 5
+    pill = Area(cell.panel, cell.x + cell.width - _BADGE_INSET - width, cell.y + _BADGE_INSET, width, _BADGE_HEIGHT)
+    sheet.rect(pill, "ink", radius=_BADGE_HEIGHT / 2, steps=steps)
+    sheet.label(pill.at(), text, colour="paper", size=9, bold=True, steps=steps, role=role)
+
+
+def room_for_badge(cell_height: float) -> float:
+    """Return how far a cell's number must move down to clear its badge."""
+    return max(0, _BADGE_INSET + _BADGE_HEIGHT + 6 - cell_height / 2)
 
 
 def unsettled(sheet: Sheet, cell: Area, role: str = "unsettled") -> None:
@@ -66,7 +72,7 @@ def draw_key(sheet: Sheet, story: Story) -> None:
         (
             is_gradient and any(len(won) > 1 for won in story.arrivals.values()),
             Text("gradients added up", "累加的梯度个数"),
-            lambda area: badge(sheet, area._replace(x=area.x - 2, y=area.y + 8), 2, role="key"),
+            lambda area: badge(sheet, area._replace(x=area.x + 2), 2, role="key"),
         ),
         (
             is_gradient and not all(map(part.is_settled, places(*part.inside))),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ascendviz.core.arithmetic import extent
-from ascendviz.core.record import Decision, Finding, Quirk
+from ascendviz.core.record import Buffer, Decision, Finding, Quirk
 from ascendviz.core.text import Text, counted
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis
 from ascendviz.operators.pooling.schedules import Grid, ThreadSchedule
@@ -32,26 +32,36 @@ TILES_NOT_CORES = Quirk(
 
 
 def windows_decision(geometry: Geometry, padding: str) -> Decision:
-    def working(name: str, side: str, axis: WindowAxis) -> str:
+    def working(name: str, side: str, axis: WindowAxis) -> Text | str:
         if padding == "SAME":
             return f"{name}o = ⌈{name} / s{side}⌉ = ⌈{axis.size} / {axis.stride}⌉ = {axis.count}"
         numbers = f"({axis.size} − {axis.window} + {axis.stride}) ÷ {axis.stride}"
-        return f"{name}o = ({name} − k{side} + s{side}) ÷ s{side} = {numbers} = {axis.count}"
+        line = f"{name}o = ({name} − k{side} + s{side}) ÷ s{side} = {numbers} = {axis.count}"
+        is_whole = (axis.size - axis.window) % axis.stride == 0
+        return line if is_whole else line + Text(", fraction dropped", "（舍去小数）")
 
     rows, columns = geometry.rows, geometry.columns
     window, stride = f"kh × kw = {rows.window} × {columns.window}", f"sh × sw = {rows.stride} × {columns.stride}"
     lines = Text(f"window {window}, stride {stride}, {padding}\n", f"窗口 {window}，步长 {stride}，{padding}\n")
+    lines += working("H", "h", rows) + Text("\n", "\n") + working("W", "w", columns)
+    return Decision("shape", Text("Where are the windows?", "窗口如何排布？"), lines, _windows_outcome(rows, columns))
+
+
+def _windows_outcome(rows: WindowAxis, columns: WindowAxis) -> Text:
     counts, size = f"{rows.count} × {columns.count}", f"{rows.size} × {columns.size}"
+    if not rows.count * columns.count:
+        return Text(
+            f"No window fits a {size} plane, so grad is empty.", f"{size} 的平面放不下一个窗口，因此 grad 为空。"
+        )
     outcome = Text(f"{counts} windows on each {size} plane.", f"每个 {size} 的平面上有 {counts} 个窗口。")
-    if geometry.overlaps:
+    if any(axis.spacing > 1 and axis.count > 1 for axis in (rows, columns)):
         outcome += Text(" They overlap.", "窗口相互重叠。")
     if rows.pad or columns.pad:
         outcome += Text(
             f" Padding: {rows.pad} above, {columns.pad} on the left.",
             f"上方填充 {rows.pad} 格，左侧填充 {columns.pad} 格。",
         )
-    question = Text("Where are the windows?", "窗口如何排布？")
-    return Decision("shape", question, lines + f"{working('H', 'h', rows)}\n{working('W', 'w', columns)}", outcome)
+    return outcome
 
 
 def budget_decision(ub_bytes: int, axes: Text) -> Decision:
@@ -72,9 +82,10 @@ def grid_decision(grid: Grid) -> Decision:
     tiles, each, used = grid.tiles, grid.per_core, grid.block_dim
     share = f"⌈{tiles:,} / {grid.cores}⌉ = {each:,}\nblockDim = ⌈{tiles:,} / {each:,}⌉ = {used}"
     outcome = Text(
-        f"They go in order to {counted(used, 'core')}, {each:,} at a time.",
-        f"{used} 个核各取连续的 {each:,} 个分块。",
+        f"{used} cores each take a run of {counted(each, 'tile')}.", f"{used} 个核各取连续的 {each:,} 个分块。"
     )
+    if used == 1:
+        outcome = Text("One core does it all.", "由一个核全部完成。")
     if (last := extent(grid.run(used - 1))) < each:
         outcome += Text(f" The last gets only {last:,}.", f"最后一个核只有 {last:,} 个。")
     return Decision(
@@ -116,7 +127,7 @@ def grid_findings(geometry: Geometry, grid: Grid, again: Text) -> Iterator[Findi
     if loads > windows:
         extra = f"{(loads - windows) / windows:,.1%}"
         numbers = Text(
-            f" The tiles load {loads:,} elements of grad, which has {windows:,} ({extra} more).",
+            f" The tiles load {loads:,} elements of grad, {extra} more than the {windows:,} that it has.",
             f"grad 共 {windows:,} 个元素，各分块合计读取 {loads:,} 个（多 {extra}）。",
         )
         yield Finding("halo", again + numbers)
@@ -172,7 +183,13 @@ def simt_tiling_data(geometry: Geometry) -> dict[str, int]:
     }
 
 
-SUMS = Text("float32 sums, narrowed in place at the end", "float32 累加结果，最后原地转换为输出类型")
+def sums_buffer(size: int, elements: int, value_bytes: int, stage: Text | None = None) -> Buffer:
+    holds = Text("the tile of y, added up in float32", "y 的分块，以 float32 累加")
+    if value_bytes < 4:
+        holds += Text(", then narrowed in place", "，最后原地转换为 y 的类型")
+    return Buffer("output", size, 2, holds, 4 * elements, stage, "输出")
+
+
 DIVISION_CONSTANTS = Text("constants for fast division", "快速除法所用的常数")
 NO_LANES = Text(
     "SIMT threads read and write GM themselves, so there are no separate load and store stages to overlap.",

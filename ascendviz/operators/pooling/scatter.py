@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 from ascendviz.core.case import Case
 from ascendviz.core.parsing import index_in
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling import scatter_words as words
-from ascendviz.operators.pooling.cards import badge, draw_card, draw_key, unsettled
+from ascendviz.operators.pooling.cards import badge, draw_card, draw_key, room_for_badge, unsettled
 from ascendviz.operators.pooling.geometry import Geometry, as_nhwc
 from ascendviz.operators.pooling.part import Part, Stretch, places
 from ascendviz.operators.pooling.scatter_links import link
@@ -121,7 +122,7 @@ class _Animation:
         for tensor in ("argmax", "grad"):
             for visit in story.visits if tensor in self.boards and not self.is_forward else ():
                 is_bad = tensor == "argmax" and visit.winner is None
-                style = {"colour": "bad", "struck": True} if is_bad else {}
+                style: dict[str, Any] = {"colour": "bad", "struck": True} if is_bad else {}
                 self.boards[tensor].write(visit.window, self._entry(tensor, visit), role=tensor, **style)
 
     def _slide(self, visit: Visit, turn: range) -> None:
@@ -139,7 +140,9 @@ class _Animation:
         (window,), (entry,) = x.areas(*self.part.reach(visit.window)), beside.cell(visit.window)
         # With grad stacked under argmax, a lower line would run through its title.
         for edge in (0, 1) if self.story.argmax is None else (0,):
-            self.sheet.line(window.at(1, edge), entry.at(0, edge), stroke="accent", weight=0.8, steps=turn)
+            end = entry.at(0, edge)
+            bend = end._replace(x=beside.frame.x)  # from here it follows a grid line, clear of the numbers
+            self.sheet.line(window.at(1, edge), bend, end, stroke="accent", weight=0.8, steps=turn)
 
     def _store(self, visit: Visit, turn: range) -> None:
         self.boards["argmax"].fill(visit.window, "warm_soft", "warm", weight=2.5, steps=turn[1:])
@@ -159,8 +162,8 @@ class _Animation:
             y.fill(visit.winner, "warm_soft", steps=since(turn[-1]))
         y.ring(visit.winner, steps=turn[1:], role="target")
         for target in y.cell(visit.winner):
-            # To the corner that keeps the arrow off the sum, whether y is beside grad or has wrapped below it.
-            start, tip = entry.at(1, 0), target.at(0.14, 0.14)
+            # These corners keep the arrow off both numbers, whether y is beside grad or has wrapped below it.
+            start, tip = entry.at(1, 1), target.at(0.14, 0.14)
             self.sheet.line(start, tip, stroke="warm", weight=1.8, arrow=True, steps=landing, role="flow")
 
     def _write_sums(self, turns: list[range]) -> None:
@@ -172,7 +175,8 @@ class _Animation:
             periods = [range(*ends) for ends in pairwise(changes)]
             y.write(cell, "0", colour="muted", steps=periods[0] if arrivals else None, role="sum")
             for count, (visit, steps) in enumerate(zip(arrivals, periods[1:], strict=True), 1):
-                y.write(cell, self._sum(visit), bold=True, steps=steps, role="sum")
+                down = room_for_badge(y.facets.cell_height) if count > 1 else 0
+                y.write(cell, self._sum(visit), down=down, bold=True, steps=steps, role="sum")
                 for area in y.cell(cell) if count > 1 else ():
                     badge(self.sheet, area, count, steps)
             for area in () if self.part.is_settled(cell) else y.cell(cell):

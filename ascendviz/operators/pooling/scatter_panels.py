@@ -12,7 +12,7 @@ from ascendviz.scenes.sheet import Sheet
 
 _BOARD_SIDE, _SMALLEST_CELL, _LARGEST_CELL = 290, 25, 40
 _STACKED_SIDE, _TITLE_SIZE, _TITLE_ROW = 120, 13, 30
-_OVERHANG = 8  # room for a badge on the last column
+_OVERHANG = 8  # room for outlines on the last column
 
 
 def lay_boards(sheet: Sheet, story: Story, texts: Mapping[str, list[str]], pooled: Sequence[str]) -> dict[str, Board]:
@@ -51,8 +51,15 @@ def _add_panel(sheet: Sheet, boards: list[Board], story: Story, source: str) -> 
             note += Text(" · its values are never read", " · 其数值从不被读取")
     elif boards[0].is_pooled:
         note = Text("one for each window", "每个窗口一个")
+        if facets.sliders():
+            shown = len(part.windows)
+            note += Text(f" · only {shown} shown", f" · 仅显示 {shown} 个")
+            if len(boards) > 1:
+                note += Text(", here and in grad", "，grad 也是如此")
     else:
         note = Text(f"the gradient of {source}", f"{source} 的梯度")
+        if facets.sliders():
+            note += Text(" · only the same part is shown", " · 仅显示相同的部分")
     width = max(board.facets.width for board in boards) + _OVERHANG
     title = f"{facets.axes.tensor} {shape_text(facets.axes.shape)}"
     sheet.panel(boards[0].frame.panel, title, width, boards[-1].facets.height, note)

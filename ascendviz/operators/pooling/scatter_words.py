@@ -1,7 +1,7 @@
 """What the pooling animations say about each window."""
 
 from collections.abc import Sequence
-from math import isnan
+from math import isnan, prod
 from typing import NamedTuple
 
 from ascendviz.core.arithmetic import extent
@@ -59,7 +59,7 @@ def find_winner(story: Story, visit: Visit) -> Beat:
         )
         working.append(Text(f"a tie of {count}: the first wins", f"{count} 个并列：取第一个"))
     else:
-        verdict = Text(f"{best}, at {where}, wins.", f"位于 {where} 的 {best} 胜出。")
+        verdict = Text(f"its maximum, {best}, is at {where}.", f"最大值 {best} 位于 {where}。")
     if story.rule is Rule.PASS_NAN_ON and _has_nan(story, window):
         working.append(Text("a NaN restarts the search", "遇到 NaN 后重新比较"))
         formula = f"{story.part.name('x', winner)} = {best}"
@@ -136,7 +136,7 @@ def land(story: Story, visit: Visit) -> Beat:
     source = f"{story.part.name('grad', visit.window)} = {gradient}"
     if visit.winner is None:
         caption = Text(
-            f"Gradient {gradient} is dropped, as in simt; on a device, the NHWC templates may misplace it instead.",
+            f"A gradient of {gradient} is dropped, as in simt; on a device, the NHWC templates may misplace it.",
             f"梯度 {gradient} 被丢弃（与 simt 一致）；在设备上，NHWC 模板则可能把它加到别处。",
         )
         return Beat(caption, source, [source, Text("dropped", "已丢弃")])
@@ -144,12 +144,12 @@ def land(story: Story, visit: Visit) -> Beat:
     formula = f"{target} = {sum_text(story, arrived)}"
     if len(arrived) == 1:
         caption = Text(
-            f"The gradient of window {visit.window}, {gradient}, lands on its winner, {target}.",
-            f"窗口 {visit.window} 的梯度 {gradient} 落到其最大值位置 {target}。",
+            f"A gradient of {gradient} lands on {target}, the winner of window {visit.window}.",
+            f"值为 {gradient} 的梯度落到 {target}，即窗口 {visit.window} 的最大值位置。",
         )
         return Beat(caption, formula, [source, formula])
     caption = Text(
-        f"Windows overlap: {target} has won {len(arrived)} of them, so gradient {gradient} adds to what is there.",
+        f"Windows overlap: {target} has won {len(arrived)} of them, so a gradient of {gradient} is added to it.",
         f"窗口相互重叠：{target} 已在 {len(arrived)} 个窗口中胜出，梯度 {gradient} 累加到已有的值上。",
     )
     shared = Text(f"{len(arrived)} windows share this winner", f"{len(arrived)} 个窗口的最大值都在这里")
@@ -166,19 +166,24 @@ def sum_text(story: Story, visits: list[Visit]) -> str:
 
 def closing(story: Story) -> Text:
     windows, winners = len(story.visits), len(story.arrivals)
+    done = Text(f"Done with {counted(windows, 'window')}: ", f"{windows} 个窗口全部完成：")
+    if windows < (total := prod(story.part.geometry.pooled_shape)):
+        done = Text(
+            f"Done with the {counted(windows, 'window')} shown, of {total:,}: ",
+            f"所示的 {windows} 个窗口已完成（共 {total:,} 个）：",
+        )
     if story.grad is None:
-        return Text(
-            f"Done: {counted(windows, 'window')}, each with a value in y and an index in argmax.",
-            f"完成：{windows} 个窗口各在 y 中得到一个值，在 argmax 中得到一个索引。",
+        return done + Text(
+            "each has a value in y and an index in argmax.", "每个窗口在 y 中得到一个值，在 argmax 中得到一个索引。"
         )
     landed = sum(map(len, story.arrivals.values()))
     dropped = (
         Text(f", {windows - landed} dropped", f"，{windows - landed} 个被丢弃") if landed < windows else Text("", "")
     )
-    return Text(
-        f"Done: {counted(landed, 'gradient')} landed on {counted(winners, 'element')}{dropped.en}; "
+    return done + Text(
+        f"{counted(landed, 'gradient')} landed on {counted(winners, 'element')}{dropped.en}; "
         "an element that wins no window stays 0.",
-        f"完成：{landed} 个梯度落在 {winners} 个元素上{dropped.zh}；没有在任何窗口胜出的元素保持为 0。",
+        f"{landed} 个梯度落在 {winners} 个元素上{dropped.zh}；没有在任何窗口胜出的元素保持为 0。",
     )
 
 

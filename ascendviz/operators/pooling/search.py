@@ -137,13 +137,13 @@ class Search:
         return candidate(self.candidates_passed), candidate(found - 1) if found else None
 
 
-CLEAN_CUTS = Text("Can cuts at whole strides miss every window?", "按整数个步长切分能否不切到任何窗口？")
+CLEAN_CUTS = Text("Can y be cut between windows, splitting none?", "能否只在窗口之间切分，不切开任何窗口？")
 CLEAN_CUT_OUTCOMES = {
     True: Text("Such tiles share no windows, so try them first.", "这样的分块互不共用窗口，优先尝试。"),
     False: Text("Go straight to a free cut.", "直接进入自由切分。"),
 }
 FREE_CUT = Text(
-    "Free cut: thin the rows, then narrow one row. Which tile is the first good one?",
+    "Free cut: try fewer rows, then parts of one row. Which is good first?",
     "自由切分：先减少行数，再缩短单行。哪个分块最先合适？",
 )
 RANGE_CHECKED = Text(
