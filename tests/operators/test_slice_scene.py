@@ -93,6 +93,39 @@ def test_a_large_case_shows_the_part_around_an_element():
         scene_of(PRESETS["subsample_nhwc"], element=(9, 0, 0, 0))
 
 
+def test_large_bounds_are_exact_or_visibly_shortened():
+    def bounds(index):
+        scene = scene_of({"x": (9,), "index": index})
+        return [marks(scene, 0, f"{name}[0]")[0].text for name in ("begin", "end", "strides")]
+
+    assert bounds("[1:2147483647]") == ["1", "2147483647", "1"]
+    assert bounds(f"[-123456789012:{2**63 - 1}:987654321098]") == ["-123…012", "2⁶³−1", "9876…098"]
+
+
+def test_wide_steps_show_several_picks_with_cuts_between():
+    scene = scene_of({"x": (40, 300), "index": "[1:, ::20]"})
+    picked = {spot.text.split(" = ")[1] for spot in scene.spots if spot.key}
+    assert {"x[1, 0]", "x[1, 20]", "x[1, 40]", "x[1, 60]"} <= picked
+    assert len(marks(scene, scene.poster, "cut")) == 3
+    assert len(marks(scene, scene.poster, "picked")) == len(picked)
+
+
+def test_cut_pictures_keep_their_cells_apart_and_their_focus():
+    rng = random.Random(1)
+    for _ in range(80):
+        shape = tuple(rng.choice([1, 3, 20, 45, 300, 5000]) for _ in range(rng.randint(1, 3)))
+        index = tuple(slice(None, None, rng.choice([1, 7, -8, 15, -17, 40, 130])) for _ in shape)
+        spans = [range(size)[entry] for size, entry in zip(shape, index, strict=True)]
+        element = tuple(rng.randrange(len(span)) for span in spans)
+        scene = scene_of({"x": shape, "index": index}, element=element)
+        pinned = scene.spots[scene.pinned]
+        assert f"= x{[span[place] for span, place in zip(spans, element, strict=True)]}" in pinned.text
+        (source,) = scene.lights[pinned.lights[0]]
+        assert number_in(scene, scene.poster, source) == number_in(scene, scene.poster, pinned.area)
+        cells = [spot.area for spot in scene.spots if spot.area.panel == "x"]
+        assert len(set(cells)) == len(cells)
+
+
 def test_given_values_are_shown_even_without_a_tiling():
     document = as_case("StridedSlice", x=(4,), dtype="float64", index="[::-1]").to_dict()
     document["inputs"]["x"]["value"] = [0.5, -7, float("inf"), float("nan")]

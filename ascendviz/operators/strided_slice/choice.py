@@ -42,8 +42,16 @@ class Path:
         self.record(question, working, answer, yes if answer else no, [n for n in self.left if (n in names) != answer])
         return answer
 
-    def record(self, question: Text, working: Text | str, answer: bool, outcome: Text, out: list[str]) -> None:
-        self.decisions.append(Decision("template", question, working, outcome, answer, tuple(out)))
+    def record(
+        self,
+        question: Text,
+        working: Text | str,
+        answer: bool,
+        outcome: Text,
+        out: list[str],
+        otherwise: tuple[str, ...] = (),
+    ) -> None:
+        self.decisions.append(Decision("template", question, working, outcome, answer, tuple(out), otherwise))
         for name in out:
             del self.left[name]
 
@@ -138,8 +146,9 @@ def _ask_if_tiny(path: Path, fused: Fused) -> bool:
         Text("Threads copy it directly.", "由线程直接拷贝。") if answer else Text("UB may pay off.", "值得经过 UB。")
     )
     out = [templates.GATHER.name, templates.FLIP.name] if answer else []
-    question = Text("Is y too small to stage in UB?", "y 是否小到不值得经过 UB？")
-    path.record(question, _size_of_y(fused), answer, outcome, out)
+    question = Text("Is y too small to be worth a trip through UB?", "y 是否小到不值得经过 UB？")
+    threads = templates.SIMT_BIG_SHAPE if fused.is_big else templates.SIMT
+    path.record(question, _size_of_y(fused), answer, outcome, out, () if answer else (threads.name,))
     return answer
 
 

@@ -51,7 +51,7 @@ _WHICH_TILE = Text("Which axis do tiles cut?", "分块切在哪个轴上？")
 def shape_reasons(selection: Selection, axes: tuple[Axis, ...], stages: Sequence[Stage]) -> Iterator[Decision]:
     yield Decision(
         "shape",
-        Text("What do the masks spell?", "掩码表示什么？"),
+        Text("Which slice is asked for?", "要取的是哪个切片？"),
         f"y = x{selection.text}",
         Text(f"y has shape {list(selection.shape)}.", f"y 的形状为 {list(selection.shape)}。"),
     )
@@ -195,7 +195,7 @@ def _cut(split: Split, by_room: TileSplit) -> Decision:
     run = min(factor, count)
     elements = run * fused.y_steps[axis + 1]
     outcome = Text(
-        f"A tile takes {run:,} of the {count:,} on axis {axis}: {counted(elements, 'element')}",
+        f"A tile takes {run:,} of axis {axis}'s {count:,} indices: {counted(elements, 'element')}",
         f"一个分块取轴 {axis} 上 {count:,} 个下标中的 {run:,} 个，共 {elements:,} 个元素",
     )
     fields = f"ubIndex {axis}, ubFactor {factor}"
@@ -241,18 +241,18 @@ def _core_cut(split: Split) -> Decision:
     axis, count, left = cores.axis, counts[cores.axis], cores.budget
     lines = []
     for outer, picks in enumerate(counts[:axis]):
-        spread = f"{left} ≥ 2 × {picks}"
+        spread = Text(f"cores {left} ≥ 2 × length {picks}", f"核数 {left} ≥ 2 × 长度 {picks}")
         left //= picks
         lines.append(
             Text(
-                f"axis {outer}: {spread}, so each index gets {left} cores",
-                f"轴 {outer}：{spread}，每个下标分到 {left} 个核",
+                f"axis {outer}: {spread.en}, so each index gets {left} cores",
+                f"轴 {outer}：{spread.zh}，每个下标分到 {left} 个核",
             )
         )
     even = ceil_div(count, cores.budget_left)
-    cut = f"{cores.budget_left} < 2 × {count:,}"
+    cut = Text(f"cores {cores.budget_left} < 2 × length {count:,}", f"核数 {cores.budget_left} < 2 × 长度 {count:,}")
     pieces = f"⌈{count:,} / {cores.budget_left}⌉ = {even:,}"
-    lines.append(Text(f"axis {axis}: {cut}, so cut it into pieces of {pieces}", f"轴 {axis}：{cut}，切成每段 {pieces}"))
+    lines.append(Text(f"axis {axis}: {cut.en}, so pieces of {pieces}", f"轴 {axis}：{cut.zh}，切成每段 {pieces}"))
     if cores.factor != even:
         lines.append(
             Text(
@@ -265,7 +265,7 @@ def _core_cut(split: Split) -> Decision:
     tail = split.core_tail
     fields = f"blkIndex {axis}, blkFactor {cores.factor}"
     outcome = Text(
-        f"{counted(split.used_cores, 'core')}, with {cores.factor:,} of axis {axis} each"
+        f"{counted(split.used_cores, 'core')}, each with a piece of {cores.factor:,} along axis {axis}"
         + (f"; a last piece has {tail:,}" if tail else "")
         + f" ({fields}).",
         f"{split.used_cores} 个核，每核取轴 {axis} 的 {cores.factor:,} 个下标"

@@ -130,7 +130,14 @@ def _copy_lines(case: Case, window: Window) -> dict[Index, Text]:
 
 
 def _draw_x(sheet: Sheet, selection: Selection, window: Window, story: _Story, lines: dict[Index, Text]) -> None:
-    _panel(sheet, "x", selection.sizes, window.x, Text("outlined: picked", "粗框：被取出的元素"))
+    legend = Text("outlined: picked", "粗框：被取出的元素")
+    if window.gaps:
+        legend += Text(" · dots: unpicked indices, cut out", " · 省略号：略去未被取出的下标")
+    if any(source not in window.x_cells for source in window.sources.values()):
+        legend += Text(" · the next picks lie beyond this part", " · 后续取出的元素在所示范围之外")
+    _panel(sheet, "x", selection.sizes, window.x, legend)
+    for gap in window.gaps:
+        sheet.label(gap.at(), "⋯", size=14, colour="muted", role="cut")
     targets = {source: target for target, source in window.sources.items()}
     narrowing = min(story.axes.values(), default=story.resolved)
     for index, area in window.x_cells.items():

@@ -7,15 +7,15 @@ from ascendviz.core.arithmetic import extent
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.strided_slice.request import LISTS, MASKS, Entry, Request
 from ascendviz.operators.strided_slice.rules import Pairing, Selection
-from ascendviz.operators.strided_slice.scene_words import bit_words, brief, entry_words, picks_text, stray_words
+from ascendviz.operators.strided_slice.scene_words import bit_words, entry_words, picks_text, stray_words, whole
 from ascendviz.scenes.lettering import text_width
-from ascendviz.scenes.model import Area, Point
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point
 from ascendviz.scenes.sheet import Sheet, only, since
 
 _ROW, _HEADER = 24, 44
 _MASK_WIDTHS = (50, 50, 54, 60, 70)
 _BIT_SIDE = 18
-_LONGEST_TEXT = 16
+_LONGEST_TEXT, _LONGEST_PICKS, _LONGEST_SIZE = 16, 22, 9
 _STRIP_WIDTH, _STRIP_HEIGHT, _MOST_STRIP_CELLS = 112, 12, 28
 _AXIS_HEADINGS = {
     0: Text("axis of x", "x 的轴"),
@@ -45,7 +45,7 @@ class _Table:
         self.sheet.label(middle.moved(down=-37), mask.removesuffix("_mask"), size=11, colour="muted")
         self.sheet.label(middle.moved(down=-25), "mask", size=11, colour="muted")
         style = {"bold": True} if value else {"colour": "muted"}
-        self.sheet.label(middle.moved(down=-10), f"= {brief(value, 4)}", size=11, role=mask, **style)
+        self.sheet.label(middle.moved(down=-10), f"= {whole(value, 5)}", size=11, role=mask, **style)
 
     def rule(self, rows: int) -> None:
         for number in range(rows + 1):
@@ -58,9 +58,12 @@ class _Table:
 
 def draw_entries(sheet: Sheet, selection: Selection, entry_steps: Sequence[int], stray_step: int | None) -> None:
     entries, request = selection.entries, selection.request
-    columns = [[_value(entry, name) for entry in entries] for name in LISTS]
     texts = [_cut(entry.text) for entry in entries]
-    table = _Table(sheet, "entries", [38, *(_fit(c, 46) for c in columns), *_MASK_WIDTHS, _fit(texts, 64)])
+    for digits in (20, 11, 8):  # as many as the table has room for
+        columns = [[_value(entry, name, digits) for entry in entries] for name in LISTS]
+        table = _Table(sheet, "entries", [38, *(_fit(c, 46) for c in columns), *_MASK_WIDTHS, _fit(texts, 64)])
+        if table.width <= MAX_PANEL_WIDTH:
+            break
     table.head(0, Text("entry", "项"))
     for column, name in enumerate(LISTS, start=1):
         table.head(column, name)
@@ -68,7 +71,7 @@ def draw_entries(sheet: Sheet, selection: Selection, entry_steps: Sequence[int],
         table.head_mask(column, mask, request.masks[mask])
     table.head(9, Text("means", "含义"))
     for entry, text, step in zip(entries, texts, entry_steps, strict=True):
-        _draw_entry(table, entry, text, step)
+        _draw_entry(table, entry, text, step, digits)
     if stray_step is not None:
         _draw_stray_bits(table, request, stray_step)
     rows = len(entries) + (stray_step is not None)
@@ -87,10 +90,14 @@ def draw_entries(sheet: Sheet, selection: Selection, entry_steps: Sequence[int],
 def draw_axes(sheet: Sheet, selection: Selection, steps: Sequence[int], words: Sequence[Text]) -> None:
     """Draw a row for each pairing; `steps` says when each is resolved."""
     pairings, made = selection.pairings, iter(enumerate(selection.shape))
-    sources = ["" if p.axis is None else f"d{p.axis} ({brief(selection.sizes[p.axis])})" for p in pairings]
+    sources = [
+        "" if p.axis is None else f"d{p.axis} ({whole(selection.sizes[p.axis], _LONGEST_SIZE)})" for p in pairings
+    ]
     texts = [_cut(p.entry.text) if p.entry else "" for p in pairings]
-    picks = ["" if p.axis is None else _cut(picks_text(selection.ranges[p.axis]), 22) for p in pairings]
-    targets = ["d{} ({})".format(*map(brief, next(made))) if p.makes_axis else "" for p in pairings]
+    picks = ["" if p.axis is None else _picks(selection.ranges[p.axis]) for p in pairings]
+    targets = [
+        "d{} ({})".format(*(whole(n, _LONGEST_SIZE) for n in next(made))) if p.makes_axis else "" for p in pairings
+    ]
     widths = [_fit(sources, 60), _fit(texts, 44), _STRIP_WIDTH + 12, _fit(picks, 52), _fit(targets, 62)]
     table = _Table(sheet, "axes", widths)
     for column, heading in _AXIS_HEADINGS.items():
@@ -125,11 +132,11 @@ def draw_axes(sheet: Sheet, selection: Selection, steps: Sequence[int], words: S
     sheet.panel("axes", Text("Entries → a range on each axis", "索引项 → 每个轴上的区间"), table.width, height, note)
 
 
-def _draw_entry(table: _Table, entry: Entry, text: str, step: int) -> None:
+def _draw_entry(table: _Table, entry: Entry, text: str, step: int, digits: int) -> None:
     sheet, number = table.sheet, entry.number
     sheet.label(table.cell(number, 0).at(), str(number), colour="muted")
     for column, name in enumerate(LISTS, start=1):
-        point, value, role = table.cell(number, column).at(), _value(entry, name), f"{name}[{number}]"
+        point, value, role = table.cell(number, column).at(), _value(entry, name, digits), f"{name}[{number}]"
         sheet.label(point, value, mono=True, steps=None if entry.uses(name) else range(step), role=role)
         if not entry.uses(name):
             sheet.label(point, value, mono=True, colour="muted", struck=True, steps=since(step), role=role)
@@ -215,13 +222,20 @@ def _callout(entries: Sequence[Entry]) -> Text | None:
     )
 
 
-def _value(entry: Entry, name: str) -> str:
+def _value(entry: Entry, name: str, digits: int) -> str:
     value = {"begin": entry.begin, "end": entry.end, "strides": entry.stride}[name]
-    return "?" if value is None else brief(value, 6)
+    return "?" if value is None else whole(value, digits)
 
 
-def _cut(text: str, most: int = _LONGEST_TEXT) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+def _picks(span: range) -> str:
+    text = picks_text(span)
+    if len(text) <= _LONGEST_PICKS:
+        return text
+    return (", …, " if extent(span) > 2 else ", ").join(whole(index, 8) for index in (span[0], span[-1]))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
 
 
 def _fit(texts: Sequence[str], least: float) -> float:

@@ -1,7 +1,8 @@
 """Which cells of x and y the data view shows, and the number that each carries."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from math import prod
 
 from ascendviz.core.arithmetic import extent, ravel
@@ -9,6 +10,7 @@ from ascendviz.core.boxes import Box, corner
 from ascendviz.core.case import Tensor
 from ascendviz.core.tiles import Axes
 from ascendviz.operators.strided_slice.rules import Selection
+from ascendviz.operators.strided_slice.scene_cuts import Cuts, is_unfolded, spread, wide_steps
 from ascendviz.operators.strided_slice.scene_words import brief
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
@@ -34,6 +36,7 @@ class Window:
     y_cells: dict[Index, Area]  # in y's order
     sources: dict[Index, Index]  # of each shown cell of y; one may lie outside the window of x
     numbers: dict[Index, str]  # by index of x
+    gaps: Sequence[Area] = ()  # where indices of x are cut out
 
 
 def window_of(selection: Selection, x: Tensor, focus: Index | None) -> Window:
@@ -45,13 +48,25 @@ def window_of(selection: Selection, x: Tensor, focus: Index | None) -> Window:
     lengths = _longest(axes)
     while True:
         box = tuple(map(_around, centre, lengths, x.shape, selection.ranges))
-        window = _window(selection, x, box)
-        facets = [part for part in (window.x, window.y) if part is not None]
-        if prod(lengths) == 1 or all(part.legibility >= 1 and _is_upright(part) for part in facets):
-            return window
+        window = _window(selection, x, box, {})
+        if prod(lengths) == 1 or _is_readable(window):
+            break
         outer = [axis for axis, length in enumerate(lengths) if length > 1 and axis not in axes.plane]
         axis = outer[0] if outer else max(axes.plane, key=lambda axis: lengths[axis])
         lengths[axis] = lengths[axis] * 3 // 4
+    if window.x is None or focus is None or not (cuts := wide_steps(window.x, selection.ranges, centre)):
+        return window
+    # The last indices are the widest to write, so the room is measured with them.
+    box = tuple(
+        range(cuts[axis][-1].stop - extent(span), cuts[axis][-1].stop) if axis in cuts else span
+        for axis, span in enumerate(box)
+    )
+    cut = _window(selection, x, box, cuts)
+    return cut if cut.gaps and _is_readable(cut) else window
+
+
+def _is_readable(window: Window) -> bool:
+    return all(part.legibility >= 1 and _is_upright(part) for part in (window.x, window.y) if part is not None)
 
 
 def _longest(axes: Axes) -> list[int]:
@@ -77,10 +92,11 @@ def _around(centre: int, length: int, size: int, span: range) -> range:
     return range(start, start + length)
 
 
-def _window(selection: Selection, x: Tensor, box: Box) -> Window:
-    y_box = None if 0 in selection.shape else _y_box(selection, box)
+def _window(selection: Selection, x: Tensor, box: Box, cuts: Cuts) -> Window:
+    shown = [list(chain(*cuts.get(axis, [span]))) for axis, span in enumerate(box)]
+    y_box = None if 0 in selection.shape else _y_box(selection, shown)
     sources = {} if y_box is None else {index: selection.source(index) for index in product(*y_box)}
-    indices = dict.fromkeys([*product(*box), *sources.values()])
+    indices = dict.fromkeys([*product(*shown), *sources.values()])
     numbers = {
         index: brief(number if x.value is None else x.value[ravel(index, x.shape)], 5)
         for number, index in enumerate(indices)
@@ -95,20 +111,23 @@ def _window(selection: Selection, x: Tensor, box: Box) -> Window:
     x_facets, y_facets = laid_out(Axes.numbered("x", x.shape), box, max(side, _LARGEST_CELL)), None
     if y_box is not None:
         y_facets = laid_out(Axes.numbered("y", selection.shape), y_box, max(side, x_facets.cell_width))
-    return Window(x_facets, y_facets, _cells(x_facets), _cells(y_facets), sources, numbers)
+    gaps: list[Area] = []
+    if cuts and all(is_unfolded(x_facets, axis) for axis in cuts):
+        x_facets, gaps = spread(x_facets, cuts)
+    return Window(x_facets, y_facets, _cells(x_facets), _cells(y_facets), sources, numbers, gaps)
 
 
-def _y_box(selection: Selection, box: Box) -> Box:
-    """Return the part of y that comes from this box of x."""
+def _y_box(selection: Selection, shown: Sequence[Sequence[int]]) -> Box:
+    """Return the part of y that comes from these indices on each axis of x."""
     spans = []
     for pairing in (pairing for pairing in selection.pairings if pairing.makes_axis):
         if (axis := pairing.axis) is None:
             spans.append(range(1))
             continue
         span = selection.ranges[axis]
-        places = sorted((index - span.start) // span.step for index in box[axis] if index in span)
+        places = sorted((index - span.start) // span.step for index in shown[axis] if index in span)
         last = places[-1]
-        if len(places) == 1 and extent(box[axis]) > _DISTANT_PICKS:
+        if len(places) == 1 and len(shown[axis]) > _DISTANT_PICKS:
             last = min(last + _DISTANT_PICKS, extent(span)) - 1
         spans.append(range(places[0], last + 1))
     return tuple(spans)

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from ascendviz.core.arithmetic import INT64_MAX, extent
+from ascendviz.core.arithmetic import INT32_MAX, INT64_MAX, extent
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.strided_slice.request import DECIDING_MASKS, MASKS, Entry, Request
 from ascendviz.operators.strided_slice.rules import Pairing, Selection, limits, wrapped
 
 Words = tuple[Text, Text | str]  # a caption and its formula
 
-_EXTREMES = {INT64_MAX: "2⁶³−1", -INT64_MAX - 1: "−2⁶³"}
+_EXTREMES = {INT32_MAX: "2³¹−1", -INT32_MAX - 1: "−2³¹", INT64_MAX: "2⁶³−1", -INT64_MAX - 1: "−2⁶³"}
 _SEMICOLON = Text(";  ", "；")
 _AND = Text(" and ", " 和 ")
 
 
 def brief(number: float, digits: int = 7) -> str:
-    """Write a number so that it fits a cell.
+    """Round a value so that it fits a cell.
 
     >>> brief(-12), brief(2**63 - 1), brief(123456789), brief(0.256789)
     ('-12', '2⁶³−1', '1.23e8', '0.257')
@@ -25,14 +25,25 @@ def brief(number: float, digits: int = 7) -> str:
     return _EXTREMES.get(number) or f"{number:.3g}".replace("e+0", "e").replace("e+", "e")  # type: ignore[call-overload]
 
 
+def whole(number: int, most: int) -> str:
+    """Write a bound or a size in at most `most` characters: exactly, or with its middle visibly left out.
+
+    >>> whole(2**31 - 1, 10), whole(2**31 - 1, 8), whole(123456789, 8)
+    ('2147483647', '2³¹−1', '1234…789')
+    """
+    digits = str(number)
+    if len(digits) <= most:
+        return digits
+    return _EXTREMES.get(number) or f"{digits[: most // 2]}…{digits[-((most - 1) // 2) :]}"
+
+
 def index_text(tensor: str, index: Sequence[int]) -> str:
     return f"{tensor}[{', '.join(map(str, index)) or '()'}]"
 
 
 def picks_text(span: range) -> str:
     """List a range's indices, or its first two and its last."""
-    shown = [*map(brief, span)] if extent(span) <= 4 else [brief(span[0]), brief(span[1]), "…", brief(span[-1])]
-    return ", ".join(shown)
+    return ", ".join(map(str, span if extent(span) <= 4 else (span[0], span[1], "…", span[-1])))
 
 
 def opening(request: Request) -> Words:
@@ -106,15 +117,15 @@ def axis_words(selection: Selection, group: Sequence[Pairing], y_axis: int) -> W
     count = extent(span)
     caption = (
         Text(
-            f"On axis d{axis}, of size {size}, {entry.text} picks {'index' if count == 1 else 'indices'} ",
-            f"在大小为 {size} 的轴 d{axis} 上，{entry.text} 取下标 ",
+            f"On axis d{axis}, of size {size}, [{entry.text}] picks {'index' if count == 1 else 'indices'} ",
+            f"在大小为 {size} 的轴 d{axis} 上，[{entry.text}] 取下标 ",
         )
         + picks_text(span)
         + Text(".", "。")
         if count
         else Text(
-            f"On axis d{axis}, of size {size}, {entry.text} picks nothing, so y is empty.",
-            f"在大小为 {size} 的轴 d{axis} 上，{entry.text} 取不到任何下标，因此 y 为空。",
+            f"On axis d{axis}, of size {size}, [{entry.text}] picks nothing, so y is empty.",
+            f"在大小为 {size} 的轴 d{axis} 上，[{entry.text}] 取不到任何下标，因此 y 为空。",
         )
     )
     steps = f"⌈({span.stop} − {_bracketed(span.start)}) / {_bracketed(span.step)}⌉"

@@ -25,7 +25,9 @@ _THREADS_BY_RANK = (2048, 2048, 2048, 2048, 2048, 2048, 2048, 1024)
 _BIG_THREADS_BY_RANK = (2048, 1024, 512, 512, 256, 256, 256, 256)
 _FETCH_CODE = -10  # minus the axis, as a begin that the kernel must fetch
 _NOT_IN_TWO_DIM = ("inputDims", "rowsOffsetSteps", "blkIndex", "ubIndex")
-_SIMT_PARAMETERS = Buffer("simtParamBuf", 128, 1, Text("constants for fast division", "快速除法用的常数"))
+_SIMT_PARAMETERS = Buffer(
+    "simtParamBuf", 128, 1, Text("constants for fast division", "快速除法用的常数"), name_zh="SIMT 参数"
+)
 
 
 @dataclass(frozen=True)
@@ -179,17 +181,40 @@ def _buffers(split: Split, ub_bytes: int) -> tuple[Buffer, ...]:
     fused, room = split.fused, split.room
     stored = split.full_tile * fused.element_bytes
     if split.family == "flip":
-        return (Buffer("inOutQue", room.in_bytes, 2, Text("rows of x, swapped in place", "x 的行，原地交换"), stored),)
+        return (
+            Buffer(
+                "inOutQue",
+                room.in_bytes,
+                2,
+                Text("rows of x, swapped in place", "x 的行，原地交换"),
+                stored,
+                name_zh="输入输出队列",
+            ),
+        )
     if split.family == "gather":
         rows = split.full_tile // fused.last.picks if split.depth > 1 else 1
         loaded = ((split.full_tile - rows) * abs(fused.last.step) + rows) * fused.element_bytes
         return (
-            Buffer("inQue", room.in_bytes, 2, Text("rows of x, gaps included", "x 的行，含间隔"), loaded),
-            Buffer("outQue", room.out_bytes, 2, Text("the gathered tile of y", "gather 得到的 y 分块"), stored),
-            Buffer("idxBuf", REGISTER_BYTES, 1, Text("gather indices", "gather 下标")),
+            Buffer(
+                "inQue",
+                room.in_bytes,
+                2,
+                Text("rows of x, gaps included", "x 的行，含间隔"),
+                loaded,
+                name_zh="输入队列",
+            ),
+            Buffer(
+                "outQue",
+                room.out_bytes,
+                2,
+                Text("the gathered tile of y", "gather 得到的 y 分块"),
+                stored,
+                name_zh="输出队列",
+            ),
+            Buffer("idxBuf", REGISTER_BYTES, 1, Text("gather indices", "gather 下标"), name_zh="下标表"),
         )
     holds = Text("a tile, loaded and then stored", "一个分块，搬入后直接搬出")
-    return (Buffer("vecQue", ub_bytes // 2, 2, holds, min(stored, ub_bytes // 2)),)
+    return (Buffer("vecQue", ub_bytes // 2, 2, holds, min(stored, ub_bytes // 2), name_zh="搬运队列"),)
 
 
 def _check_x(x: Tensor) -> None:
