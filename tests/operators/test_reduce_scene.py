@@ -110,6 +110,15 @@ def test_idle_groups_leave_unwritten_rows():
     assert "never wrote" in scene.steps[scene.poster].caption
 
 
+def test_a_long_run_names_both_halves_of_a_pair_and_counts_with_a_unit():
+    scene = av.show(OP, view="data", x=(4, 32, 128, 128, 128), dtype="bfloat16", cores=72, ub_bytes=20_480).scene
+    assert texts(scene, "chunk")[:3] == ["#0:2048", "+ #8192:10240", "#2048:4096"]
+    assert texts(scene, "node")[0] == "4,096 chunks"
+    assert all(text.endswith(" chunks") for text in texts(scene, "node"))
+    assert "#8192:12484 onto #0:4292" in " ".join(texts(scene, "pairing"))
+    assert texts(scene, "chunk_name")[-1] == "#24967"
+
+
 def test_small_r_keeps_running_sums():
     case, x = with_values("small_r")
     scene = av.show(case, view="data").scene

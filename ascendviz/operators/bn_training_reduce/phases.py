@@ -4,6 +4,7 @@ from ascendviz.core.arithmetic import ceil_div
 from ascendviz.core.record import Phase
 from ascendviz.core.text import Text, counted
 from ascendviz.operators.bn_training_reduce.rules import OUTPUTS
+from ascendviz.operators.bn_training_reduce.schedule import ChunkSchedule
 from ascendviz.operators.bn_training_reduce.search import TileSize, merge_piece
 
 EMPTY_A = (
@@ -18,10 +19,13 @@ _ZERO = Phase(
 _PASSES = {"sum": Text("Add up x", "对 x 求和"), "square_sum": Text("Add up x²", "对 x² 求和")}
 
 
-def general(size: TileSize, groups: int, block_dim: int, is_ordered: bool) -> tuple[Phase, ...]:
+def general(size: TileSize, schedule: ChunkSchedule, block_dim: int, is_ordered: bool) -> tuple[Phase, ...]:
+    groups, launched = schedule.groups, range(block_dim)
+    has_idle = schedule.busy_cores(block_dim) < block_dim
+    readers = frozenset(filter(schedule.run_of, launched)) if has_idle else launched
     phases = [_ZERO] if groups > 1 and not is_ordered else []
     for output in OUTPUTS:
-        phases.append(Phase(_PASSES[output], _pass_detail(output, groups, is_ordered), range(block_dim), groups > 1))
+        phases.append(Phase(_PASSES[output], _pass_detail(output, groups, is_ordered), readers, groups > 1))
         if is_ordered:
             phases.append(_merge(output, size, groups, block_dim))
     return tuple(phases)

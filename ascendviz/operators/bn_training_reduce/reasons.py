@@ -127,11 +127,11 @@ def _sharing(size: TileSize, cores: int, is_shared: bool, tail: str) -> Decision
     return Decision(
         "template",
         Text(
-            "Few slabs, and chunks to share?",
-            "通道段是否很少，且有归约段可分？",
+            "Few slabs (groups of channels), each read in several chunks?",
+            "通道段（一组通道）是否很少，且每段要分几个归约段读入？",
         ),
         Text(f"slabs {slabs}\nchunks {chunks}", f"通道段数 {slabs}\n归约段数 {chunks}"),
-        Text("Half the cores would idle, so they share slabs.", "否则一半的核会空闲，所以多核分担通道段。")
+        Text("Half the cores or more would idle: share slabs.", "否则至少一半的核会空闲，所以多核分担通道段。")
         if is_shared
         else Text("Each slab stays on one core.", "每个通道段只由一个核负责。"),
         is_shared,

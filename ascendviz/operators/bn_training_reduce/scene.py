@@ -111,7 +111,7 @@ def _tell_cuts(sheet: Sheet, plan: Plan, schedule: ChunkSchedule) -> None:
     x, slabs, chunks = schedule.x, schedule.slabs, schedule.chunks
     slab, chunk = min(schedule.slab, x.channels), schedule.chunk_rows * schedule.chunk_columns
     cut = Text(
-        f"The channels make {counted(slabs, 'slab')} of {counted(slab, 'channel')}",
+        f"The channels are grouped into {counted(slabs, 'slab')} of {counted(slab, 'channel')}",
         f"通道分成 {slabs:,} 个通道段，每段 {slab:,} 个通道",
     )
     if tail := x.channels % slab:
@@ -172,7 +172,7 @@ def _summary(schedule: ChunkSchedule, forest: Forest) -> Text:
         )
         first += Text("in a fixed order", "按固定顺序合并") if forest.is_ordered else Text("atomically", "原子累加")
     if forest.merges_unwritten_rows:
-        first += Text(", along with rows that idle cores never wrote (?)", "，连同空闲核从未写过的行（?）")
+        first += Text(", along with rows that idle cores never wrote (marked ?)", "，连同空闲核从未写过的行（标为 ?）")
     return first + Text(
         "; a second pass over x does the same with the squares.", "；随后再读一遍 x，对平方做同样的事。"
     )

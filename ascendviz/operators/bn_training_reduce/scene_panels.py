@@ -20,6 +20,7 @@ SIZE = 11
 _X_WIDTH, _X_HEIGHT, _CELL = 440, 186, 24
 _MAX_CHANNELS = 8
 _AXES_WIDTH = 196
+_OVERHANG = 6  # of the last chunk's name
 
 
 def fitting_size(text: str, width: float) -> float:
@@ -119,8 +120,11 @@ def draw_tiles(sheet: Sheet, story: Story, schedule: ChunkSchedule) -> dict[tupl
     chunks = elided(schedule.chunks, schedule.chunk_of(story.position), 7)
     left, top, width, height = 50, 15, 26, 24
     for column, chunk in enumerate(chunks):
-        name = "⋯" if chunk is None else first_that_fits([f"#{chunk}", str(chunk)], width, 9) or "#…"
-        sheet.label(Point("tiles", left + (column + 0.5) * width, 7), name, size=9, colour="muted")
+        is_last = column == len(chunks) - 1
+        room = width + 2 * _OVERHANG * (is_last and column > 0 and chunks[column - 1] is None)
+        shortened = str(Text("last", "末段")) if is_last else f"…{str(chunk)[-3:]}"
+        name = "⋯" if chunk is None else first_that_fits([f"#{chunk}", str(chunk)], room, 9) or shortened
+        sheet.label(Point("tiles", left + (column + 0.5) * width, 7), name, size=9, colour="muted", role="chunk_name")
     areas = {}
     for row, slab in enumerate(slabs):
         middle = Point("tiles", left - 4, top + (row + 0.5) * height)
@@ -142,7 +146,7 @@ def draw_tiles(sheet: Sheet, story: Story, schedule: ChunkSchedule) -> dict[tupl
         f"{schedule.slabs:,} 个通道段 × {schedule.chunks:,} 个归约段",
     )
     note = Text("slabs ↓  chunks → · numbers are cores", "通道段 ↓  归约段 → · 数字为核号")
-    sheet.panel("tiles", title, max(left + width * len(chunks) + 2, 215), top + height * len(slabs) + 2, note)
+    sheet.panel("tiles", title, max(left + width * len(chunks) + _OVERHANG, 215), top + height * len(slabs) + 2, note)
     return areas
 
 

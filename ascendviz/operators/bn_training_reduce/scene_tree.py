@@ -7,6 +7,7 @@ from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import span_text
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, counted
+from ascendviz.operators.bn_training_reduce.order import leaf_count
 from ascendviz.operators.bn_training_reduce.scene_panels import SIZE, fitting_size
 from ascendviz.operators.bn_training_reduce.schedule import ChunkSchedule
 from ascendviz.operators.bn_training_reduce.story import Story, elided, number
@@ -15,10 +16,12 @@ from ascendviz.operators.bn_training_reduce.tree import Node, summation_tree
 from ascendviz.scenes.lettering import first_that_fits
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point, on_owner, owner, owner_soft
 from ascendviz.scenes.sheet import Sheet, only, since
+from ascendviz.scenes.tile_words import compact
 
 _TIPS, _MAX_COLUMNS = 12, 5
 _TOP, _LEVEL, _NODE_WIDTH, _NODE_HEIGHT = 38, 35, 48, 21
-_WIDE_NODE = 72
+_WIDE_NODE, _COUNTING_NODE = 72, 104
+_NAME_ROW = 11
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Forest:
     schedule: ChunkSchedule
     mark: Callable[[tuple[range, ...], int], None]
     roots: list[tuple[Area, str]] = field(default_factory=list)
+    top: float = _TOP  # of the trees' tips
 
     def __post_init__(self) -> None:
         self.slab = self.story.channel // self.schedule.slab
@@ -53,7 +57,9 @@ class Forest:
         for node in trees[self.core].in_order():
             self.mark(node.chunks, self.sheet.step(*self._describe(node)))
         steps = range(first_step, len(self.sheet.steps))
-        bottom = _TOP + _LEVEL * max(tree.height for tree in trees.values())
+        tips = [node for tree in trees.values() for node in tree.in_order() if not node.children]
+        self.top = _TOP + _NAME_ROW * (max(len(tip.chunks) for tip in tips) - 1)
+        bottom = self.top + _LEVEL * max(tree.height for tree in trees.values())
         width = self.width / len(cores)
         for place, core in enumerate(cores):
             column = Area("tree", place * width + 3, 0, width - 6, bottom + _NODE_HEIGHT + 5)
@@ -67,8 +73,25 @@ class Forest:
         note = Text("chunks (#) in the order they are read", "归约段（#）按读取顺序排列")
         if not self.story.has_sums:
             note += Text(" · too long for values: a box counts its chunks", " · 元素太多，不显示数值：框内为归约段个数")
+        if pairing := self._pairing(runs[self.core]):
+            corner = Point("tree", 3, height + 2)
+            height += 2 + self.sheet.paragraph(
+                corner, pairing, self.width - 6, size=SIZE, colour="muted", role="pairing"
+            )
         self.sheet.panel("tree", title, self.width, height, note, new_row=True)
         return written
+
+    def _pairing(self, run: range) -> Text | None:
+        """Say why chunks that lie far apart meet first."""
+        leaves = leaf_count(extent(run))
+        if leaves == 1 or not (pairs := extent(run) - leaves):
+            return None
+        early, late = (f"#{span_text(span)}" for span in (run[:pairs], run[leaves:]))
+        return Text(
+            f"To leave a power of two ({leaves:,}) for its tree, core {self.core} pairs chunks up: "
+            f"it adds {late} onto {early}, one to one.",
+            f"树的叶子数须为 2 的幂，此处为 {leaves:,}：因此核 {self.core} 先配对，把 {late} 逐段加到 {early} 上。",
+        )
 
     def _text(self, chunks: tuple[range, ...]) -> str:
         if not self.story.has_sums:
@@ -76,10 +99,12 @@ class Forest:
         return number(self.story.total(self.story.channel, map(self.schedule.positions_of, chunks)))
 
     def _shown(self, chunks: tuple[range, ...], width: float) -> str:
-        """Return a box's value; or its count of chunks, with the unit where there is room."""
-        text, count = self._text(chunks), sum(map(extent, chunks))
-        spelled = str(Text(counted(count, "chunk"), f"{text} 段"))
-        return text if self.story.has_sums else first_that_fits([spelled], width - 3, SIZE) or text
+        """Return a box's value; or its count of chunks, always with the unit, lest it be read as a sum."""
+        if self.story.has_sums:
+            return self._text(chunks)
+        count = sum(map(extent, chunks))
+        exact = str(Text(counted(count, "chunk"), f"{count:,} 段"))
+        return first_that_fits([exact], width - 3, 9) or compact(count) + str(Text(" chunks", " 段"))
 
     def _describe(self, node: Node) -> tuple[Text, Text | str]:
         core, names = self.core, _names(node)
@@ -138,16 +163,21 @@ class Forest:
                 x = sum(areas[child].at().x for child in node.children) / len(node.children)
             else:
                 x = column.x + (tips.index(node) + 0.5) * pitch
-            centre = Point("tree", x, bottom if node == tree else _TOP + _LEVEL * node.height)
-            width = min(_NODE_WIDTH if self.story.values is None and self.story.has_sums else _WIDE_NODE, pitch - 4)
+            centre = Point("tree", x, bottom if node == tree else self.top + _LEVEL * node.height)
+            width = min(_NODE_WIDTH if self.story.values is None else _WIDE_NODE, pitch - 4)
+            if not self.story.has_sums:
+                width = min(_COUNTING_NODE, pitch * (1.5 if node.children else 1) - 4)
             area = areas[node] = self._box(
                 centre, self._shown(node.chunks, width), owner_soft(core), step, width, role="node"
             )
             for child in node.children:
                 sheet.line(areas[child].at(0.5, 1), area.at(0.5, 0), stroke="muted")
-            if not node.children:
-                name = first_that_fits([_names(node).en, _names(node, " ").en, f"#{node.chunks[0].start}…"], pitch, 10)
-                sheet.label(centre.moved(down=-8), name, size=10, role="chunk")
+            for row, span in enumerate(() if node.children else node.chunks):
+                wordings = [f"{'+ ' * row}#{name}" for name in (span_text(span), f"{span.start}:…", "…")]
+                name, above = first_that_fits(wordings, pitch - 2, 9), _NAME_ROW * (len(node.chunks) - 1 - row)
+                sheet.label(
+                    centre.moved(down=-8 - above), name, size=min(10, fitting_size(name, pitch + 1)), role="chunk"
+                )
             if core == self.core:
                 sheet.rect(area.grown(2), stroke="accent", weight=2.5, radius=5, steps=only(step), role="current")
             self._link(core, node, area)
@@ -166,7 +196,8 @@ class Forest:
         words = Text(counted(len(cores), "more core"), f"另有 {len(cores)} 个核")
         self.sheet.label(column.at(0.5, 0).moved(down=10), words, size=SIZE, colour="muted")
         chunks = (range(self.schedule.run_of(cores[0]).start, self.schedule.run_of(cores[-1]).stop),)
-        area = self._box(column.at()._replace(y=bottom), self._shown(chunks, _WIDE_NODE), "cell", step, _WIDE_NODE)
+        width = _WIDE_NODE if self.story.has_sums else _COUNTING_NODE
+        area = self._box(column.at()._replace(y=bottom), self._shown(chunks, width), "cell", step, width)
         self.roots.append((area, self._text(chunks)))
 
     def _draw_merge(self, top: float) -> tuple[int, float]:
@@ -233,8 +264,8 @@ class Forest:
         how = Text("merged in a fixed order", "按固定顺序合并")
         if self.merges_unwritten_rows:
             return how, Text(
-                f"One core adds all {groups} rows, also those that idle cores never wrote (?): an upstream quirk.",
-                f"由一个核把全部 {groups} 行相加，其中包括空闲核从未写过的行（?）：这是上游的特殊行为。",
+                f"One core adds all {groups} rows, also those that idle cores never wrote (marked ?): a quirk.",
+                f"由一个核把全部 {groups} 行相加，其中包括空闲核从未写过的行（标为 ?）：这是上游的特殊行为。",
             )
         return how, Text(
             f"One core adds the {groups} rows in a fixed order, so every run gives the same bits.",
@@ -242,6 +273,6 @@ class Forest:
         )
 
 
-def _names(node: Node, separator: str | None = None) -> Text:
+def _names(node: Node) -> Text:
     names = [f"#{span_text(span)}" for span in node.chunks]
-    return Text((separator or ", ").join(names), (separator or "、").join(names))
+    return Text(", ".join(names), "、".join(names))

@@ -100,7 +100,7 @@ _BITS = (
     ),
     ("deterministic", DETERMINISTIC_BIT, Text("no ordered merge", "无定序合并"), Text("ordered merge", "定序合并")),
 )
-_BORROWED = Text("small_r borrows the spare code empty + tailR", "small_r 借用空闲编码 empty + tailR")
+_BORROWED = Text("small_r borrows the spare code empty + tailR", "small_r 借用未用的编码 empty + tailR")
 
 
 def small_r_bytes(x: Reduction) -> int:

@@ -124,10 +124,12 @@ def _whole_rows(size: TileSize) -> Text:
     if size.chunks == 1:
         return Text("A whole channel fits: 1 chunk.", "整个通道都放得下：只有 1 个归约段。")
     rows = size.chunk_rows
-    excess = f"{(rows + 1) * size.padded_columns:,} > {size.room:,}"
+    needed = (rows + 1) * size.padded_columns
     return Text(
-        f"{size.chunks:,} chunks of {counted(rows, 'row')}; {rows + 1:,} rows need room for {excess}.",
-        f"{size.chunks:,} 个归约段，每段 {rows:,} 行；{rows + 1:,} 行需要容量 {excess}。",
+        f"{size.chunks:,} chunks of {counted(rows, 'row')}; "
+        f"{rows + 1:,} rows need room for {needed:,} elements, but {size.room:,} fit.",
+        f"{size.chunks:,} 个归约段，每段 {rows:,} 行；"
+        f"{rows + 1:,} 行要占 {needed:,} 个元素，只放得下 {size.room:,} 个。",
     )
 
 

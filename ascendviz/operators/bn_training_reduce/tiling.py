@@ -99,7 +99,7 @@ def _general(case: Case, x: Reduction) -> Plan:
             *tile_reasons.general_cores(size, schedule, is_ordered),
         ),
         buffers=_general_buffers(size),
-        phases=phases.general(size, groups, fields["usedCoreNum"], is_ordered),
+        phases=phases.general(size, schedule, fields["usedCoreNum"], is_ordered),
         remarks=tuple(findings.general(case, template, schedule, narrow, size)),
     )
 
@@ -130,14 +130,14 @@ def _size_fields(size: TileSize) -> dict[str, int]:
 def _general_buffers(size: TileSize) -> tuple[Buffer, ...]:
     elements = size.slab * size.chunk
     loaded = Text("One tile of x, as loaded.", "刚搬入的一个 x 分块。")
-    widened = Text("The two tiles of a pair, as float32.", "配对的两个分块，已转为 float32。")
+    widened = Text("Two tiles that are about to be added, as float32.", "即将相加的两个分块（float32）。")
     tree = Text("The summation tree's partial sums; always 16 KiB.", "求和树各层的部分和，固定为 16 KiB。")
     result = Text("One sum for each channel of the slab.", "通道段内每个通道的和。")
     return (
-        Buffer("input queue", size.input_bytes, 2, loaded, elements * size.x.element_bytes),
-        Buffer("work slots", size.work_bytes, 2, widened, elements * SUM_BYTES),
-        Buffer("cache tree", CACHE_BYTES, 1, tree),
-        Buffer("output queue", size.output_bytes, 1, result, size.slab * SUM_BYTES),
+        Buffer("input queue", size.input_bytes, 2, loaded, elements * size.x.element_bytes, name_zh="输入队列"),
+        Buffer("work slots", size.work_bytes, 2, widened, elements * SUM_BYTES, name_zh="工作区"),
+        Buffer("cache tree", CACHE_BYTES, 1, tree, name_zh="求和树缓存"),
+        Buffer("output queue", size.output_bytes, 1, result, size.slab * SUM_BYTES, name_zh="输出队列"),
     )
 
 
@@ -163,10 +163,16 @@ def _small_r(case: Case, x: Reduction) -> Plan:
                 1,
                 Text("One slab of x, transposed.", "x 的一个通道段，已转置。"),
                 filled * row_bytes,
+                name_zh="输入",
             ),
-            Buffer("sum", sums, 1, Text("The slab's sums.", "该通道段的和。"), filled * SUM_BYTES),
+            Buffer("sum", sums, 1, Text("The slab's sums.", "该通道段的和。"), filled * SUM_BYTES, name_zh="和"),
             Buffer(
-                "square sum", sums, 1, Text("The slab's sums of squares.", "该通道段的平方和。"), filled * SUM_BYTES
+                "square sum",
+                sums,
+                1,
+                Text("The slab's sums of squares.", "该通道段的平方和。"),
+                filled * SUM_BYTES,
+                name_zh="平方和",
             ),
         ),
         phases=phases.small_r(x.after, used),
@@ -188,6 +194,7 @@ def _empty_r(case: Case, x: Reduction) -> Plan:
         1,
         Text("One slab of zeros.", "一个通道段的零。"),
         SUM_BYTES * slab,
+        name_zh="零值",
     )
     fields: dict[str, Any] = _deal_fields(schedule.slabs, cores)
     fields |= {
