@@ -7,8 +7,18 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, counted
 from ascendviz.core.tiles import Tile
 from ascendviz.scenes.lettering import first_that_fits, text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Cost, Options, Point, Scene, on_owner, owner
-from ascendviz.scenes.pipeline_model import SAMPLE, Costs, Times, Totals, core_totals, finish_times, traffic
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Cost, Options, Point, Scene
+from ascendviz.scenes.pipeline_model import (
+    GM_RATE_PER_CORE,
+    SAMPLE,
+    Costs,
+    Times,
+    Totals,
+    core_totals,
+    default_gm_rate,
+    finish_times,
+    traffic,
+)
 from ascendviz.scenes.pipeline_phases import draw_phases
 from ascendviz.scenes.sheet import Sheet, only, since
 
@@ -22,6 +32,7 @@ _LANES = (
     Text("compute · Vector", "计算 · Vector"),
     Text("store · MTE3", "搬出 · MTE3"),
 )
+_FILLS = ("shade2", "good_soft")  # by turns; not the cores' colours, as all of this is one core
 _SCHEMES = {1: Text("One buffer", "单缓冲"), 2: Text("Two buffers", "双缓冲")}
 _UNITS = Text("model units", "模型单位")
 _COST_MEANINGS = {
@@ -34,7 +45,10 @@ _COST_MEANINGS = {
 
 
 def draw(plan: Plan, options: Options) -> Scene:
-    sheet, costs = Sheet(), Costs.of({**({"passes": 0} if plan.kernel.only_copies else {}), **options.model})
+    defaults = {"gm_rate": default_gm_rate(plan.case.platform.cores)} | (
+        {"passes": 0} if plan.kernel.only_copies else {}
+    )
+    sheet, costs = Sheet(), Costs.of({**defaults, **options.model})
     core = plan.loads.index(max(plan.loads)) if options.core is None else plan.checked_core(options.core)
     subtitle = f"{plan.template} · " + plan.case.platform.describe()
     if (reason := plan.kernel.no_pipeline) is not None:
@@ -89,6 +103,11 @@ def _draw_timeline(sheet: Sheet, plan: Plan, core: int, costs: Costs) -> None:
     copies = min(2, max((buffer.copies for buffer in plan.buffers), default=0))
     for buffers in _SCHEMES:
         _draw_lanes(sheet, buffers, ends[buffers][-1].store, scale, is_actual=buffers == copies)
+    if count == 1:
+        same = Text(
+            "the same: there is no next tile to fill the other buffer", "与上图相同：没有下一个分块来用第二个缓冲区"
+        )
+        sheet.label(_lane(2, 0).at(1, 0).moved(-50, -11), same, size=_SIZE, colour="warm", anchor="end", role="no_gain")
     for tile, cost in zip(tiles, times, strict=True):
         _draw_tile(sheet, tile, cost, {buffers: ends[buffers][tile.index] for buffers in _SCHEMES}, scale)
     title = Text(f"Core {core}: {counted(count, 'tile')}", f"核 {core}：{count:,} 个分块")
@@ -135,12 +154,13 @@ def _draw_tile(sheet: Sheet, tile: Tile, cost: Times, ends: dict[int, Times], sc
     load, compute, store = map(amount, cost)
     step = sheet.step(
         Text(
-            f"Tile {index} is done at {one} with one buffer and at {two} with two.",
-            f"分块 {index} 在单缓冲下于 {one} 完成，双缓冲下于 {two} 完成。",
+            f"Tile {index} is done after {one} model units with one buffer, and after {two} with two.",
+            f"分块 {index} 在单缓冲下经过 {one} 个模型单位完成，双缓冲下经过 {two} 个。",
         ),
         Text(
-            f"load {tile.bytes_in:,} B → {load};  compute → {compute};  store {tile.bytes_out:,} B → {store}",
-            f"搬入 {tile.bytes_in:,} B → {load}；计算 → {compute}；搬出 {tile.bytes_out:,} B → {store}",
+            f"loading {tile.bytes_in:,} B takes {load};  computing {compute};  "
+            f"storing {tile.bytes_out:,} B takes {store}",
+            f"搬入 {tile.bytes_in:,} B 用时 {load}；计算用时 {compute}；搬出 {tile.bytes_out:,} B 用时 {store}",
         ),
     )
     bars = []
@@ -148,10 +168,10 @@ def _draw_tile(sheet: Sheet, tile: Tile, cost: Times, ends: dict[int, Times], sc
         for stage in filter(cost.__getitem__, range(len(_LANES))):
             start = end[stage] - cost[stage]
             bar = _lane(buffers, stage)._replace(x=_LEFT + start * scale, width=max(1, cost[stage] * scale))
-            sheet.rect(bar, owner(index), "ink", weight=0.8, steps=since(step), role=Times._fields[stage])
+            sheet.rect(bar, _FILLS[index % 2], "ink", weight=0.8, steps=since(step), role=Times._fields[stage])
             sheet.rect(bar.grown(1), stroke="accent", weight=2.5, steps=only(step), role="current")
             number = first_that_fits([str(index)], bar.width - 1, _SIZE)
-            sheet.label(bar.at(), number, size=_SIZE, colour=on_owner(index), steps=since(step))
+            sheet.label(bar.at(), number, size=_SIZE, steps=since(step))
             words = (
                 Text(f"tile {index}, ", f"分块 {index}，")
                 + _LANES[stage]
@@ -182,6 +202,11 @@ def _draw_totals(sheet: Sheet, plan: Plan, core: int, costs: Costs) -> tuple[Tex
         "All cores share GM, so the kernel cannot end before the floor.",
         "所有核共用 GM 带宽，算子不可能早于该下限结束。",
     )
+    if costs.gm_rate == GM_RATE_PER_CORE * plan.case.platform.cores:
+        note += Text(
+            f" gm_rate starts at {GM_RATE_PER_CORE} for each core; lower it to make GM the bottleneck.",
+            f"gm_rate 默认每核 {GM_RATE_PER_CORE}；调低后 GM 会成为瓶颈。",
+        )
     if not is_floor_exact:
         note += Text(f" ≈: estimated from a sample of {SAMPLE} tiles", f"≈：由 {SAMPLE} 个抽样分块估算")
         note += (
@@ -197,7 +222,7 @@ def _draw_totals(sheet: Sheet, plan: Plan, core: int, costs: Costs) -> tuple[Tex
     formula = Text(
         f"floor = all cores' bytes / gm_rate {sign} {division}", f"下限 = 所有核的字节数 / gm_rate {sign} {division}"
     )
-    return _verdict(totals, plan.tile_counts[core], lowest, is_floor_exact), formula
+    return _verdict(totals, plan.tile_counts[core], lowest, is_floor_exact, costs), formula
 
 
 def _draw_costs(sheet: Sheet, top: float, costs: Costs) -> float:
@@ -212,7 +237,7 @@ def _draw_costs(sheet: Sheet, top: float, costs: Costs) -> float:
     return 17 + 15 * len(settings)
 
 
-def _verdict(totals: Totals, count: int, lowest: float, is_floor_exact: bool) -> Text:
+def _verdict(totals: Totals, count: int, lowest: float, is_floor_exact: bool, costs: Costs) -> Text:
     one, two = ("≈ " * (not totals.is_exact) + amount(total) for total in totals[:2])
     if count == 1:
         verdict = Text(
@@ -224,10 +249,15 @@ def _verdict(totals: Totals, count: int, lowest: float, is_floor_exact: bool) ->
             f"This core takes {one} model units with one buffer, and {two} with two.",
             f"该核在单缓冲下需要 {one} 个模型单位，双缓冲下需要 {two} 个。",
         )
+    if count > 1 and not costs.passes and totals.one_buffer == totals.two_buffers:
+        verdict += Text(
+            " The model keeps input and output buffers apart, so with nothing to compute, one of each is enough.",
+            "模型中输入、输出缓冲区是分开的，没有计算时各有一个就已足够。",
+        )
     if lowest > totals.two_buffers:
         least = "≈ " * (not is_floor_exact) + amount(lowest)
         verdict += Text(
             f" With these costs, shared bandwidth holds the kernel to at least {least}.",
-            f"在这组开销下，共享带宽使整个算子至少需要 {least}。",
+            f"在这组开销下，共享带宽使整个算子至少需要 {least} 个模型单位。",
         )
     return verdict

@@ -16,6 +16,7 @@ from ascendviz.core.tiles import Tile
 
 MAX_EXACT_TILES = 2048  # past this, totals are estimated from a sample
 SAMPLE = 256
+GM_RATE_PER_CORE = 128  # a load and a store at their default rates, so that GM keeps up unless the reader slows it
 _SMALLEST_RATE, _LARGEST_COST = 0.001, 10**9
 
 
@@ -35,7 +36,7 @@ class Costs:
     store_rate: float = 64
     copy_cost: float = 0  # added to every load and store
     passes: float = 2  # model units for each 256 bytes computed
-    gm_rate: float = 1024  # shared by all cores
+    gm_rate: float = GM_RATE_PER_CORE  # shared by all cores; `default_gm_rate` scales it to a chip
 
     @classmethod
     def of(cls, model: Mapping[str, Any]) -> Self:
@@ -57,6 +58,10 @@ class Costs:
         return Times(
             copy(tile.bytes_in, self.load_rate), registers * self.passes, copy(tile.bytes_out, self.store_rate)
         )
+
+
+def default_gm_rate(cores: int) -> int:
+    return min(GM_RATE_PER_CORE * cores, _LARGEST_COST)
 
 
 def finish_times(tiles: Iterable[Times], buffers: int) -> list[Times]:

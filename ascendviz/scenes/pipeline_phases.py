@@ -1,5 +1,6 @@
 """A kernel's phases and barriers, as lanes of cores."""
 
+from collections import defaultdict
 from itertools import groupby
 
 from ascendviz.core.plan import Plan
@@ -29,7 +30,7 @@ def draw_phases(sheet: Sheet, plan: Plan) -> None:
     ]
     for lane, row in zip(lanes, rows, strict=True):
         sheet.label(row.at(0).moved(-6), _lane_name(lane), size=_SIZE, anchor="end", colour="muted")
-        if lane.start >= plan.block_dim:
+        if lane[0] >= plan.block_dim:
             sheet.rect(row, "faint", "grid", dashed=True, role="not_launched")
             sheet.label(row.at(), Text("× not launched", "× 未启动"), size=_SIZE, colour="muted")
     details_height = 0.0
@@ -38,7 +39,7 @@ def draw_phases(sheet: Sheet, plan: Plan) -> None:
         for line_number, line in enumerate(lines):
             sheet.label(column.at(0.5, 0).moved(down=(line_number + 0.6) * _LINE), line, size=_SIZE, role="phase")
         for lane, row in zip(lanes, rows, strict=True):
-            if lane.start < plan.block_dim:
+            if lane[0] < plan.block_dim:
                 _draw_cell(sheet, row._replace(x=column.x, width=column.width), phase, lane)
         if phase.barrier_after:
             line_top = Point("phases", column.x + column.width + _GAP / 2, top - 4)
@@ -61,27 +62,32 @@ def draw_phases(sheet: Sheet, plan: Plan) -> None:
     sheet.panel("details", Text("What each phase does", "各阶段做什么"), _DETAILS_WIDTH, details_height)
 
 
-def _lanes(plan: Plan) -> list[range]:
-    """One lane for each of a few cores; else one for each run of cores that do the same."""
+def _lanes(plan: Plan) -> list[list[int]]:
+    """One lane for each of a few cores; else one for each set of cores that do the same."""
 
     def behaviour(core: int) -> tuple[int, ...]:
         if core >= plan.block_dim:
             return ()
         return (core * (plan.block_dim <= _MAX_SINGLE_LANES), *(core in phase.cores for phase in plan.phases))
 
-    runs = (list(run) for _, run in groupby(range(plan.case.platform.cores), behaviour))
-    return [range(run[0], run[-1] + 1) for run in runs]
+    lanes = defaultdict(list)
+    for core in range(plan.case.platform.cores):
+        lanes[behaviour(core)].append(core)
+    return list(lanes.values())
 
 
-def _lane_name(lane: range) -> Text:
+def _lane_name(lane: list[int]) -> Text:
     if len(lane) == 1:
         return Text(f"core {lane[0]}", f"核 {lane[0]}")
-    return Text(f"cores {lane[0]}–{lane[-1]}", f"核 {lane[0]}–{lane[-1]}")
+    runs = [[core for _, core in run] for _, run in groupby(enumerate(lane), lambda pair: pair[1] - pair[0])]
+    names = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    listed = ", ".join(names if len(names) <= 3 else [*names[:2], "…", names[-1]])
+    return Text(f"cores {listed}", f"核 {listed}")
 
 
-def _draw_cell(sheet: Sheet, area: Area, phase: Phase, lane: range) -> None:
-    if works := lane.start in phase.cores:
-        sheet.rect(area, owner_soft(lane.start) if len(lane) == 1 else "accent_soft", "ink", weight=0.8, role="works")
+def _draw_cell(sheet: Sheet, area: Area, phase: Phase, lane: list[int]) -> None:
+    if works := lane[0] in phase.cores:
+        sheet.rect(area, owner_soft(lane[0]) if len(lane) == 1 else "accent_soft", "ink", weight=0.8, role="works")
         word = Text("working", "工作")
     else:
         sheet.rect(area, None, "grid", dashed=True, role="waits")

@@ -1,21 +1,24 @@
 """The "ub" view: a core's buffers to scale against its UB."""
 
 from collections import defaultdict
+from typing import Any
 
 from ascendviz.core.plan import Plan
 from ascendviz.core.record import Buffer
 from ascendviz.core.text import Text, joined
 from ascendviz.scenes.lettering import first_that_fits, text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Options, Point, Scene, on_owner, owner
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Options, Point, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
-from ascendviz.scenes.ub_layout import Stage, Usage, padding_bytes, percent, total_bytes
+from ascendviz.scenes.ub_layout import Stage, Usage, percent, title_of, total_bytes, unfilled_bytes
 
 _WIDTH = MAX_PANEL_WIDTH - 2
 _BAR, _STAGE_NAME, _BAR_GAP = 46, 18, 8
 _THIN = 24  # px; a narrower copy has no room for its label
 _SIZE = 11
-_RESERVE, _FREE = Text("reserve", "预留"), Text("free", "空闲")
+_RESERVE, _FREE = Text("reserve", "预留"), Text("free", "剩余")
 _UNUSED = Text("unused in this stage", "本阶段未使用")
+# Not the cores' colours: all of this is one core.
+_FILLS = ("shade2", "warm_soft", "good_soft", "shade1", "shade2", "cell")
 
 Places = dict[int, list[Area]]  # where each buffer is drawn
 
@@ -23,7 +26,7 @@ Places = dict[int, list[Area]]  # where each buffer is drawn
 def draw(plan: Plan, options: Options) -> Scene:
     sheet, usage = Sheet(), Usage.of(plan)
     places: Places = defaultdict(list)
-    _draw_whole(sheet, usage, places)
+    _draw_whole(sheet, usage, places, len(plan.buffers))
     _draw_magnified(sheet, usage, places)
     _draw_table(sheet, plan, usage, places)
     for number, buffer in enumerate(plan.buffers):
@@ -38,14 +41,18 @@ def draw(plan: Plan, options: Options) -> Scene:
     return sheet.scene(title, f"{plan.template} · " + plan.case.platform.describe(), poster=poster)
 
 
+def _fill(number: int) -> str:
+    return _FILLS[number % len(_FILLS)]
+
+
 def _describe(buffer: Buffer, capacity: int) -> tuple[Text, Text]:
-    caption = buffer.name + Text(": ", "：") + buffer.holds
+    caption = title_of(buffer) + Text(": ", "：") + buffer.holds
     total, share = total_bytes(buffer), percent(total_bytes(buffer), capacity)
     size = f"{buffer.copies} × {buffer.bytes:,} B = {total:,} B" if buffer.copies > 1 else f"{total:,} B"
     formula = Text(f"{size}, {share} of UB", f"{size}，占 UB 的 {share}")
-    if padding := padding_bytes(buffer):
-        difference = f"{buffer.bytes:,} − {buffer.data_bytes:,} = {padding:,} B"
-        formula += Text(f"; padding {difference}", f"；填充 {difference}")
+    if unfilled := unfilled_bytes(buffer):
+        difference = f"{buffer.bytes:,} − {buffer.data_bytes:,} = {unfilled:,} B"
+        formula += Text(f"; the largest tile leaves {difference} unfilled", f"；最大的分块也有 {difference} 未用")
     return caption, formula
 
 
@@ -54,7 +61,7 @@ def _summary(plan: Plan, usage: Usage) -> tuple[Text, Text | str]:
     if not plan.buffers:
         none = Text("This template allocates no buffer in UB. ", "该模板不在 UB 中分配缓冲区。")
         return none + (plan.kernel.no_pipeline or ""), ""
-    caption = Text(f"The buffers take {used:,} B, {share} of UB", f"缓冲区共占 {used:,} B，即 UB 的 {share}")
+    caption = Text(f"The buffers take {used:,} B, {share} of UB", f"缓冲区共占 {used:,} B，UB 占用率 {share}")
     if len(usage.stages) > 1:
         caption += Text(", in the fullest stage", "（按最满的阶段计）")
     if usage.overflow:
@@ -68,22 +75,31 @@ def _summary(plan: Plan, usage: Usage) -> tuple[Text, Text | str]:
     return caption, f"{working} B {'>' if usage.overflow else '≤'} {capacity:,} B"
 
 
-def _draw_whole(sheet: Sheet, usage: Usage, places: Places) -> None:
+def _draw_whole(sheet: Sheet, usage: Usage, places: Places, count: int) -> None:
     scale, top = _WIDTH / max(usage.capacity, usage.used), 0.0
     for stage in usage.stages:
         top += _name_stage(sheet, Point("ub", 0, top), stage)
         bar = Area("ub", 1, top, usage.capacity * scale, _BAR)
         sheet.rect(bar, "faint", "ink", role="ub")
         _draw_buffers(sheet, bar, stage, usage.used, scale, places)
-        used = stage.end(usage.used)
-        free, reserve = usage.free(used), usage.reserve_left(used)
-        _draw_rest(sheet, bar._replace(x=bar.x + used * scale, width=free * scale), _FREE, free, None)
-        end = bar.x + bar.width
-        _draw_rest(sheet, bar._replace(x=end - reserve * scale, width=reserve * scale), _RESERVE, reserve, "grid")
+        for step in range(count + 1):  # what is free shrinks as each step allocates a buffer
+            used = stage.end(usage.used, step)
+            free = bar._replace(x=bar.x + used * scale, width=usage.free(used) * scale)
+            _draw_rest(sheet, free, _FREE, usage.free(used), only(step), has_spot=step == count)
+        reserve, end = usage.reserve_left(used), bar.x + bar.width
+        kept = bar._replace(x=end - reserve * scale, width=reserve * scale)
+        _draw_rest(sheet, kept, _RESERVE, reserve, None, fill="grid", stroke="ink")
         shared = [n for n, buffer in stage.buffers.items() if buffer.stage]
         if shared and (slack := used - stage.bytes):
             start = stage.offsets(usage.used)[shared[-1]] + total_bytes(stage.buffers[shared[-1]])
-            _draw_rest(sheet, bar._replace(x=bar.x + start * scale, width=slack * scale), _UNUSED, slack, None)
+            gap = bar._replace(x=bar.x + start * scale, width=slack * scale).grown(-min(3, slack * scale / 4))
+            steps = since(min(number for number in stage.buffers if number > shared[-1]))
+            _draw_rest(sheet, gap, _UNUSED, slack, steps, stroke="muted", dashed=True)
+            words = Text(
+                f"dashed: another {slack:,} B lie unused until the fuller stage",
+                f"虚线：另有 {slack:,} B 留给更满的阶段，本阶段未使用",
+            )
+            sheet.label(bar.at(1, 0).moved(-5, -10), words, size=_SIZE, colour="muted", anchor="end", steps=steps)
         if (excess := used - usage.capacity) > 0:
             past = bar._replace(x=end, width=excess * scale).grown(2)
             sheet.rect(past, stroke="bad", weight=3, steps=since(max(stage.buffers)), role="overflow")
@@ -106,8 +122,11 @@ def _legend(usage: Usage) -> Text:
     buffers = [buffer for stage in usage.stages for buffer in stage.buffers.values()]
     notes = (
         (any(b.copies > 1 for b in buffers), Text("a and b: a buffer's two copies", "a、b：同一缓冲区的两份")),
-        (any(map(padding_bytes, buffers)), Text("hatched: padding (no data)", "斜线：填充（不存数据）")),
-        (len(usage.stages) > 1, Text("the stages take turns in the same memory", "各阶段轮流使用同一块内存")),
+        (
+            any(map(unfilled_bytes, buffers)),
+            Text("hatched: unfilled (padding or spare room)", "斜线：未用（填充或富余的空间）"),
+        ),
+        (len(usage.stages) > 1, Text("stages take turns in the same memory", "各阶段轮流使用同一块内存")),
     )
     return joined(" · ", (note for applies, note in notes if applies))
 
@@ -126,21 +145,25 @@ def _draw_buffers(sheet: Sheet, bar: Area, stage: Stage, fullest: int, scale: fl
         places[number].append(whole.grown(max(0, 2 - whole.width / 2)))
         for copy in range(buffer.copies):
             area = bar._replace(x=whole.x + copy * buffer.bytes * scale, width=buffer.bytes * scale)
-            sheet.rect(area, owner(number), "ink", weight=0.8, steps=steps, role="buffer")
+            sheet.rect(area, _fill(number), "ink", weight=0.8, steps=steps, role="buffer")
             tag = f"{number + 1}{chr(ord('a') + copy) if buffer.copies > 1 else ''}"
-            names = [f"{tag} {buffer.name}", tag]
-            text = _write_inside(sheet, area, names, buffer.bytes, colour=on_owner(number), steps=steps)
-            if padding := padding_bytes(buffer) * scale:
-                unfilled = area._replace(x=area.x + area.width - padding, width=padding)
-                sheet.rect(unfilled, "hatch", steps=steps, role="padding")
+            names = [f"{tag} {title_of(buffer)}", tag]
+            text = _write_inside(sheet, area, names, buffer.bytes, steps=steps)
+            if width := unfilled_bytes(buffer) * scale:
+                unfilled = area._replace(x=area.x + area.width - width, width=width)
+                sheet.rect(unfilled, "hatch", steps=steps, role="unfilled")
                 if text.width and text.x + text.width > unfilled.x:  # keep the hatching from under the label
-                    sheet.rect(text, owner(number), radius=3, steps=steps)
+                    sheet.rect(text, _fill(number), radius=3, steps=steps)
 
 
-def _draw_rest(sheet: Sheet, area: Area, name: Text, size: int, fill: str | None) -> None:
-    if size:
-        sheet.rect(area, fill, "ink" if fill else None, weight=0.8, role=name.en)
-        _write_inside(sheet, area, [str(name)], size, colour="ink" if fill else "muted")
+def _draw_rest(
+    sheet: Sheet, area: Area, name: Text, size: int, steps: range | None, *, has_spot: bool = True, **style: Any
+) -> None:
+    if not size:
+        return
+    sheet.rect(area, weight=0.8, steps=steps, role=name.en, **style)
+    _write_inside(sheet, area, [str(name)], size, colour="ink" if "fill" in style else "muted", steps=steps)
+    if has_spot:
         sheet.spot(area, name + f": {size:,} B")
 
 
@@ -186,7 +209,7 @@ def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
     if not plan.buffers and not usage.reserve:
         return
     name_end = 34 + min(
-        170, max(text_width(name, _SIZE * 1.06) for name in ("reserve", *(b.name for b in plan.buffers)))
+        170, max(text_width(name, _SIZE * 1.06) for name in ("reserve", *(str(title_of(b)) for b in plan.buffers)))
     )
     ends = (name_end + 100, name_end + 155, name_end + 215)
     holds_at = ends[-1] + 16
@@ -200,15 +223,15 @@ def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
         sheet.line(area.at(0, 1), area.at(1, 1), stroke="grid", weight=0.6)
         return area
 
-    headings = (Text("size", "大小"), Text("of UB", "占 UB"), Text("padding", "填充"))
+    headings = (Text("size", "大小"), Text("of UB", "占 UB"), Text("unfilled", "未用"))
     top = row(0, Text("name", "名称"), headings, Text("holds", "内容"), colour="muted", bold=False).height
     for number, buffer in enumerate(plan.buffers):
         size = f"{buffer.copies} × {buffer.bytes:,} B" if buffer.copies > 1 else f"{buffer.bytes:,} B"
-        padding = percent(padding_bytes(buffer), buffer.bytes) if padding_bytes(buffer) else "–"
-        area = row(top, buffer.name, (size, percent(total_bytes(buffer), usage.capacity), padding), buffer.holds)
+        unfilled = percent(unfilled_bytes(buffer), buffer.bytes) if unfilled_bytes(buffer) else "–"
+        area = row(top, title_of(buffer), (size, percent(total_bytes(buffer), usage.capacity), unfilled), buffer.holds)
         swatch = Area("table", 4, top + 3, 18, 18)
-        sheet.rect(swatch, owner(number), "ink", weight=0.8, radius=3)
-        sheet.label(swatch.at(), str(number + 1), size=_SIZE, colour=on_owner(number))
+        sheet.rect(swatch, _fill(number), "ink", weight=0.8, radius=3)
+        sheet.label(swatch.at(), str(number + 1), size=_SIZE)
         places[number].append(area)
         top += area.height
     if usage.reserve:

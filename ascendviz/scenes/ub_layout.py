@@ -27,8 +27,10 @@ class Stage:
             offset += total_bytes(buffer) + (fullest - self.bytes) * (number == last_shared)
         return offsets
 
-    def end(self, fullest: int) -> int:
-        return max((start + total_bytes(self.buffers[n]) for n, start in self.offsets(fullest).items()), default=0)
+    def end(self, fullest: int, last: int) -> int:
+        """Return where the stage ends once the plan's buffers up to number `last` are allocated."""
+        offsets = self.offsets(fullest).items()
+        return max((start + total_bytes(self.buffers[n]) for n, start in offsets if n <= last), default=0)
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,12 @@ def total_bytes(buffer: Buffer) -> int:
     return buffer.copies * buffer.bytes
 
 
-def padding_bytes(buffer: Buffer) -> int:
-    """Return what the largest tile leaves unfilled in one copy."""
+def title_of(buffer: Buffer) -> Text:
+    return Text(buffer.name, buffer.name_zh or buffer.name)
+
+
+def unfilled_bytes(buffer: Buffer) -> int:
+    """Return what the largest tile leaves of one copy: padding, or room that it does not need."""
     return 0 if buffer.data_bytes is None else max(0, buffer.bytes - buffer.data_bytes)
 
 

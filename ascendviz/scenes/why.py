@@ -94,6 +94,9 @@ def _sentence(decision: Decision) -> Text:
     sentence = decision.question + Text(" ", "") + _answer(decision)
     if decision.rules_out:
         sentence += Text(" Rules out ", "排除 ") + joined(Text(", ", "、"), decision.rules_out) + Text(".", "。")
+    elif decision.otherwise:
+        names = joined(Text(" or ", " 或 "), decision.otherwise)
+        sentence += Text(" The other answer leads to ", "否则会选 ") + names + Text(".", "。")
     return sentence
 
 
@@ -147,7 +150,7 @@ def _draw_card(step: int, decision: Decision, sheet: Sheet, corner: Point) -> fl
 
 
 def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> float:
-    names = [name for _, decision in decisions for name in decision.rules_out]
+    names = [name for _, decision in decisions for name in (*decision.rules_out, *decision.otherwise)]
     names_width = max([60, *(text_width(name, _NAME_SIZE) for name in names)])
     width, top = _COLUMN - names_width - _BRANCH - 5, corner.y
     for step, decision in decisions:
@@ -171,7 +174,7 @@ def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> 
 
 def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) -> None:
     names = decision.rules_out
-    if not names and decision.answer is None:
+    if not names and not decision.otherwise:
         return
     start, pitch = card.at(1, 0).moved(down=14), 12
     sheet.line(start, start.moved(_BRANCH), stroke="muted", dashed=True, arrow=True)
@@ -180,8 +183,8 @@ def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) 
     room = max(2, int((height - 6) // pitch))
     shown = names if len(names) <= room else names[: room - 1]
     style = {"size": _NAME_SIZE, "colour": "muted", "anchor": "start"}
-    if not names:
-        sheet.label(start.moved(_BRANCH + 4), Text("not taken", "未走此路"), **style)
+    for row, name in enumerate(() if names else decision.otherwise):  # not struck: a later answer may still lead there
+        sheet.label(start.moved(_BRANCH + 4, row * pitch), name, role="otherwise", **style)
     for row, name in enumerate(shown):
         sheet.label(start.moved(_BRANCH + 4, row * pitch), name, struck=True, role="rejected", **style)
     if more := len(names) - len(shown):

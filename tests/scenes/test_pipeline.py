@@ -65,14 +65,14 @@ def test_both_charts_share_one_scale_and_follow_the_costs():
     assert texts(scene, "total") == ["19", "14", f"{(6 * 7 * 16 * 4 + 7 * 4) / 100:g}"]
     assert texts(scene, "axis") == ["model units"]
     assert "gm_rate = 100" in texts(scene, "cost")
-    assert scene.steps[2].caption == "Tile 2 is done at 9 with one buffer and at 7 with two."
+    assert scene.steps[2].caption == "Tile 2 is done after 9 model units with one buffer, and after 7 with two."
     assert len(marks(scene, "load", step=2)) == 6
 
 
 def test_the_core_is_the_busiest_unless_chosen():
     plan = av.plan(OP, **TOY)
     assert (pipeline.draw(plan, Options()).core, pipeline.draw(plan, Options(core=3)).core) == (0, 3)
-    assert "load 64 B" in pipeline.draw(plan, Options(core=3)).steps[0].formula
+    assert "loading 64 B" in pipeline.draw(plan, Options(core=3)).steps[0].formula
     assert "no tiles" in pipeline.draw(av.plan(OP, x=(2, 3, 4)), Options(core=9)).steps[-1].caption
     with pytest.raises(av.CaseError, match="from 0 to 3"):
         pipeline.draw(plan, Options(core=4))
@@ -109,6 +109,29 @@ def test_barriers_are_shown_beside_the_lanes():
     scene = pipeline.draw(av.plan(OP, x=(6, 2, 5, 8), cores=4, ub_bytes=17_408), Options())
     assert (len(marks(scene, "barrier")), len(marks(scene, "works")), len(marks(scene, "waits"))) == (3, 9, 3)
     assert marks(scene, "load")
+
+
+@pytest.mark.parametrize("cores", [8, 64])
+def test_the_default_floor_does_not_hide_double_buffering(cores):
+    plan = av.plan("MaxPoolGradWithArgmax", x=(32, 112, 112, 64), ksize=3, strides=2, padding="SAME", cores=cores)
+    scene = pipeline.draw(plan, Options())
+    one, two, floor = (float(text.strip("≈ ").replace(",", "")) for text in texts(scene, "total"))
+    assert floor < two < one
+    assert f"gm_rate = {128 * cores:,}" in texts(scene, "cost")
+    assert not marks(scene, "no_gain")
+    assert not any("owner" in mark.fill for mark in marks(scene, "load"))
+
+
+def test_a_single_tile_says_why_both_charts_are_alike():
+    assert marks(pipeline.draw(av.plan(OP, x=(2, 3, 4)), Options()), "no_gain", step=0)
+
+
+def test_cores_without_chunks_wait_in_the_phase_lanes():
+    plan = av.plan(OP, x=(32, 3, 224, 224))
+    assert set(plan.phases[1].cores) == {core for core, count in enumerate(plan.tile_counts) if count}
+    scene = pipeline.draw(plan, Options())
+    (name,) = [m for m in scene.marks if isinstance(m, Label) and m.text == "cores 19–20, 40–41, 61–62"]
+    assert sum(mark.area.at().y == name.point.y for mark in marks(scene, "waits")) == len(plan.phases)
 
 
 def test_a_template_without_a_pipeline_says_why_and_shows_its_phases():

@@ -6,9 +6,9 @@ import pytest
 
 import ascendviz as av
 from ascendviz.core.record import Buffer
-from ascendviz.core.text import Text
+from ascendviz.core.text import Text, speaking
 from ascendviz.scenes import ub
-from ascendviz.scenes.model import Options
+from ascendviz.scenes.model import Label, Options, Rect
 from tests import vectors
 
 HOLDS, EARLY, LATE = Text("data", "数据"), Text("early", "先"), Text("late", "后")
@@ -37,7 +37,7 @@ def spans(scene, role, step=None):
 def test_copies_padding_free_space_and_reserve_are_to_scale():
     scene = scene_of(Buffer("in", 4000, 2, HOLDS, 3000), Buffer("out", 5000, 1, HOLDS), reserve=1000)
     assert spans(scene, "buffer") == [(0, 4000), (4000, 8000), (8000, 13_000)]
-    assert spans(scene, "padding") == [(3000, 4000), (7000, 8000)]
+    assert spans(scene, "unfilled") == [(3000, 4000), (7000, 8000)]
     assert spans(scene, "free") == [(13_000, 19_000)]
     assert spans(scene, "reserve") == [(19_000, 20_000)]
     assert "13,000 B, 65% of UB; 6,000 B stay free" in scene.steps[scene.poster].caption
@@ -61,6 +61,32 @@ def test_stages_share_memory_and_common_buffers_stay_in_place():
     early, late = [(0, 1000), (1000, 4000), (10_000, 12_000)], [(0, 1000), (1000, 10_000), (10_000, 12_000)]
     assert spans(scene, "buffer") == early + late
     assert "12,000 B" in scene.steps[scene.poster].caption
+
+
+def words(scene, step):
+    return [mark.text for mark in scene.shown(step) if isinstance(mark, Label)]
+
+
+def test_free_space_follows_the_steps_and_a_stages_gap_is_named():
+    scene = scene_of(
+        Buffer("small", 3000, 1, HOLDS, stage=EARLY),
+        Buffer("large", 9000, 1, HOLDS, stage=LATE),
+        Buffer("last", 2000, 1, HOLDS),
+    )
+    starts = [[start for start, _ in spans(scene, "free", step)] for step in range(4)]
+    assert starts == [[3000, 0], [3000, 9000], [11_000, 11_000], [11_000, 11_000]]
+    assert {"17,000 B", "20,000 B"} <= set(words(scene, 0))
+    assert [any("another 6,000 B" in text for text in words(scene, step)) for step in (1, 2)] == [False, True]
+
+
+def test_the_chinese_picture_names_buffers_in_chinese_and_borrows_no_cores_colour():
+    plan = av.plan("BNTrainingReduce", x=(32, 8, 64, 64))
+    with speaking("zh"):
+        scene = ub.draw(plan, Options())
+    assert {"工作区", "剩余"} <= set(words(scene, scene.poster))
+    assert not [text for text in words(scene, scene.poster) if "work slots" in text or "空闲" in text]
+    assert plan.to_dict()["buffers"][1]["name"] == "work slots"
+    assert not any("owner" in str(mark.fill) for mark in scene.marks if isinstance(mark, Rect))
 
 
 def test_overflow_is_drawn_past_the_end():

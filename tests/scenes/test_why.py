@@ -9,6 +9,7 @@ from ascendviz.render.layout import lay_out
 from ascendviz.scenes import why
 from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import Label, Options
+from tests import vectors
 
 PRESETS = [
     pytest.param(operator.name, preset.settings, id=f"{operator.folder}-{preset.name}")
@@ -52,6 +53,26 @@ def test_each_step_frames_the_decision_that_it_tells(op, settings, lang):
     for mark in scene.marks:
         if isinstance(mark, Label) and mark.anchor == "start":
             assert mark.point.x + text_width(mark.text, mark.size, mono=mark.mono) <= scene.panels[0].width
+
+
+def test_no_branch_is_a_dead_end():
+    for vector in vectors.load("tiling")[::3]:
+        if "error" not in vector["expect"]:
+            questions = [decision for decision in av.plan(vector).decisions if decision.stage == "template"]
+            assert all(decision.rules_out or decision.otherwise for decision in questions)
+
+
+@pytest.mark.parametrize(
+    ("op", "taken", "other"),
+    [
+        ("MaxPoolGradWithArgmax", {"x": (2, 8, 8, 8)}, {"data_format": "NCHW"}),
+        ("StridedSlice", {"x": (400, 300), "index": "[::-1]"}, {"x": (4, 3)}),
+        ("StridedSlice", {"x": (2**20, 2**13), "index": "[::-1]"}, {"index": "[2::-1, :2]"}),
+    ],
+)
+def test_the_other_answer_leads_where_the_picture_says(op, taken, other):
+    scene = why.draw(av.plan(op, **taken), Options())
+    assert texts(scene, "otherwise") == [av.plan(op, **taken | other).template]
 
 
 def test_rejected_branches_name_the_other_templates():
