@@ -23,8 +23,8 @@ from ascendviz.operators.kernels.arrays import Arrays, numpy_dtype, with_standar
 from ascendviz.operators.kernels.tile_reads import part, taking_only
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup, module_of
-from ascendviz.operators.running import MAX_BYTES, check_size, inputs_for, kernel_of
-from ascendviz.operators.short_form import CaseLike, as_case
+from ascendviz.operators.running import MAX_BYTES, case_of_arrays, check_size, inputs_for, kernel_of
+from ascendviz.operators.short_form import CaseLike
 
 # Each fault, and what an operator's tile kernel must have for it to apply.
 FAULTS = {
@@ -55,7 +55,7 @@ def simulate(
     >>> simulate("Add", {"x1": [1, 2], "x2": [3, 4]}, x=(2,), dtype="int32")["y"].tolist()
     [4, 6]
     """
-    complete = as_case(case, **keywords)
+    complete = case_of_arrays(case, inputs, keywords)
     given = mapping("inputs", {} if inputs is None else inputs)
     if fault is None and core is not None:
         message = Text(

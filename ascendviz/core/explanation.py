@@ -80,7 +80,7 @@ def tile_summary(plan: "Plan") -> Text:
 
 def _sections(plan: "Plan") -> list[_Section]:
     stages = groupby(plan.decisions, key=lambda decision: decision.stage)
-    buffers = [_Row(b.name, f"{b.copies} × {b.bytes:,} B", b.holds) for b in plan.buffers]
+    buffers = [_Row(b.title, f"{b.copies} × {b.bytes:,} B", b.holds) for b in plan.buffers]
     fields = [_Row(name, str(list(v) if isinstance(v, tuple) else v)) for name, v in plan.tiling_data.items()]
     return [
         _Section(Text("In short", "概要"), _summary(plan)),

@@ -62,6 +62,10 @@ class Buffer:
     stage: Text | None = None  # buffers of different stages take turns in the same memory
     name_zh: str = ""  # for Chinese pictures; a buffer named after its tensor needs none
 
+    @property
+    def title(self) -> Text:
+        return Text(self.name, self.name_zh or self.name)
+
 
 @dataclass(frozen=True)
 class Quirk:

@@ -54,11 +54,21 @@ def run(
     `inputs` holds arrays by name, which must have the case's shapes and dtypes; any that are left out are as in
     `sample_inputs`. A case that needs more than `max_bytes` of new arrays is refused.
 
-    >>> run("BNTrainingReduce", {"x": np.float32([[1, 2], [3, 4]])}, x=(2, 2))["square_sum"]
+    >>> run("BNTrainingReduce", {"x": np.float32([[1, 2], [3, 4]])})["square_sum"]
     array([10., 20.], dtype=float32)
     """
-    complete = as_case(case, **keywords)
+    complete = case_of_arrays(case, inputs, keywords)
     return kernel_of(complete).run(complete, inputs_for(complete, inputs, seed=seed, max_bytes=max_bytes))
+
+
+def case_of_arrays(case: CaseLike, inputs: Any, keywords: Mapping[str, Any]) -> Case:
+    """Where only the operator is named, its first input's array gives the shape and the dtype."""
+    if isinstance(case, str) and isinstance(inputs, Mapping):
+        operator = lookup(case)
+        names = operator.inputs[0].name, operator.settings[0].name
+        if isinstance(array := inputs.get(names[0]), np.ndarray) and not keywords.keys() & names:
+            keywords = {names[1]: array.shape, "dtype": array.dtype.name, **keywords}
+    return as_case(case, **keywords)
 
 
 def kernel_of(case: Case) -> ModuleType:

@@ -9,7 +9,7 @@ from ascendviz.core.text import Text, joined
 from ascendviz.scenes.lettering import first_that_fits, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Options, Point, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
-from ascendviz.scenes.ub_layout import Stage, Usage, percent, title_of, total_bytes, unfilled_bytes
+from ascendviz.scenes.ub_layout import Stage, Usage, percent, total_bytes, unfilled_bytes
 
 _WIDTH = MAX_PANEL_WIDTH - 2
 _BAR, _STAGE_NAME, _BAR_GAP = 46, 18, 8
@@ -46,7 +46,7 @@ def _fill(number: int) -> str:
 
 
 def _describe(buffer: Buffer, capacity: int) -> tuple[Text, Text]:
-    caption = title_of(buffer) + Text(": ", "：") + buffer.holds
+    caption = buffer.title + Text(": ", "：") + buffer.holds
     total, share = total_bytes(buffer), percent(total_bytes(buffer), capacity)
     size = f"{buffer.copies} × {buffer.bytes:,} B = {total:,} B" if buffer.copies > 1 else f"{total:,} B"
     formula = Text(f"{size}, {share} of UB", f"{size}，占 UB 的 {share}")
@@ -147,7 +147,7 @@ def _draw_buffers(sheet: Sheet, bar: Area, stage: Stage, fullest: int, scale: fl
             area = bar._replace(x=whole.x + copy * buffer.bytes * scale, width=buffer.bytes * scale)
             sheet.rect(area, _fill(number), "ink", weight=0.8, steps=steps, role="buffer")
             tag = f"{number + 1}{chr(ord('a') + copy) if buffer.copies > 1 else ''}"
-            names = [f"{tag} {title_of(buffer)}", tag]
+            names = [f"{tag} {buffer.title}", tag]
             text = _write_inside(sheet, area, names, buffer.bytes, steps=steps)
             if width := unfilled_bytes(buffer) * scale:
                 unfilled = area._replace(x=area.x + area.width - width, width=width)
@@ -209,7 +209,7 @@ def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
     if not plan.buffers and not usage.reserve:
         return
     name_end = 34 + min(
-        170, max(text_width(name, _SIZE * 1.06) for name in ("reserve", *(str(title_of(b)) for b in plan.buffers)))
+        170, max(text_width(name, _SIZE * 1.06) for name in ("reserve", *(str(b.title) for b in plan.buffers)))
     )
     ends = (name_end + 100, name_end + 155, name_end + 215)
     holds_at = ends[-1] + 16
@@ -228,7 +228,7 @@ def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
     for number, buffer in enumerate(plan.buffers):
         size = f"{buffer.copies} × {buffer.bytes:,} B" if buffer.copies > 1 else f"{buffer.bytes:,} B"
         unfilled = percent(unfilled_bytes(buffer), buffer.bytes) if unfilled_bytes(buffer) else "–"
-        area = row(top, title_of(buffer), (size, percent(total_bytes(buffer), usage.capacity), unfilled), buffer.holds)
+        area = row(top, buffer.title, (size, percent(total_bytes(buffer), usage.capacity), unfilled), buffer.holds)
         swatch = Area("table", 4, top + 3, 18, 18)
         sheet.rect(swatch, _fill(number), "ink", weight=0.8, radius=3)
         sheet.label(swatch.at(), str(number + 1), size=_SIZE)

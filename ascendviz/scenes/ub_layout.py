@@ -72,10 +72,6 @@ def total_bytes(buffer: Buffer) -> int:
     return buffer.copies * buffer.bytes
 
 
-def title_of(buffer: Buffer) -> Text:
-    return Text(buffer.name, buffer.name_zh or buffer.name)
-
-
 def unfilled_bytes(buffer: Buffer) -> int:
     """Return what the largest tile leaves of one copy: padding, or room that it does not need."""
     return 0 if buffer.data_bytes is None else max(0, buffer.bytes - buffer.data_bytes)
