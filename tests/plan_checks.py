@@ -7,6 +7,7 @@ import pytest
 
 import ascendviz as av
 from ascendviz.core.tiles import Interleaved
+from ascendviz.operators.planning import gist_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import settings_of, without_repeats
 
@@ -38,6 +39,7 @@ def check_record(plan):
     ruled_out = [name for decision in plan.decisions for name in decision.rules_out]
     assert sorted([*ruled_out, plan.template]) == sorted(template.name for template in operator.templates)
     assert plan.busy_cores == sum(count > 0 for count in plan.tile_counts)
+    assert gist_of(plan.case) == (plan.template, plan.tiling_key, plan.busy_cores)
     assert plan.tiling_key in plan.kernel.keys
     assert {finding.quirk for finding in plan.findings} <= {None, *(quirk.name for quirk in operator.quirks)}
     assert plan.explain("en") != plan.explain("zh")

@@ -12,7 +12,7 @@ from ascendviz.core.errors import CaseError, must_be, quoted
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
-from ascendviz.operators.planning import plan_of
+from ascendviz.operators.planning import gist_of, plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, as_case, settings_of, without_repeats
 from ascendviz.scenes.controls import controls_of
@@ -106,7 +106,7 @@ class Survey:
         """Return the nearest point that fills the chip in each direction or, failing those, anywhere."""
         if self.points[place].is_full:
             return [place]
-        found = []
+        found: list[Place] = []
         for axis, parameter in enumerate(self.parameters):
             for way in (range(place[axis] - 1, -1, -1), range(place[axis] + 1, len(parameter.values))):
                 along = (_moved(place, axis, position) for position in way)
@@ -134,9 +134,9 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
     for place in tqdm(places, desc="sweep", unit=" plans", delay=_QUIET_SECONDS, mininterval=0.5, leave=False):
         values = tuple(parameter.values[position] for parameter, position in zip(parameters, place, strict=True))
         try:
-            plan = plan_of(_case(operator.name, settings, parameters, values))
-            points[place] = Point(values, plan.template, plan.tiling_key, plan.busy_cores, plan.case.platform.cores)
-            names = names or _axis_names(plan)
+            varied_case = _case(operator.name, settings, parameters, values)
+            points[place] = Point(values, *gist_of(varied_case), varied_case.platform.cores)
+            names = names or _axis_names(plan_of(varied_case))
         except CaseError as error:
             points[place] = Point(values, error=error.message)
     if all(point.error for point in points.values()):
@@ -146,7 +146,8 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
 
 def _axis_names(plan: Plan) -> dict[tuple[str, int], str]:
     keyword = lookup(plan.case.op).settings[0].name
-    return {(keyword, axis): "" if name == f"d{axis}" else name for axis, name in enumerate(plan.schedule.owned.names)}
+    names = plan.schedule.owned.names or ("",)
+    return {(keyword, axis): "" if name == f"d{axis}" else name for axis, name in enumerate(names)}
 
 
 def _case(op: str, settings: Mapping[str, Any], parameters: Sequence[Parameter], values: Sequence[Any]) -> Case:

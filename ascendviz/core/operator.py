@@ -8,7 +8,7 @@ from ascendviz.core import parsing
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import CaseError, one_of
-from ascendviz.core.plan import Plan
+from ascendviz.core.plan import Gist, Plan
 from ascendviz.core.record import Quirk, Template
 from ascendviz.core.text import Text
 
@@ -114,6 +114,7 @@ class Operator:
     shorten: Callable[[Case], dict[str, Any]]
     infer: Callable[[Case], dict[str, Tensor]]  # allows unknown dimensions
     tile: Callable[[Case], Plan] | None  # validates, then plans
+    gist: Callable[[Case], Gist] | None = None  # a quicker way than `tile` to that much, for sweeps
     presets: tuple[Preset, ...]  # the explorer opens on the first
     templates: tuple[Template, ...] = ()
     quirks: tuple[Quirk, ...] = ()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from ascendviz.core.case import Case, Frozen, Tensor, as_json
 from ascendviz.core.errors import must_be
@@ -14,6 +14,18 @@ from ascendviz.core.parsing import index_in, integer
 from ascendviz.core.record import Buffer, Decision, Finding, KeyField, Phase, Template
 from ascendviz.core.text import Text, speaking
 from ascendviz.core.tiles import Schedule, Tile, Tiles
+
+
+class Gist(NamedTuple):
+    """All that a sweep needs of a plan."""
+
+    template: str
+    tiling_key: int
+    busy_cores: int
+
+    @classmethod
+    def of(cls, plan: "Plan") -> "Gist":
+        return cls(plan.template, plan.tiling_key, plan.busy_cores)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

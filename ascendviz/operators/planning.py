@@ -6,7 +6,7 @@ from typing import Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import CaseError
-from ascendviz.core.plan import Plan
+from ascendviz.core.plan import Gist, Plan
 from ascendviz.core.text import Text
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, stated_case
@@ -45,6 +45,11 @@ def plan_of(case: Case) -> Plan:
     if not operator.checks_outputs:
         check_outputs(case, result.outputs)
     return result
+
+
+def gist_of(case: Case) -> Gist:
+    quick = lookup(case.op).gist
+    return quick(case) if quick else Gist.of(plan_of(case))
 
 
 def check_outputs(case: Case, inferred: Mapping[str, Tensor]) -> None:

@@ -16,6 +16,7 @@ from ascendviz.operators.registry import lookup
 CaseLike = Case | Plan | Mapping[str, Any] | str
 PLATFORM_KEYWORDS = ("platform", "chip", "cores", "ub_bytes")
 _COMMON_KEYWORDS = (*PLATFORM_KEYWORDS, "api", "name")
+_DEFAULT_PLATFORM = Platform.of()
 
 
 def as_case(case: CaseLike, /, **keywords: Any) -> Case:
@@ -84,7 +85,8 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
     """Make a case from keywords alone. Inputs and attributes that are no settings may be given by their IR names."""
     settings = {setting.name: setting for setting in operator.settings}
     keywords = _with_main_input_renamed(operator, keywords)
-    known = {*settings, *_COMMON_KEYWORDS, *(item.name for item in (*operator.inputs, *operator.attributes))}
+    known = {*settings, *_COMMON_KEYWORDS, *(port.name for port in operator.inputs)}
+    known.update(attribute.name for attribute in operator.attributes)
     for name in keywords:
         if name not in known:
             kind = Text(f"keyword for {operator.name}:", f" {operator.name} 参数")
@@ -102,8 +104,8 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
             inputs = {**inputs, name: replace(inputs[name], shape=integers(name, given[name]))}
         else:
             attrs = {**attrs, name: given[name]}
-    platform = _platform(Platform.of(), given)
-    return _completed(Case(operator.name, inputs, attrs, platform, given.get("api", "graph"), name=given.get("name")))
+    api, platform = one_of("api", given.get("api", "graph"), operator.apis), _platform(_DEFAULT_PLATFORM, given)
+    return Case(operator.name, inputs, _typed_attributes(operator, attrs), platform, api, name=given.get("name"))
 
 
 def _with_main_input_renamed(operator: Operator, keywords: Settings) -> Settings:
@@ -150,12 +152,17 @@ def _completed(case: Case) -> Case:
     for port in operator.inputs:
         if port.name not in case.inputs:
             raise _missing(operator, port.name)
+    attrs = _typed_attributes(operator, case.attrs)
+    return case if (case.op, case.attrs) == (operator.name, attrs) else replace(case, op=operator.name, attrs=attrs)
+
+
+def _typed_attributes(operator: Operator, given: Settings) -> dict[str, Any]:
     attrs = {}
     for attribute in operator.attributes:
-        if (value := case.attrs.get(attribute.name, attribute.default)) is None:
+        if (value := given.get(attribute.name, attribute.default)) is None:
             raise _missing(operator, attribute.name)
         attrs[attribute.name] = attribute.read(value)
-    return case if (case.op, case.attrs) == (operator.name, attrs) else replace(case, op=operator.name, attrs=attrs)
+    return attrs
 
 
 def _missing(operator: Operator, name: str) -> CaseError:

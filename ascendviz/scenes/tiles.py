@@ -23,7 +23,7 @@ from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
 _MOST_TILES = 72
 _MOST_CORES_IN_OVERVIEW = 160
-_MOST_ROUNDS, _MOST_MARKERS = 32, 450  # more markers take over half a second to draw in a browser
+_MOST_ROUNDS, _MOST_MARKERS = 32, 330  # more markers take over half a second to draw in a browser
 _ROW_WIDTH = 860
 
 Overlay = Callable[[Sheet, TileMap], None]

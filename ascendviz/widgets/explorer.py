@@ -19,6 +19,7 @@ from ascendviz.operators.short_form import CaseLike, as_case
 from ascendviz.render.exploration import Exploration
 from ascendviz.render.view import View
 from ascendviz.scenes.controls import PLATFORM_CONTROLS
+from ascendviz.scenes.model import Options
 from ascendviz.widgets.fields import Field, Message, labelled, on_value, styled
 from ascendviz.widgets.player import Player
 
@@ -168,7 +169,7 @@ def explore(
 
     It takes the options of `show` too.
     """
-    options = {name: keywords.pop(name) for name in ("core", "element", "zoom", "model") if name in keywords}
+    options = {name: keywords.pop(name) for name in vars(Options()) if name in keywords}
     with speaking(lang):
         if isinstance(case, PathLike) or (isinstance(case, str) and is_case_file(case)):
             case = load_cases(case)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.lab import command, run_all, running_lab
 from tests.player import centre, spot_of
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("lab")]
 expect.set_options(timeout=60_000)
 
 

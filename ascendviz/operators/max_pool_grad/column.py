@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.text import Text
@@ -45,7 +46,7 @@ class Column:
         left, top = _INSET + place * _LANE_WIDTH, self.lanes_top + row * _LANE_HEIGHT
         return Area(self.name, left, top, _LANE_WIDTH, _LANE_HEIGHT)
 
-    def write(self, cell: Place, number: float, steps: range, **style: str | bool) -> None:
+    def write(self, cell: Place, number: float, steps: range, **style: Any) -> None:
         if self.is_numbered and (text := _fitted(number, self.board.facets.cell_width)):
             self.board.write(cell, text, steps=steps, **style)
 

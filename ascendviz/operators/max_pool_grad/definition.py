@@ -11,7 +11,7 @@ from ascendviz.operators.max_pool_grad import rules
 from ascendviz.operators.max_pool_grad.presets import PRESETS
 from ascendviz.operators.max_pool_grad.quirks import QUIRKS
 from ascendviz.operators.max_pool_grad.templates import TEMPLATES
-from ascendviz.operators.max_pool_grad.tiling import tile
+from ascendviz.operators.max_pool_grad.tiling import gist, tile
 from ascendviz.operators.pooling import interface
 
 
@@ -73,6 +73,7 @@ OPERATOR = Operator(
     shorten=_shorten,
     infer=rules.infer,
     tile=tile,
+    gist=gist,
     templates=TEMPLATES,
     quirks=QUIRKS,
     presets=PRESETS,

@@ -1,5 +1,6 @@
 """MaxPoolGrad's plan on Ascend 950."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -7,18 +8,18 @@ from ascendviz.core.arithmetic import INT32_MAX, SYSTEM_WORKSPACE_BYTES, ceil_di
 from ascendviz.core.boxes import Box, flat_boxes, volume
 from ascendviz.core.case import Case
 from ascendviz.core.dtypes import ELEMENT_BYTES
-from ascendviz.core.plan import Plan
+from ascendviz.core.plan import Gist, Plan
 from ascendviz.core.record import Buffer, Decision, KeyField, Phase, Template
 from ascendviz.core.text import Text, as_text
 from ascendviz.core.tiles import Region, regions
 from ascendviz.operators.max_pool_grad import quirks, rules
 from ascendviz.operators.max_pool_grad.footprint import Footprint
 from ascendviz.operators.max_pool_grad.templates import SIMT, TEMPLATES, choose_template, lacks_room
-from ascendviz.operators.max_pool_grad.vector_tile import choose_tile
+from ascendviz.operators.max_pool_grad.vector_tile import choose_tile, record_cost
 from ascendviz.operators.pooling import reporting
 from ascendviz.operators.pooling.geometry import Geometry
 from ascendviz.operators.pooling.schedules import Grid, GridSchedule, ThreadSchedule
-from ascendviz.operators.pooling.search import Extents, Search
+from ascendviz.operators.pooling.search import Extents, QuietSearch, Search
 
 THREADS = 256
 
@@ -62,21 +63,38 @@ class TwoPhaseSchedule(ThreadSchedule):
 
 
 def tile(case: Case) -> Plan:
-    geometry = rules.validate(case)
-    footprint = Footprint(geometry, ELEMENT_BYTES[case.inputs["x1"].dtype])
-    template, choices = choose_template(footprint, case.platform.ub_bytes - reporting.SCRATCH_RESERVE)
-    decisions = (reporting.windows_decision(geometry, case.attrs["padding"]), *choices)
+    footprint, template, choices = _template_of(case)
+    decisions = (reporting.windows_decision(footprint.geometry, case.attrs["padding"]), *choices)
     if template is SIMT:
         return _simt_plan(case, footprint, decisions)
     return _vector_plan(case, footprint, template, decisions)
 
 
-def _vector_plan(case: Case, footprint: Footprint, template: Template, decisions: tuple[Decision, ...]) -> Plan:
+def gist(case: Case) -> Gist:
+    footprint, template, choices = _template_of(case)
+    if template is SIMT:
+        return Gist.of(_simt_plan(case, footprint, tuple(choices)))
+    _, _, is_checked, grid = _cut(case, footprint, QuietSearch)
+    return Gist(template.name, template.keys[is_checked], grid.block_dim)
+
+
+def _template_of(case: Case) -> tuple[Footprint, Template, Sequence[Decision]]:
+    footprint = Footprint(rules.validate(case), ELEMENT_BYTES[case.inputs["x1"].dtype])
+    return footprint, *choose_template(footprint, case.platform.ub_bytes - reporting.SCRATCH_RESERVE)
+
+
+def _cut(case: Case, footprint: Footprint, kind: type[Search]) -> tuple[Search, Extents, bool, Grid]:
     geometry, cores, ub_bytes = footprint.geometry, case.platform.cores, case.platform.ub_bytes
     whole = Extents(geometry.images * geometry.channels, geometry.rows.size, geometry.columns.size, 1)
-    search = Search(geometry, whole, cores, ub_bytes - reporting.SCRATCH_RESERVE, footprint.cost, rank=3)
+    search = kind(geometry, whole, cores, ub_bytes - reporting.SCRATCH_RESERVE, footprint.cost, rank=3)
     extents, is_checked = choose_tile(search, footprint)
-    grid = Grid(whole[:3], extents[:3], cores)
+    return search, extents, is_checked, Grid(whole[:3], extents[:3], cores)
+
+
+def _vector_plan(case: Case, footprint: Footprint, template: Template, decisions: tuple[Decision, ...]) -> Plan:
+    geometry, ub_bytes = footprint.geometry, case.platform.ub_bytes
+    search, extents, is_checked, grid = _cut(case, footprint, Search)
+    record_cost(search, footprint, extents)
     schedule = PlaneSchedule(geometry, footprint.value_bytes, 4, grid, footprint.is_big)
     stored_key, checked_key = template.keys
 

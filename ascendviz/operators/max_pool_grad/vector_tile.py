@@ -15,7 +15,6 @@ def choose_tile(search: Search, footprint: Footprint) -> tuple[Extents, bool]:
         start = Extents(1, search.geometry.rows.stride, search.geometry.columns.stride, 1)
     is_checked = tile is None
     tile = tile or _free_cut(search, start)
-    _record_cost(search, footprint, tile)
     return tile, is_checked
 
 
@@ -54,7 +53,7 @@ def _free_cut(search: Search, start: Extents) -> Extents:
     return tile
 
 
-def _record_cost(search: Search, footprint: Footprint, tile: Extents) -> None:
+def record_cost(search: Search, footprint: Footprint, tile: Extents) -> None:
     down, across = footprint.halo(tile)
     opening = Text(
         f"halo: at most {down}·{across} windows; rows take whole 32 B blocks",

@@ -11,7 +11,7 @@ from ascendviz.operators.max_pool_grad_with_argmax import rules
 from ascendviz.operators.max_pool_grad_with_argmax.presets import PRESETS
 from ascendviz.operators.max_pool_grad_with_argmax.quirks import QUIRKS
 from ascendviz.operators.max_pool_grad_with_argmax.templates import TEMPLATES
-from ascendviz.operators.max_pool_grad_with_argmax.tiling import tile
+from ascendviz.operators.max_pool_grad_with_argmax.tiling import gist, tile
 from ascendviz.operators.pooling import interface
 from ascendviz.operators.pooling.checks import INDEX_DTYPES
 
@@ -79,6 +79,7 @@ OPERATOR = Operator(
     shorten=_shorten,
     infer=rules.infer,
     tile=tile,
+    gist=gist,
     templates=TEMPLATES,
     quirks=QUIRKS,
     presets=PRESETS,

@@ -1,5 +1,6 @@
 """MaxPoolGradWithArgmax's plan on Ascend 950."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -7,17 +8,17 @@ from ascendviz.core.arithmetic import INT32_MAX, SYSTEM_WORKSPACE_BYTES
 from ascendviz.core.boxes import Box, volume
 from ascendviz.core.case import Case
 from ascendviz.core.dtypes import ELEMENT_BYTES
-from ascendviz.core.plan import Plan
+from ascendviz.core.plan import Gist, Plan
 from ascendviz.core.record import Buffer, Decision, KeyField, Phase, Template
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Region, regions
 from ascendviz.operators.max_pool_grad_with_argmax import quirks, rules
 from ascendviz.operators.max_pool_grad_with_argmax.templates import SIMT, choose_template
-from ascendviz.operators.max_pool_grad_with_argmax.vector_tile import Footprint, choose_tile
+from ascendviz.operators.max_pool_grad_with_argmax.vector_tile import Footprint, choose_tile, record_cost
 from ascendviz.operators.pooling import reporting
 from ascendviz.operators.pooling.geometry import Geometry
 from ascendviz.operators.pooling.schedules import Grid, GridSchedule, ThreadSchedule
-from ascendviz.operators.pooling.search import Extents, Search
+from ascendviz.operators.pooling.search import Extents, QuietSearch, Search
 
 THREADS = 1024
 
@@ -64,22 +65,44 @@ def _both_inputs(windows: list[Box]) -> tuple[Region, ...]:
 
 
 def tile(case: Case) -> Plan:
-    geometry = rules.validate_for_tiling(case)
-    footprint = Footprint(geometry, *(ELEMENT_BYTES[case.inputs[name].dtype] for name in ("x", "argmax")))
-    template, choices = choose_template(footprint, case.platform.ub_bytes - reporting.SCRATCH_RESERVE)
-    decisions = (reporting.windows_decision(geometry, case.attrs["padding"]), *choices)
+    footprint, template, choices = _template_of(case)
+    decisions = (reporting.windows_decision(footprint.geometry, case.attrs["padding"]), *choices)
     if template is SIMT:
         return _simt_plan(case, footprint, decisions)
     return _vector_plan(case, footprint, template, decisions)
 
 
-def _vector_plan(case: Case, footprint: Footprint, template: Template, decisions: tuple[Decision, ...]) -> Plan:
-    geometry, cores, ub_bytes = footprint.geometry, case.platform.cores, case.platform.ub_bytes
-    whole = Extents(*geometry.shape)
-    search = Search(geometry, whole, cores, ub_bytes - reporting.SCRATCH_RESERVE, footprint.cost, rank=4)
+def gist(case: Case) -> Gist:
+    footprint, template, choices = _template_of(case)
+    if template is SIMT:
+        return Gist.of(_simt_plan(case, footprint, tuple(choices)))
+    search, _, is_checked, grid = _cut(case, footprint, QuietSearch)
+    return Gist(template.name, template.keys[0] + _image_width(search.whole).adds + is_checked, grid.block_dim)
+
+
+def _template_of(case: Case) -> tuple[Footprint, Template, Sequence[Decision]]:
+    geometry = rules.validate_for_tiling(case)
+    footprint = Footprint(geometry, *(ELEMENT_BYTES[case.inputs[name].dtype] for name in ("x", "argmax")))
+    return footprint, *choose_template(footprint, case.platform.ub_bytes - reporting.SCRATCH_RESERVE)
+
+
+def _cut(case: Case, footprint: Footprint, kind: type[Search]) -> tuple[Search, Extents, bool, Grid]:
+    cores, whole = case.platform.cores, Extents(*footprint.geometry.shape)
+    budget = case.platform.ub_bytes - reporting.SCRATCH_RESERVE
+    search = kind(footprint.geometry, whole, cores, budget, footprint.cost, rank=4)
     extents, is_checked = choose_tile(search, footprint)
-    grid = Grid(_in_tile_order(whole), _in_tile_order(extents), cores)
-    width = _width_field(10, "H·W·C", prod(whole[1:]))
+    return search, extents, is_checked, Grid(_in_tile_order(whole), _in_tile_order(extents), cores)
+
+
+def _image_width(whole: Extents) -> KeyField:
+    return _width_field(10, "H·W·C", prod(whole[1:]))
+
+
+def _vector_plan(case: Case, footprint: Footprint, template: Template, decisions: tuple[Decision, ...]) -> Plan:
+    geometry, ub_bytes = footprint.geometry, case.platform.ub_bytes
+    search, extents, is_checked, grid = _cut(case, footprint, Search)
+    record_cost(search, footprint, extents)
+    width = _image_width(search.whole)
     stored_key = template.keys[0] + width.adds
     key = stored_key + is_checked
 
@@ -112,7 +135,7 @@ def _vector_plan(case: Case, footprint: Footprint, template: Template, decisions
             *search.decisions,
             reporting.grid_decision(grid),
         ),
-        buffers=footprint.buffers(extents, Extents(*map(min, extents, whole))),
+        buffers=footprint.buffers(extents, Extents(*map(min, extents, search.whole))),
         remarks=tuple(remarks),
     )
 

@@ -79,7 +79,6 @@ def choose_tile(search: Search, footprint: Footprint) -> tuple[Extents, bool]:
         tile = search.whole_strides() or _channel_slices(search, footprint.lanes // 2)
     is_checked = tile is None
     tile = tile or _free_cut(search, footprint.lanes)
-    _record_cost(search, footprint, tile)
     return tile, is_checked
 
 
@@ -149,7 +148,7 @@ def _cut_channels(search: Search, pixel: Extents, lanes: int) -> Extents:
     return registers(count)
 
 
-def _record_cost(search: Search, footprint: Footprint, tile: Extents) -> None:
+def record_cost(search: Search, footprint: Footprint, tile: Extents) -> None:
     output, grad, argmax = footprint.sizes(tile)
     rows, columns, channels = search.geometry.rows, search.geometry.columns, footprint.padded(tile.channels)
     halo = f"{rows.most_windows(tile.rows)}·{columns.most_windows(tile.columns)}"

@@ -137,6 +137,20 @@ class Search:
         return candidate(self.candidates_passed), candidate(found - 1) if found else None
 
 
+class QuietSearch(Search):
+    """The same search with nothing written down, which is most of its time."""
+
+    def verdict(self, tile: Extents) -> Text:
+        return _NO_WORDS
+
+    def take(self, tile: Extents) -> Text:
+        return _NO_WORDS
+
+    def record(self, question: Text, lines: Sequence[Text | str], outcome: Text, answer: bool | None = None) -> None:
+        pass
+
+
+_NO_WORDS = Text("", "")
 CLEAN_CUTS = Text("Can y be cut between windows, splitting none?", "能否只在窗口之间切分，不切开任何窗口？")
 CLEAN_CUT_OUTCOMES = {
     True: Text("Such tiles share no windows, so try them first.", "这样的分块互不共用窗口，优先尝试。"),

@@ -8,7 +8,7 @@ from ascendviz.operators.strided_slice.quirks import QUIRKS
 from ascendviz.operators.strided_slice.rules import infer
 from ascendviz.operators.strided_slice.settings import SETTINGS, build, shorten
 from ascendviz.operators.strided_slice.templates import TEMPLATES
-from ascendviz.operators.strided_slice.tiling import tile
+from ascendviz.operators.strided_slice.tiling import gist, tile
 
 _LISTS = {
     "begin": Text(
@@ -63,6 +63,7 @@ OPERATOR = Operator(
     shorten=shorten,
     infer=infer,
     tile=tile,
+    gist=gist,
     presets=PRESETS,
     templates=TEMPLATES,
     quirks=QUIRKS,

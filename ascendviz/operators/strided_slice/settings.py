@@ -1,6 +1,7 @@
 """The short form: an index as NumPy writes it, or the operator's own lists and masks."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ascendviz.core.case import Case, Tensor
@@ -16,8 +17,10 @@ from ascendviz.operators.strided_slice.request import LISTS, MASKS
 class _IndexSetting(Setting):
     def read(self, value: Any) -> str:
         """Take Python's own index objects as well as text."""
-        return masks_to_index(**index_to_masks(value))
+        return value if isinstance(value, str) else masks_to_index(**index_to_masks(value))
 
+
+_spelled = lru_cache(maxsize=64)(index_to_masks)  # a sweep gives the same text thousands of times
 
 SETTINGS = (
     Setting("x", Text("Shape of x", "x 的形状"), "shape"),
@@ -31,7 +34,7 @@ SETTINGS = (
 
 
 def build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    spelled = _with_defaults(settings) if settings["index"] is None else index_to_masks(settings["index"])
+    spelled = _with_defaults(settings) if settings["index"] is None else _spelled(settings["index"])
     inputs = {"x": Tensor(settings["x"], settings["dtype"])}
     for name in LISTS:
         values = tuple(spelled[name])

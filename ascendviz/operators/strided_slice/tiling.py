@@ -9,12 +9,12 @@ from ascendviz.core.arithmetic import INT64_MAX, REGISTER_BYTES, SYSTEM_WORKSPAC
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import ELEMENT_BYTES
 from ascendviz.core.errors import CaseError, must_be
-from ascendviz.core.plan import Plan
+from ascendviz.core.plan import Gist, Plan
 from ascendviz.core.record import Buffer, Decision, Finding, KeyField, Phase
 from ascendviz.core.text import Text
 from ascendviz.operators.strided_slice import findings, reasons, templates
 from ascendviz.operators.strided_slice.choice import Path, ask_about_depth, ask_if_empty, choose_family
-from ascendviz.operators.strided_slice.fusion import Axis, Fused, axes_of, fuse, suffix_products
+from ascendviz.operators.strided_slice.fusion import Axis, Fused, Stage, axes_of, fuse, suffix_products
 from ascendviz.operators.strided_slice.inputs import AI_CORE_DTYPES, MAX_RANK
 from ascendviz.operators.strided_slice.quirks import UNFOLDS_PAST_RANK
 from ascendviz.operators.strided_slice.rules import Selection, select
@@ -56,25 +56,51 @@ class _Draft:
 
 
 def tile(case: Case) -> Plan:
+    selection, axes, stages, fused = _fused(case)
+    shape_reasons = tuple(reasons.shape_reasons(selection, axes, stages))
+    remarks = tuple(findings.request_findings(case, selection, axes, fused))
+    path, split = _route(selection, fused, case)
+    draft = _Draft(case, selection, fused, path, shape_reasons, remarks)
+    if path.chosen is templates.EMPTY:
+        return _empty_plan(draft, case.platform.cores if _is_launched(case) else 0)
+    return _simt_plan(draft) if split is None else _dma_plan(draft, split)
+
+
+def gist(case: Case) -> Gist:
+    selection, _, _, fused = _fused(case)
+    path, split = _route(selection, fused, case)
+    busy = split.used_cores if split else min(case.platform.cores, ceil_div(prod(selection.shape), _threads(fused)))
+    return Gist(path.chosen.name, path.chosen.keys[0], busy)
+
+
+def _is_launched(case: Case) -> bool:
+    return case.api == "graph" or case.inputs["x"].size > 0
+
+
+def _fused(case: Case) -> tuple[Selection, tuple[Axis, ...], list[Stage], Fused]:
+    """Return the request, its axes, the stages of their fusion, and the result."""
     selection, x = select(case), case.inputs["x"]
     _check_x(x)
     axes = axes_of(selection)
     stages = fuse(axes, has_run_time_bounds=selection.has_run_time_bounds)
     fused = Fused(stages[-1][1], ELEMENT_BYTES[x.dtype])
-    is_launched = case.api == "graph" or x.size > 0
-    if is_launched and fused.rank > MAX_RANK:
+    if _is_launched(case) and fused.rank > MAX_RANK:
         raise _too_many_axes(x, fused, was_unfolded=len(stages[0][1]) > len(axes))
-    shape_reasons = tuple(reasons.shape_reasons(selection, axes, stages))
-    remarks = tuple(findings.request_findings(case, selection, axes, fused))
-    draft = _Draft(case, selection, fused, Path(), shape_reasons, remarks)
-    if ask_if_empty(draft.path, selection.shape):
-        return _empty_plan(draft, case.platform.cores if is_launched else 0)
-    family = choose_family(draft.path, fused)
-    if family == "simt":
-        return _simt_plan(draft)
+    return selection, axes, stages, fused
+
+
+def _route(selection: Selection, fused: Fused, case: Case) -> tuple[Path, Split | None]:
+    """Choose the template. Only those that move data by DMA have a split."""
+    path = Path()
+    if ask_if_empty(path, selection.shape) or (family := choose_family(path, fused)) == "simt":
+        return path, None
     split = split_of(family, fused, case.platform)
-    ask_about_depth(draft.path, family, fused.rank, split.depth)
-    return _dma_plan(draft, split)
+    ask_about_depth(path, family, fused.rank, split.depth)
+    return path, split
+
+
+def _threads(fused: Fused) -> int:
+    return (_BIG_THREADS_BY_RANK if fused.is_big else _THREADS_BY_RANK)[min(fused.rank, MAX_RANK) - 1]
 
 
 def _empty_plan(draft: _Draft, block_dim: int) -> Plan:
@@ -92,7 +118,7 @@ def _empty_plan(draft: _Draft, block_dim: int) -> Plan:
 
 def _simt_plan(draft: _Draft) -> Plan:
     fused, cores = draft.fused, draft.case.platform.cores
-    threads = (_BIG_THREADS_BY_RANK if fused.is_big else _THREADS_BY_RANK)[fused.rank - 1]
+    threads = _threads(fused)
     schedule = Threads(draft.selection, fused.element_bytes, cores, threads)
     detail = Text(
         f"Each of {threads:,} threads turns a flat index of y into a position in x, and copies that element.",
