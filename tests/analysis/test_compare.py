@@ -33,7 +33,7 @@ def places(tiles):
         *((case, "missing_range_check", {"borders", "missing_range_check"}) for case in (ARGMAX, SEARCH)),
         *((case, "unaligned_store", {"run_ends"}) for case in (RAGGED, SLICE, SLABS, ADD)),
     ],
-    ids=lambda value: getattr(value, "op", str(value)),
+    ids=lambda value: "+".join(sorted(value)) if isinstance(value, set) else getattr(value, "op", None),
 )
 def test_each_fault_gets_its_diagnosis(case, fault, expected):
     result = av.compare(case, av.simulate(case, fault=fault))
