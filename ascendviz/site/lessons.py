@@ -41,7 +41,8 @@ def _page(name: str, lang: str) -> str:
 
 def _folded(kind: str, markdown: str) -> str:
     summary = f"<summary>{FOLDED[kind]}</summary>"
-    return f'<details class="{_STYLES[kind]}" markdown="1">\n{summary}\n\n{markdown}\n\n</details>'
+    unlisted = ' data-search-exclude=""' * (kind != "more")  # a search result would show it unfolded
+    return f'<details class="{_STYLES[kind]}"{unlisted} markdown="1">\n{summary}\n\n{markdown}\n\n</details>'
 
 
 def _run(code: str) -> str:

@@ -218,10 +218,18 @@ def test_the_reference_covers_every_public_name(folder):
     assert headings >= names | {f"ascendviz {name}" for name in COMMANDS}
 
 
+def test_search_gives_no_solution_away(folder):
+    index = (folder / "search/search_index.json").read_text(encoding="utf-8")
+    solution = "entry.start is None"
+    assert solution in (folder / "course/07_slices/index.html").read_text(encoding="utf-8")
+    assert solution not in index
+    assert "bits number entries" in index  # what follows a solution is still found
+
+
 def test_op_list_sorts_filters_and_links(tab, site):
     tab.goto(site + "op_list/")
     names = tab.locator(".av-op-table tbody tr:visible a")
-    tab.click("th:nth-child(2) button")
+    tab.click("th:nth-child(2)", position={"x": 3, "y": 3})  # beside the words
     expect(names).to_have_text(sorted(operator.folder for operator in operators()))
     expect(tab.locator("tr:has(.av-badge) a")).to_have_text(["add"])
     tab.select_option("[name=mode]", "op_api")

@@ -55,7 +55,7 @@
       const button = document.createElement("button");
       button.append(...header.childNodes);
       header.append(button);
-      button.addEventListener("click", () => {
+      header.addEventListener("click", () => {
         const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
         for (const other of headers) other.removeAttribute("aria-sort");
         header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
