@@ -75,10 +75,10 @@ def wrong_type(subject: Text, value: Any, wanted: Text) -> Mistake:
         shown = quoted(value)
     except ValueError:  # a number too long to print
         shown = type(value).__name__
-    return Mistake(
-        "wrong_type",
-        Text(f"{subject.en} {shown}; it should be {wanted.en}.", f"{subject.zh} {shown}；应为{wanted.zh}。"),
-    )
+    message = Text(f"{subject.en} {shown}; it should be {wanted.en}.", f"{subject.zh} {shown}；应为{wanted.zh}。")
+    if value is None:
+        message += Text(" Is a return statement missing?", "是否漏写了 return？")
+    return Mistake("wrong_type", message)
 
 
 def _raised(function: Callable[..., Any], error: BaseException) -> Text:

@@ -100,6 +100,11 @@ def test_nonsense_fails_without_raising(name, returned):
     assert learn.check(defined(name, f"def {name}(*call): return {returned}")).status == "failed"
 
 
+def test_printing_the_answer_is_told_apart_from_returning_it():
+    printed = defined("spoiled", SOLUTIONS["spoiled"].replace("return ", "answer = "))
+    assert "Is a return statement missing?" in repr(learn.check(printed))
+
+
 def test_the_name_and_the_parameters_must_be_an_exercises():
     with pytest.raises(av.CaseError, match="Did you mean 'spoiled'"):
         learn.check(defined("spoilt", "def spoilt(count, element_bytes): ..."))
