@@ -197,6 +197,12 @@ def test_only_known_operators_get_an_explorer(site):
     assert "cannot be edited" in site.errors
 
 
+def test_a_teaching_explorer_is_not_passed_off_as_the_repositorys_tiling(tmp_path):
+    root = small(tmp_path / "ops-tiny", [], {"shape/add/README.md": RICH})
+    assert build(root, tmp_path / "site")[0] == 0
+    assert "A teaching model" in (tmp_path / "site/shape/add/index.html").read_text(encoding="utf-8")
+
+
 def test_a_missing_runtime_names_the_way_out(tmp_path):
     root = small(tmp_path / "ops-tiny", [], {"shape/strided_slice/README.md": RICH})
     status, errors = build(root, tmp_path / "site", pyodide=str(tmp_path / "absent.tgz"))

@@ -9,6 +9,7 @@ from turbohtml import Element
 
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.text import Text, language
+from ascendviz.operators.registry import lookup
 from ascendviz.site import live
 from ascendviz.site.npm import UnavailableError
 from ascendviz.site.publish.links import relative
@@ -21,6 +22,11 @@ def add_explorer(body: Element, op: str, page: str) -> None:
         "Drawn by ascendviz from its own model of the operator on Ascend 950, not from this repository's code.",
         "由 ascendviz 根据它对该算子在 Ascend 950 上的建模绘制，并非运行本仓库的代码。",
     )
+    if lookup(op).is_teaching:
+        origin = Text(
+            "A teaching model drawn by ascendviz. This repository's operator is tiled differently.",
+            "这是 ascendviz 绘制的教学模型，本仓库中该算子的切分方式与此不同。",
+        )
     html = "".join(
         [
             f'<h2 id="ascendviz.explorer">{title}</h2><p class="av-description" data-search-exclude>{origin}</p>',
