@@ -99,7 +99,9 @@ class Inquiry:
 
     def _read(self, role: Role, name: str, source: str | PathLike[str], tensor: Tensor) -> np.ndarray:
         path, stored = Path(source).expanduser(), stored_as(self.case, name, tensor)
-        self.files.append(f"{'golden ' * (role == 'golden')}{name} = {path.name}")
+        # A .bin does not show its layout, and a wrong guess of the same size looks like a kernel's fault.
+        layout = f" ({stored.format})" * (stored.format != "ND" and path.suffix.lower() != ".npy")
+        self.files.append(f"{'golden ' * (role == 'golden')}{name} = {path.name}{layout}")
         return read_dump(path, name, tensor, stored, may_be_wider=role == "golden")
 
     def _input(self, name: str, source: Any) -> Any:

@@ -109,6 +109,14 @@ def test_ranges():
     assert np.count_nonzero(draw("float32", 0, 1, 7) == 7) == 1
 
 
+def test_the_report_names_the_layout_that_a_bin_was_read_in(tmp_path):
+    (case,) = av.load_cases(write(tmp_path, BLOCKED))
+    av.dump(case, tmp_path / "dumps")
+    result = av.compare(case, {"y": tmp_path / "dumps/blocked_golden_0.bin"}, tmp_path / "dumps")
+    assert result.passed
+    assert "y = blocked_golden_0.bin (NC1HWC0)" in str(result)
+
+
 def test_nc1hwc0_dumps(tmp_path):
     case = av.load_cases(write(tmp_path, BLOCKED))[0]
     inputs = av.sample_inputs(case)
