@@ -12,9 +12,11 @@ from ascendviz.core.boxes import corner, point
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.scenes import tiles
-from ascendviz.scenes.lettering import text_width
+from ascendviz.scenes.facets import Facets
+from ascendviz.scenes.lettering import shape_text, text_width
 from ascendviz.scenes.model import Area, Label, Mark, Options, Scene, Step
 from ascendviz.scenes.outlines import outline, visible
+from ascendviz.scenes.partner_map import PartnerMap
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_map import PANEL, TileMap
 from ascendviz.scenes.tile_words import core_line
@@ -59,7 +61,7 @@ def _first_fault(verdict: Verdict, blame: Blame) -> tuple[int, ...]:
     return corner(schedule.tile(*min(blame.counts)).boxes(schedule.owned.tensor)[0])
 
 
-def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap) -> None:
+def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap, partner: PartnerMap | None) -> None:
     _freeze(sheet)
     _fade(sheet, tile_map)
     places = _places_drawn(blame, tile_map)
@@ -70,15 +72,15 @@ def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap) ->
     tile_map.facets.draw_grid(sheet, "seam")
     marked, is_all = ([], True) if isinstance(blame, SlabBlame) else _wrong_elements(verdict, blame, tile_map)
     for area in marked:
-        sheet.rect(area, "bad", role="wrong")
-        if min(area.width, area.height) >= _CROSSED_FROM:
-            sheet.cross(area.grown(-min(area.width, area.height) / 4), stroke="paper", weight=1.2)
+        _mark_wrong(sheet, area)
     for areas in filter(None, outlines.values()):
         if len(outlines) <= _MANY_TILES:
             outline(sheet, areas, "bad", weight=2 if len(outlines) <= 4 * _FEW_TILES else 0.8)
         if len(outlines) <= _FEW_TILES and max(areas[0].width, areas[0].height) < _RING / 2:
             ring = Area(PANEL, *areas[0].at().moved(-_RING / 2, -_RING / 2)[1:], _RING, _RING)
             sheet.rect(ring, stroke="bad", weight=2, radius=_RING / 2, role="ring")
+    if partner and isinstance(blame, SlabBlame):
+        _mark_sums(sheet, verdict, partner)
     _clear_labels(sheet, marked)
     _mark_lanes(sheet, blame)
     _explain(sheet, verdict, blame, is_all)
@@ -86,6 +88,12 @@ def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap) ->
         for place in sorted(places, key=blame.counts.__getitem__, reverse=True)[:_MOST_STEPS]:
             step = sheet.step(tile_line(blame.plan, place, blame.counts[place]))
             outline(sheet, outlines[place], "ink", weight=3, steps=only(step))
+
+
+def _mark_wrong(sheet: Sheet, area: Area) -> None:
+    sheet.rect(area, "bad", role="wrong")
+    if min(area.width, area.height) >= _CROSSED_FROM:
+        sheet.cross(area.grown(-min(area.width, area.height) / 4), stroke="paper", weight=1.2)
 
 
 def _freeze(sheet: Sheet) -> None:
@@ -127,6 +135,27 @@ def _wrong_elements(verdict: Verdict, blame: Blame, tile_map: TileMap) -> tuple[
     areas = (area for position in shown for area in tile_map.areas([point(unravel(position, shape))]))
     by_pixel = {(round(area.x / 2), round(area.y / 2)): visible(area) for area in areas}
     return list(by_pixel.values()), verdict.sample.size == verdict.wrong and len(shown) == flat.size
+
+
+def _mark_sums(sheet: Sheet, verdict: Verdict, partner: PartnerMap) -> None:
+    """Every output of a reduction has one value for each channel, so one panel serves them all."""
+    facets = partner.facets
+    sheet.marks[:] = [m for m in sheet.marks if not (isinstance(m, Label) and _lies_on(m, facets))]
+    for facet in facets.facets:
+        sheet.rect(facet.area, "cell", "grid")
+    facets.draw_grid(sheet)
+    for channel in verdict.sample[:_MOST_ELEMENTS].tolist():
+        for area in facets.areas(point((channel,))):
+            _mark_wrong(sheet, visible(area))
+    title = f"{verdict.output} {shape_text(facets.axes.shape)}"
+    note = str(Text("red: wrong values\n", "红色：错误的值\n") + facets.describe())
+    panel = facets.facets[0].area.panel
+    sheet.panels[:] = [replace(p, title=title, note=note) if p.name == panel else p for p in sheet.panels]
+
+
+def _lies_on(label: Label, facets: Facets) -> bool:
+    """Tell the names written on a panel's cells from the numbers along its edges."""
+    return label.point.panel == facets.facets[0].area.panel and label.colour == "ink"
 
 
 def _clear_labels(sheet: Sheet, marked: list[Area]) -> None:

@@ -177,7 +177,7 @@ class Tally:
         if self.method == "stat_rel_err":
             mean, t, ten_t = (f"{n:.3g}" for n in (self._mean_error, figures.threshold, 10 * figures.threshold))
             return Text(
-                f"mean relative error {mean} (must be < {t}), largest {largest} (< {ten_t})",
+                f"mean relative error {mean} (must be < {t}), largest {largest} (must be < {ten_t})",
                 f"平均相对误差 {mean}（须 < {t}），最大 {largest}（须 < {ten_t}）",
             )
         if self.method == "mix_tolerance":

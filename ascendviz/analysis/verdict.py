@@ -23,6 +23,10 @@ from ascendviz.scenes.tile_words import boxes_text, tile_name
 
 _SAMPLE_SIZE = 2**19
 _MOST_LISTED = 5
+_NEARLY_ALL = Text(
+    "When nearly all is wrong, first check that the inputs, dtype and layout are those of the case.",
+    "几乎全部出错时，请先确认输入、数据类型和数据排布与用例一致。",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +85,14 @@ class Verdict:
         yield f"{self.headline}{Text(': ', '：')}{self.working}{Text('.', '。')}"
         if self.first:
             yield f"  {self.amount}{Text('. The first: ', '。第一个：')}{self.first}"
+        if self.size > 1 and 10 * self.wrong >= 9 * self.size:
+            yield f"  {_NEARLY_ALL}"
         if self.blame:
             # One tile implies one core, and the list below names it anyway.
             implied = ("one_core", "one_tile") if len(self.blame.counts) == 1 else ()
             stated = [*self.patterns[:1], *(other for other in self.patterns[1:] if other.name not in implied)]
-            yield from (f"  {pattern}" for pattern in stated)
+            # One element fits many patterns, so only the most telling gives advice.
+            yield from (f"  {p if p is stated[0] or self.wrong > 1 else p.statement}" for p in stated)
             if not implied or not stated:
                 yield f"  {self._spread()}"
             places = _slab_lines(self.blame) if isinstance(self.blame, SlabBlame) else _tile_lines(self.blame)

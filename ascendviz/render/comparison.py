@@ -87,7 +87,7 @@ class Comparison:
             return "\n".join([title, *lines, *map(str, self._notes)])
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        report = f'<pre style="white-space:pre-wrap">{escape(repr(self))}</pre>'
+        report = f'<pre style="white-space:pre-wrap;word-break:normal">{escape(repr(self))}</pre>'
         picture = self.show()._repr_mimebundle_() if self._places else {}
         return picture | {"text/html": report + picture.get("text/html", ""), "text/plain": repr(self)}
 

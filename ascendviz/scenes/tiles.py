@@ -26,7 +26,7 @@ _MOST_CORES_IN_OVERVIEW = 160
 _MOST_ROUNDS, _MOST_MARKERS = 32, 330  # more markers take over half a second to draw in a browser
 _ROW_WIDTH = 860
 
-Overlay = Callable[[Sheet, TileMap], None]
+Overlay = Callable[[Sheet, TileMap, PartnerMap | None], None]
 
 
 def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
@@ -122,7 +122,7 @@ def _draw_tensor(
     if links.shows_cells:
         links.add_cells(focus)
     if overlay:
-        overlay(sheet, tile_map)
+        overlay(sheet, tile_map, partner)
     return {
         "pinned": None if options.element is None else links.add_element(focus),
         "element": focus,

@@ -61,12 +61,12 @@ def explorer_html(op: str, *, lang: str, any_operator: bool = False) -> str:
             f'<div class="av-form">{form}</div><div class="av-problem" role="alert" hidden></div>'
             f'<div class="av-strip"><span class="av-status" role="status">'
             f"{Text('Playing and editing need JavaScript.', '播放和编辑需要 JavaScript。')}</span>"
+            f'<span class="av-verdict">{escape(frame["verdict"])}</span>'
             f'<input class="av-address" type="text" readonly hidden aria-label="{share}">'
             f'<button type="button" class="av-share">{share}</button></div>'
             f'<div class="av-holder">{markup}</div><code class="av-code">{escape(frame["code"])}</code>'
             f'<details class="av-explained"{" hidden" * (not explanation)}{" open" * any_operator}>'
-            f"<summary>{Text('The plan, explained', '切分详解')} "
-            f'<span class="av-verdict">{escape(frame["verdict"])}</span></summary>'
+            f"<summary>{Text('The plan, explained', '切分详解')}</summary>"
             f'<div class="av-explanation">{explanation}</div></details></section>'
         )
 

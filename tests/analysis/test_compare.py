@@ -79,6 +79,10 @@ def test_a_wrong_sum_names_its_slab_and_cores():
     assert result.tiles == [tile for core in (2, 3) for tile in av.plan(GROUPS).tiles(core)]
     assert "sum passes by stat_rel_err" in str(result)
     assert "slab 1 (channels 1), summed by cores 2–3" in str(result)
+    scene = result.show().scene
+    (wrong,) = (mark.area for mark in scene.marks if mark.role == "wrong")
+    assert wrong == next(spot.area for spot in scene.spots if spot.text.startswith("sum[1] "))
+    assert scene.panels[1].title == "square_sum (2,)"
 
 
 def verdict(method, actual, golden, dtype="float32"):

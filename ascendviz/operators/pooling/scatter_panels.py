@@ -52,10 +52,7 @@ def _add_panel(sheet: Sheet, boards: list[Board], story: Story, source: str) -> 
     elif boards[0].is_pooled:
         note = Text("one for each window", "每个窗口一个")
         if facets.sliders():
-            shown = len(part.windows)
-            note += Text(f" · only {shown} shown", f" · 仅显示 {shown} 个")
-            if len(boards) > 1:
-                note += Text(", here and in grad", "，grad 也是如此")
+            note += Text(" of the part shown", "（仅所示部分）")
     else:
         note = Text(f"the gradient of {source}", f"{source} 的梯度")
         if facets.sliders():
