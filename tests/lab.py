@@ -22,7 +22,6 @@ def running_lab(command, home):
         str(port),
         "--ip=127.0.0.1",
         "--no-browser",
-        "--allow-root",
         f"--IdentityProvider.token={TOKEN}",
     ]
     with (home / "lab.log").open("w") as log:

@@ -1,6 +1,7 @@
 """`ascendviz lab`: copy the notebooks, never overwriting, and open JupyterLab there."""
 
 import argparse
+import os
 import shutil
 from pathlib import Path
 
@@ -31,6 +32,12 @@ def run(arguments: argparse.Namespace) -> int:
         ),
         flush=True,
     )
+    # Ascend work is often done as root in a container, where JupyterLab would otherwise refuse to start.
+    if is_root := hasattr(os, "geteuid") and os.geteuid() == 0:
+        print(
+            Text("Running as root: the notebooks can change anything.", "正以 root 身份运行：笔记本可以修改任何文件。"),
+            flush=True,
+        )
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder}",
@@ -39,6 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.news_url=None",
             "--LabApp.extension_manager=readonly",
+            *(["--allow-root"] if is_root and "--allow-root" not in arguments.passed_on else []),
             *([f"--port={arguments.port}"] if arguments.port else []),
             *arguments.passed_on,
         ]

@@ -59,9 +59,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _require_docs_extra() -> None:
     if missing := ", ".join(module for module in _DOCS_EXTRA if find_spec(module) is None):
-        install = 'pip install "ascendviz[docs]"'
+        install = 'pip install ".[docs]"'
         message = Text(
-            f"`ascendviz site` needs the docs extra (missing: {missing}). Install it with: {install}",
-            f"`ascendviz site` 需要 docs 可选依赖（缺少 {missing}）。安装命令：{install}",
+            f"`ascendviz site` needs the docs extra (missing: {missing}). In the clone, run: {install}",
+            f"`ascendviz site` 需要 docs 可选依赖（缺少 {missing}）。请在仓库目录中运行：{install}",
         )
         raise UnusableError("site", message)

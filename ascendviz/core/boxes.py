@@ -1,7 +1,6 @@
 """Boxes: one ascending range for each axis of a tensor."""
 
 from collections.abc import Iterable, Sequence
-from itertools import product
 from math import prod
 
 from ascendviz.core.arithmetic import extent
@@ -54,16 +53,6 @@ def flat_boxes(shape: Sequence[int], flat: range) -> list[Box]:
         *([(rows, *whole(shape[1:]))] if rows else []),
         *within(last, range(tail)),
     ]
-
-
-def unfuse(box: Box, groups: Sequence[Sequence[int]]) -> list[Box]:
-    """Turn a box on fused axes into boxes on the original ones; `groups` gives the sizes fused into each.
-
-    >>> unfuse((range(2, 4), range(0, 7)), [(2, 3), (7,)])
-    [(range(0, 1), range(2, 3), range(0, 7)), (range(1, 2), range(0, 1), range(0, 7))]
-    """
-    parts = [flat_boxes(sizes, span) for span, sizes in zip(box, groups, strict=True)]
-    return [tuple(span for part in choice for span in part) for choice in product(*parts)]
 
 
 def clip(box: Box, window: Box) -> Box | None:

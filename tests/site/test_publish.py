@@ -145,7 +145,7 @@ def test_unusable_calls_make_no_folder(tiny, tmp_path, monkeypatch):
     assert "https://" in build(tiny, folder, "--source-url", "javascript:alert(1)")[1]
     monkeypatch.setattr(command, "find_spec", lambda name: None)
     status, errors = build(tiny, folder)
-    assert (status, "ascendviz[docs]" in errors) == (2, True)
+    assert (status, ".[docs]" in errors) == (2, True)
     assert not folder.exists()
 
 

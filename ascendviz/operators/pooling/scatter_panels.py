@@ -52,7 +52,7 @@ def _add_panel(sheet: Sheet, boards: list[Board], story: Story, source: str) -> 
     elif boards[0].is_pooled:
         note = Text("one for each window", "每个窗口一个")
         if facets.sliders():
-            note += Text(" of the part shown", "（仅所示部分）")
+            note += Text(" · only that part", " · 仅显示该部分")
     else:
         note = Text(f"the gradient of {source}", f"{source} 的梯度")
         if facets.sliders():
