@@ -50,14 +50,16 @@ def entries_of(arguments: argparse.Namespace) -> list[Entry]:
             print(f"ascendviz: {remark}", file=sys.stderr)
         chosen = [entry.changed(given) for entry in file.entries if arguments.name in (None, entry.name)]
         if not chosen and file.entries:
-            raise _unusable(unknown_case(arguments.name, file.entries))
+            raise UnusableError.of(unknown_case(arguments.name, file.entries))
         return chosen
     if not is_known(source):
-        raise _unusable(unknown_name("op", Text("operator", "算子"), source, [op.name for op in operators()]))
+        raise UnusableError.of(unknown_name("op", Text("operator", "算子"), source, [op.name for op in operators()]))
     operator = lookup(source)
     known = [control.name for control in controls_of(operator)]
     for name in given.keys() - {*known, "api"}:
-        raise _unusable(unknown_name(name, Text(f"option for {operator.name}:", f" {operator.name} 选项"), name, known))
+        raise UnusableError.of(
+            unknown_name(name, Text(f"option for {operator.name}:", f" {operator.name} 选项"), name, known)
+        )
     name = arguments.name or operator.name
     try:
         return [Entry(name, None, as_case(source, **given))]
@@ -82,7 +84,3 @@ def single_case(arguments: argparse.Namespace) -> Case:
         print(f"ascendviz: {note}", file=sys.stderr)
     assert entry.case is not None
     return entry.case
-
-
-def _unusable(error: CaseError) -> UnusableError:
-    return UnusableError(error.field, error.message)

@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         result = compare(case, actual, inputs, golden=golden, method=arguments.method, max_bytes=arguments.max_bytes)
     except CaseError as error:  # status 1 would pass for a verdict
-        raise UnusableError(error.field, error.message) from None
+        raise UnusableError.of(error) from None
     print(json.dumps({"name": case.name or case.op, **result.to_dict()}) if arguments.json else result, flush=True)
     if arguments.output:
         result.show(zoom=arguments.zoom).save(arguments.output, theme=arguments.theme)

@@ -29,6 +29,6 @@ def run(arguments: argparse.Namespace) -> int:
         print(view.save(arguments.output, step=arguments.step, theme=arguments.theme, width=arguments.width))
     except CaseError as error:
         if error.field in ("view", "core", "element", "step"):  # the call is at fault, not the case
-            raise UnusableError(error.field, error.message) from error
+            raise UnusableError.of(error) from error
         raise
     return 0

@@ -27,6 +27,10 @@ class CaseError(ValueError):
 class UnusableError(CaseError):
     """A file, folder or call that cannot be used at all. The command line exits with 2."""
 
+    @classmethod
+    def of(cls, error: CaseError) -> "UnusableError":
+        return cls(error.field, error.message)
+
 
 def quoted(value: Any) -> str:
     """Repeat a user's value in a message, cut short if it is long."""

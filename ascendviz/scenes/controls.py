@@ -7,7 +7,7 @@ from ascendviz.core.platform import CHIPS
 from ascendviz.core.text import Text
 
 MOST_SWITCHES = 12
-OWN_NUMBERS = Text("(toy or custom)", "（示例芯片或自定义）")  # the chip control's empty choice
+_OWN_NUMBERS = Text("(toy or custom)", "（示例芯片或自定义）")  # the chip control's empty choice
 PLATFORM_CONTROLS = (
     Setting("chip", Text("Chip", "芯片"), "choice", choices=tuple(CHIPS), replaces=("cores", "ub_bytes")),
     Setting("cores", Text("Cores", "核数"), "int"),
@@ -18,6 +18,14 @@ PLATFORM_CONTROLS = (
 def controls_of(operator: Operator) -> tuple[Setting, ...]:
     api = Setting("api", Text("Called through", "调用方式"), "choice", "graph", operator.apis)
     return (*operator.settings, *([api] if len(operator.apis) > 1 else []), *PLATFORM_CONTROLS)
+
+
+def menu_of(setting: Setting) -> dict[str, Text | str]:
+    """Return a menu's labels by value, or nothing for a control that is typed."""
+    if setting.kind == "bool":
+        return {"false": Text("no", "否"), "true": Text("yes", "是")}
+    choices: dict[str, Text | str] = {choice: choice for choice in setting.choices}
+    return {"": _OWN_NUMBERS, **choices} if setting.name == "chip" else choices
 
 
 def control_text(value: Any) -> str:

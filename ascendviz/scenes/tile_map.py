@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import prod
 
-from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, point, whole
 from ascendviz.core.text import Text, joined
 from ascendviz.core.tiles import Axes, Interleaved, Schedule, Tile
@@ -133,10 +131,6 @@ class TileMap:
         elif not self.lens.is_plain:
             where = Text("axes fused: ", "轴已合并：") + where
         return joined("\n", [Text("coloured by the core that owns it", "按负责的核着色"), where])
-
-    @property
-    def is_whole(self) -> bool:
-        return prod(map(extent, self.facets.window)) == prod(self.lens.axes.shape)
 
 
 def _worth_labelling(areas: list[Area]) -> list[Area]:

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 
 from ascendviz.core.operator import Setting
 from ascendviz.core.text import Text
-from ascendviz.scenes.controls import OWN_NUMBERS
+from ascendviz.scenes.controls import menu_of
 from ascendviz.scenes.lettering import text_width
 
 _WIDTHS = {"shape": 160, "string": 210, "ints": 96, "int": 72, "bits": 46}
@@ -78,11 +78,6 @@ class Field:
 
 
 def _input(setting: Setting) -> Any:
-    options = [(choice, choice) for choice in setting.choices]
-    if setting.kind == "bool":
-        options = [(str(Text("no", "否")), "false"), (str(Text("yes", "是")), "true")]
-    if setting.name == "chip":
-        options.insert(0, (str(OWN_NUMBERS), ""))
-    if options:
+    if options := [(str(label), value) for value, label in menu_of(setting).items()]:
         return widgets.Dropdown(options=options, layout={"width": "max-content", "min_width": "70px"})
     return widgets.Text(continuous_update=False)

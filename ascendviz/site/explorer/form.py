@@ -10,7 +10,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.registry import lookup, operators
 from ascendviz.operators.short_form import as_case
 from ascendviz.render.exploration import Exploration
-from ascendviz.scenes.controls import OWN_NUMBERS, PLATFORM_CONTROLS
+from ascendviz.scenes.controls import PLATFORM_CONTROLS, menu_of
 
 
 @cache
@@ -46,12 +46,7 @@ def form_html(state: Exploration) -> str:
 
 
 def _field(setting: Setting, text: str) -> str:
-    options: dict[str, Text | str] = {choice: choice for choice in setting.choices}
-    if setting.kind == "bool":
-        options = {"false": Text("no", "否"), "true": Text("yes", "是")}
-    if setting.name == "chip":
-        options = {"": OWN_NUMBERS, **options}
-    if options:
+    if options := menu_of(setting):
         control = _menu(setting.name, options, text)
     else:
         control = (
