@@ -17,16 +17,16 @@ from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import one_of
 from ascendviz.core.parsing import boolean, integers, string
-from ascendviz.operators.bn_training_reduce import kernel as _reduction
+from ascendviz.operators.bn_training_reduce import reference as _reduction
 from ascendviz.operators.kernels.arrays import as_array, described
-from ascendviz.operators.max_pool_grad import kernel as _grad
-from ascendviz.operators.max_pool_grad_with_argmax import kernel as _grad_with_argmax
-from ascendviz.operators.max_pool_with_argmax import kernel as _forward
+from ascendviz.operators.max_pool_grad import reference as _grad
+from ascendviz.operators.max_pool_grad_with_argmax import reference as _grad_with_argmax
+from ascendviz.operators.max_pool_with_argmax import reference as _forward
 from ascendviz.operators.max_pool_with_argmax.rules import TYPE_CODES
-from ascendviz.operators.pooling import kernel_indices as _indices
+from ascendviz.operators.pooling import indices as _indices
 from ascendviz.operators.pooling.geometry import arranged
 from ascendviz.operators.short_form import as_case
-from ascendviz.operators.strided_slice import kernel as _slicing
+from ascendviz.operators.strided_slice import reference as _slicing
 from ascendviz.operators.strided_slice.index_text import index_to_masks, masks_to_index
 from ascendviz.operators.strided_slice.request import MASKS
 

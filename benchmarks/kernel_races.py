@@ -14,7 +14,7 @@ import tensorflow as tf
 import torch
 
 import ascendviz as av
-from ascendviz.operators.kernels.threads import in_parallel, thread_count
+from ascendviz.compiled.threads import in_parallel, thread_count
 
 tf.get_logger().setLevel("ERROR")
 

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 from kernel_races import Entry, Race, entries, plain_pass, tf, torch
 
-from ascendviz.operators.kernels.threads import thread_count
+from ascendviz.compiled.threads import thread_count
 
 HEADLINE_OPS = ("MaxPoolGradWithArgmax", "MaxPoolGrad", "BNTrainingReduce")
 START, END = "<!-- kernels.py: start -->", "<!-- kernels.py: end -->"

@@ -14,6 +14,7 @@ from hatchling.builders.wheel import WheelBuilder
 ROOT = Path(__file__).parent.parent
 LAYERS = [
     ["core"],
+    ["compiled"],
     ["scenes"],
     ["operators"],
     ["analysis"],

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ascendviz.compiled.flat import native
 from ascendviz.core.errors import unknown_name
 from ascendviz.core.harness import Tolerance
 from ascendviz.core.text import Text, counted
-from ascendviz.operators.kernels.arrays import native
 
 METHODS = ("stat_rel_err", "mix_tolerance", "close", "cosine", "binary")
 _ALIASES = {"mixed": "mix_tolerance"}

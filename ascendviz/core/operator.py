@@ -102,7 +102,7 @@ class Operator:
     """The callables get cases whose names are checked and whose attributes are typed and complete."""
 
     name: str
-    folder: str  # snake_case; holds kernel.py and scene.py, which are imported on first use
+    folder: str  # snake_case; holds reference.py and scene.py, which are imported on first use
     summary: Text
     listing: Listing
     inputs: tuple[Port, ...]

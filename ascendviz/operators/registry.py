@@ -28,7 +28,7 @@ _FOLDER_BY_KEY = {_key(folder): folder for folder in FOLDERS}
 
 @cache
 def module_of(folder: str, name: str) -> ModuleType:
-    """Import one of an operator's modules: "definition", "kernel" or "scene"."""
+    """Import one of an operator's modules: "definition", "reference" or "scene"."""
     return import_module(f"ascendviz.operators.{folder}.{name}")
 
 

@@ -1,6 +1,6 @@
 """Values for any operator.
 
-An operator's kernel.py has `validate(case)`, `sample(case, rng)` and `run(case, inputs)`; the last two return arrays
+An operator's reference.py has `validate(case)`, `sample(case, rng)` and `run(case, inputs)`; the last two return arrays
 by name. It may have `derive(case, inputs)`, which returns the inputs that follow from the others, and `visits(case)`,
 if its time can grow faster than its tensors.
 """
@@ -72,7 +72,7 @@ def case_of_arrays(case: CaseLike, inputs: Any, keywords: Mapping[str, Any]) -> 
 
 
 def kernel_of(case: Case) -> ModuleType:
-    return module_of(lookup(case.op).folder, "kernel")
+    return module_of(lookup(case.op).folder, "reference")
 
 
 def inputs_for(

@@ -2,16 +2,17 @@
 
 import pytest
 
-from ascendviz.operators.bn_training_reduce import kernel as reduction
-from ascendviz.operators.kernels import arrays
-from ascendviz.operators.pooling import kernel as pooling
-from ascendviz.operators.pooling import kernel_compiled
+from ascendviz.compiled import choice, copying, pooling, sums
+from ascendviz.operators.bn_training_reduce import reference as reduction
 
 both_paths = pytest.mark.parametrize("is_compiled", [False, True], ids=["numpy", "compiled"])
 
 
 def take_path(monkeypatch, is_compiled, threads=1):
-    for module in (pooling, reduction):
-        monkeypatch.setattr(module, "is_worth_compiling", lambda *_: is_compiled)
-    for module in (kernel_compiled, reduction, arrays):
+    def fail(_, error):
+        raise error  # or NumPy would pass the tests in place of a broken kernel
+
+    monkeypatch.setattr(choice, "is_worth_compiling", lambda *_: is_compiled)
+    monkeypatch.setattr(choice, "_give_up", fail)
+    for module in (pooling, sums, copying, reduction):
         monkeypatch.setattr(module, "thread_count", lambda _: threads)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import ascendviz as av
-from ascendviz.operators.kernels import threads
+from ascendviz.compiled import choice, threads
 from tests.operators.kernel_paths import both_paths, take_path
 from tests.operators.plain_pooling import assert_same_bits
 
@@ -112,10 +112,50 @@ def test_extra_memory_is_under_a_quarter_of_x(monkeypatch, shape, layout, window
 
 
 def test_only_large_or_many_cases_are_compiled():
-    assert not any(threads.is_worth_compiling("tiny", threads.TINY_WORK) for _ in range(10**4))
-    answers = [threads.is_worth_compiling("many", threads.SMALL_WORK) for _ in range(100)]
+    assert not any(choice.is_worth_compiling("tiny", choice.TINY_WORK) for _ in range(10**4))
+    answers = [choice.is_worth_compiling("many", choice.SMALL_WORK) for _ in range(100)]
     assert not answers[0] and answers[-1]
-    assert threads.is_worth_compiling("large", threads.SMALL_WORK + 1)
+    assert choice.is_worth_compiling("large", choice.SMALL_WORK + 1)
+
+
+BREAKAGES = {
+    "NUMBA_DISABLE_JIT is set": "os.environ['NUMBA_DISABLE_JIT'] = '1'",
+    "ModuleNotFoundError": "sys.modules['numba'] = None",
+    "ImportError: Numba needs NumPy": "np.__version__ = '1.0.0'",
+    "TypingError": "from ascendviz.compiled import pooling_loops as p, sum_loops as s; p.LANES = s.LANES = object()",
+}
+
+
+@pytest.mark.parametrize("cause", BREAKAGES)
+def test_numpy_takes_over_when_nothing_can_be_compiled(tmp_path, cause):
+    script = f"""
+import logging.handlers, os, sys
+import numpy as np
+import ascendviz as av
+from ascendviz.compiled import choice
+from tests.operators.test_kernels import assert_same_outputs, cases
+{BREAKAGES[cause]}
+calls = cases((2, 9, 12, 11), "NHWC", "float16") + cases((2, 9, 12, 11), "NCHW", "float16")
+expected = list(map(av.run, calls))
+logging.getLogger("ascendviz").addHandler(log := logging.handlers.BufferingHandler(100))
+choice.TINY_WORK = choice.SMALL_WORK = 0
+for case, outputs in zip(calls * 2, expected * 2):
+    assert_same_outputs(av.run(case), outputs)
+messages = [record.getMessage() for record in log.buffer]
+assert len(messages) == len(choice._failed) >= 5 and {cause!r} in messages[0], messages
+"""
+    run_python(script, NUMBA_CACHE_DIR=str(tmp_path))
+
+
+def test_numpy_searches_large_windows_a_part_at_a_time(monkeypatch):
+    take_path(monkeypatch, False)
+    x = np.arange(10**4, dtype=np.float32).reshape(1, 100, 100, 1)
+    tracemalloc.start()
+    y = av.ops.max_pool_with_argmax(x, 50, 1)[0]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_same_bits(y, x[:, 49:, 49:])
+    assert peak < y.size * 50 * 50 * x.itemsize  # one copy of every window
 
 
 def test_small_cases_import_nothing_slow():
@@ -135,9 +175,9 @@ def test_16_bit_conversions_and_picks_on_any_cpu(cpu):
     """Every 16-bit value, and the float32 values round every point halfway between two of them."""
     script = """
 import ml_dtypes, numba, numpy as np
-from ascendviz.operators.kernels.arrays import for_writing
-from ascendviz.operators.kernels.lanes import picked
-from ascendviz.operators.kernels.memory import load, store
+from ascendviz.compiled.flat import for_writing
+from ascendviz.compiled.lanes import picked
+from ascendviz.compiled.memory import load, store
 
 @numba.njit
 def shuffle(source, order, target):
@@ -163,7 +203,7 @@ for dtype in (np.float16, ml_dtypes.bfloat16):
 def test_a_read_only_install_compiles_without_a_cache(monkeypatch):
     from numba.core import caching
 
-    from ascendviz.operators.kernels.compiling import kernel
+    from ascendviz.compiled.jit import kernel
 
     def refuse(_):
         raise PermissionError

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import ascendviz as av
-from ascendviz.operators.pooling import kernel_compiled, kernel_tables
+from ascendviz.compiled import pooling, pooling_tables
+from ascendviz.operators.pooling import reference
 from tests.operators.kernel_paths import both_paths, take_path
 from tests.operators.plain_pooling import FLOATS, Pooling, assert_same_bits, awkward_floats
 
@@ -20,7 +21,8 @@ def random_cases(monkeypatch, is_compiled, seed, count=60):
     rng = random.Random(seed)
     for _ in range(count):
         take_path(monkeypatch, is_compiled, threads=rng.choice([1, 2, 7]))
-        monkeypatch.setattr(kernel_compiled, "_SMALL_RING", rng.choice([32, 2**16]))
+        monkeypatch.setattr(pooling, "_SMALL_RING", rng.choice([32, 2**16]))
+        monkeypatch.setattr(reference, "_CELLS_AT_A_TIME", rng.choice([100, 2**18]))
         yield rng, Pooling.random(rng), *rng.choice(VARIANTS)
 
 
@@ -74,7 +76,7 @@ def test_grad_with_argmax_matches_plain_loops_and_reports_what_it_drops(monkeypa
 
 
 def test_images_too_large_for_32_bit_offsets(monkeypatch):
-    monkeypatch.setattr(kernel_tables, "INT32_SPAN", 0)
+    monkeypatch.setattr(pooling_tables, "INT32_SPAN", 0)
     for rng, pool, _, _ in random_cases(monkeypatch, True, seed=4, count=25):
         check_scatter(rng, pool, np.float32, "int64")
         x = awkward_floats(rng, pool.shape, np.float32)

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 import ascendviz as av
-from ascendviz.operators.bn_training_reduce import kernel
+from ascendviz.compiled import sums as compiled_sums
+from ascendviz.operators.bn_training_reduce import reference
 from tests.operators.kernel_paths import both_paths, take_path
 from tests.operators.plain_pooling import FLOATS, assert_same_bits
 
-SMALL_CUTS = {"_PIECE_SIZE": 256, "_BLOCK_SIZE": 2048, "_COPY_SIZE": 1, "_WIDE_ROW": 1024}
-CUTS = {name: (small, getattr(kernel, name)) for name, small in SMALL_CUTS.items()}
+SMALL_CUTS = {"_PIECE_SIZE": 256, "_BLOCK_SIZE": 2048, "_WIDE_ROW": 1024}
+CUTS = {name: (small, getattr(reference, name)) for name, small in SMALL_CUTS.items()}
 
 
 def assert_close_to_float64(x, layout, outputs):
@@ -23,7 +24,8 @@ def test_both_paths_and_any_threads_give_the_same_accurate_bits(monkeypatch):
     rng = random.Random(0)
     for number in range(150):
         for name, sizes in CUTS.items():
-            monkeypatch.setattr(kernel, name, rng.choice(sizes))
+            monkeypatch.setattr(reference, name, rng.choice(sizes))
+        monkeypatch.setattr(compiled_sums, "_COPY_SIZE", rng.choice([1, 2**19]))
         layout, rank = rng.choice([("NCHW", 2), ("NCHW", 3), ("NCHW", 4), ("NCHW", 4), ("NHWC", 4), ("NCDHW", 5)])
         shape = [rng.choice([1, 2, 3, 7, 16, 21]) for _ in range(rank)]
         shape[rng.randrange(rank)] = rng.choice([1, 5, 64, 130, 1100] if rank < 4 else [1, 5, 64])

@@ -4,7 +4,7 @@ import numpy as np
 
 from ascendviz.core.boxes import Box
 from ascendviz.core.plan import Plan
-from ascendviz.operators.add.kernel import run
+from ascendviz.operators.add.reference import run
 from ascendviz.operators.add.rules import INPUTS
 from ascendviz.operators.kernels.tile_reads import Take
 

@@ -7,8 +7,8 @@ import numpy as np
 from ascendviz.core.boxes import Box
 from ascendviz.operators.kernels.tile_reads import Take
 from ascendviz.operators.pooling.geometry import Geometry
-from ascendviz.operators.pooling.kernel import backward_by_argmax
 from ascendviz.operators.pooling.kernel_tile import gradient, patch_geometry, without_halo
+from ascendviz.operators.pooling.reference import backward_by_argmax
 
 __all__ = ["READS", "compute", "compute_unchecked", "without_halo"]
 

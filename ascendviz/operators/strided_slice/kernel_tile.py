@@ -8,7 +8,7 @@ from ascendviz.core.plan import Plan
 from ascendviz.operators.kernels.arrays import Arrays
 from ascendviz.operators.kernels.tile_reads import Take, part
 from ascendviz.operators.strided_slice import rules
-from ascendviz.operators.strided_slice.kernel import with_lists
+from ascendviz.operators.strided_slice.reference import with_lists
 from ascendviz.operators.strided_slice.schedule import Blocks, Threads
 
 READS = ("x",)

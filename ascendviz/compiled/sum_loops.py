@@ -1,12 +1,12 @@
-"""The compiled loops of the reduction. x is flat; kernel.py describes the order of the additions."""
+"""The compiled loops of sums.py. x is flat."""
 
 import numpy as np
 
-from ascendviz.operators.bn_training_reduce.kernel_numpy import DEPTH
-from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.compiling import inlined, kernel
-from ascendviz.operators.kernels.lanes import Vector, filled, like, where
-from ascendviz.operators.kernels.memory import load, load_near_ends, prefetch, store
+from ascendviz.compiled import LANES
+from ascendviz.compiled.jit import inlined, kernel
+from ascendviz.compiled.lanes import Vector, filled, like, where
+from ascendviz.compiled.memory import load, load_near_ends, prefetch, store
+from ascendviz.compiled.sums import DEPTH
 
 _AHEAD = 1024  # elements between what is read and what is prefetched
 

@@ -4,13 +4,13 @@ import warnings
 
 import numpy as np
 
+from ascendviz.compiled.windows import Improper
 from ascendviz.core.arithmetic import unravel
 from ascendviz.core.case import Case
 from ascendviz.core.text import Text
 from ascendviz.operators.kernels.arrays import Arrays
 from ascendviz.operators.max_pool_grad_with_argmax.rules import validate
-from ascendviz.operators.pooling import kernel as pooling
-from ascendviz.operators.pooling.kernel_sweep import Improper, Sweep
+from ascendviz.operators.pooling import reference as pooling
 
 
 def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -23,7 +23,7 @@ def derive(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
 
 
 def visits(case: Case) -> int:
-    return Sweep.of(validate(case)).visits
+    return pooling.visits(validate(case))
 
 
 def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:

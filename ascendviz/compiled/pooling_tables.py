@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ascendviz.operators.kernels import LANES
-from ascendviz.operators.pooling.kernel_sweep import Sweep
+from ascendviz.compiled import LANES
+from ascendviz.compiled.windows import Sweep
 
 BLOCK = 256  # gradients whose targets are found before any is added
 INT32_SPAN = 2**29  # offsets in an image and in a task of up to this size add up within 32 bits

@@ -9,30 +9,21 @@ from math import lcm
 
 import numpy as np
 
+from ascendviz.compiled import LANES, sums
+from ascendviz.compiled.choice import attempt
+from ascendviz.compiled.flat import flat_part, is_plain
+from ascendviz.compiled.sums import DEPTH
+from ascendviz.compiled.threads import in_parallel, spans, thread_count
 from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.core.case import Case
-from ascendviz.operators.bn_training_reduce import kernel_numpy
-from ascendviz.operators.bn_training_reduce.kernel_numpy import DEPTH
 from ascendviz.operators.bn_training_reduce.rules import OUTPUTS, Reduction, validate
-from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.arrays import (
-    Arrays,
-    flat_part,
-    for_reading,
-    is_plain,
-    small_integers,
-    task_count,
-    with_standard_nans,
-)
-from ascendviz.operators.kernels.threads import in_parallel, is_worth_compiling, spans, thread_count
+from ascendviz.operators.kernels.arrays import Arrays, small_integers, with_standard_nans
 
 _LONG_RUN = DEPTH * LANES  # a channel's contiguous runs are summed one by one from this length; shorter ones as columns
 _PIECE_SIZE = 2**16  # of a long run
 _BLOCK_SIZE = 2**22  # of a matrix, at most
-_COPY_SIZE = 2**19  # of a non-contiguous matrix, at a time
 _NARROW_ROW = 64
 _WIDE_ROW = 2**13  # the float64 totals of this many columns stay in the cache
-_LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
 
 
 def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -45,7 +36,9 @@ def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
         return {name: np.zeros(reduction.channels, np.float32) for name in OUTPUTS}
     x, partial_sums = inputs["x"], _by_runs if reduction.after >= _LONG_RUN else _by_columns
     with np.errstate(all="ignore"):
-        partials = partial_sums(reduction, x, is_worth_compiling((partial_sums, reduction.dtype), x.size))
+        partials = attempt((partial_sums, reduction.dtype), x.size, lambda: partial_sums(reduction, x, True))
+        if partials is None:
+            partials = partial_sums(reduction, x, False)
         return {name: with_standard_nans(_total(part)) for name, part in zip(OUTPUTS, partials, strict=True)}
 
 
@@ -57,24 +50,18 @@ def _total(partials: np.ndarray) -> np.ndarray:
 
 
 def _by_runs(reduction: Reduction, x: np.ndarray, is_compiled: bool) -> np.ndarray:
-    run_size, pieces = reduction.after, spans(reduction.after, _PIECE_SIZE)
-    partials = np.empty((2, reduction.before, reduction.channels, len(pieces)), np.float32)
-    if not is_compiled:
-        runs = x.reshape(-1, run_size)
-        for number, piece in enumerate(pieces):
-            totals = kernel_numpy.run_totals(runs[:, piece.start : piece.stop])
-            partials[..., number] = totals.reshape(partials.shape[:-1])
-        return partials
-    from ascendviz.operators.bn_training_reduce.kernel_loops import sum_runs
-
-    def add(task: range) -> None:
-        start, stop = (n // len(pieces) * run_size + n % len(pieces) * _PIECE_SIZE for n in (task.start, task.stop))
-        part, outputs = for_reading(x, range(start, stop)), partials.reshape(2, -1)[:, task.start : task.stop]
-        sum_runs(part, _LANE_NUMBERS, np.empty(LANES), run_size, _PIECE_SIZE, start % run_size, *outputs)
-
-    threads = thread_count(x.nbytes)
-    in_parallel(add, spans(partials[0].size, ceil_div(partials[0].size, task_count(threads, x))), threads)
-    return partials
+    """Sum each piece of each contiguous run: first down LANES columns, and then across them by halves."""
+    shape = 2, reduction.before, reduction.channels, -1
+    if is_compiled:
+        return sums.piece_totals(x, reduction.after, _PIECE_SIZE).reshape(shape)
+    runs, pieces = x.reshape(-1, reduction.after), spans(reduction.after, _PIECE_SIZE)
+    partials = np.empty((2, len(runs), len(pieces)), np.float32)
+    for some, (number, piece) in product(spans(len(runs), ceil_div(_BLOCK_SIZE, len(pieces[0]))), enumerate(pieces)):
+        totals = _down_columns(runs[some.start : some.stop, piece.start : piece.stop], LANES)
+        while half := totals.shape[-1] // 2:
+            totals = totals[..., :half] + totals[..., half:]
+        partials[:, some.start : some.stop, number] = totals[..., 0]
+    return partials.reshape(shape)
 
 
 def _by_columns(reduction: Reduction, x: np.ndarray, is_compiled: bool) -> np.ndarray:
@@ -84,7 +71,7 @@ def _by_columns(reduction: Reduction, x: np.ndarray, is_compiled: bool) -> np.nd
     block_count = 1 << (ceil_div(reduction.before * len(slabs[0]) * after, _BLOCK_SIZE) - 1).bit_length()
     blocks = spans(reduction.before, round_up(ceil_div(reduction.before, block_count), joined * DEPTH))
     partials = np.empty((2, len(blocks), channels, 1), np.float32)
-    column_totals = _compiled_column_totals if is_compiled else _numpy_column_totals
+    column_totals = sums.column_totals if is_compiled else _column_totals
 
     def add(task: tuple[int, range]) -> None:
         (block, slab), source, first_column = task, x, task[1].start * after
@@ -106,15 +93,19 @@ def _rows_to_join(row_size: int) -> int:
     return lcm(row_size, LANES) // row_size if row_size < _NARROW_ROW else 1
 
 
-def _compiled_column_totals(x: np.ndarray, span: range, row_size: int, columns: int) -> np.ndarray:
-    from ascendviz.operators.bn_training_reduce.kernel_loops import sum_columns
-
-    totals = np.zeros((2, round_up(columns, LANES)))
-    step = len(span) if is_plain(x) else round_up(_COPY_SIZE, DEPTH * row_size)
-    for start in span[::step]:
-        sum_columns(for_reading(x, range(start, min(start + step, span.stop))), _LANE_NUMBERS, row_size, *totals)
-    return totals[:, :columns]
+def _column_totals(x: np.ndarray, span: range, row_size: int, columns: int) -> np.ndarray:
+    return _down_columns(flat_part(x, span), row_size)[:, :columns]
 
 
-def _numpy_column_totals(x: np.ndarray, span: range, row_size: int, columns: int) -> np.ndarray:
-    return kernel_numpy.column_totals(kernel_numpy.as_rows(flat_part(x, span), row_size))[:, :columns]
+def _down_columns(runs: np.ndarray, row_size: int) -> np.ndarray:
+    """Cut the last axis into rows, and sum down the columns. Returns float64 [2, ..., row_size]: sums, then squares."""
+    *outer, size = runs.shape
+    depth = min(ceil_div(size, row_size), DEPTH)
+    terms = np.zeros((2, *outer, round_up(size, depth * row_size)), np.float32)
+    terms[0, ..., :size] = runs
+    np.square(terms[0], out=terms[1])
+    terms = terms.reshape(2, *outer, -1, depth, row_size)
+    stacks = np.zeros_like(terms[..., 0, :])
+    for level in range(depth):
+        stacks += terms[..., level, :]
+    return np.cumsum(stacks, axis=-2, dtype=np.float64)[..., -1, :]

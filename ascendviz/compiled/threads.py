@@ -1,8 +1,8 @@
-"""Running a kernel's tasks on all cores, and choosing between NumPy and the compiler."""
+"""Running a kernel's tasks on all cores."""
 
 import os
-from collections import Counter, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
@@ -11,23 +11,6 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _BYTES_PER_THREAD = 2**21  # less is done sooner than a thread wakes
-
-# Work is counted in element visits, and NumPy makes some 10^8 a second.
-TINY_WORK = 2**16
-SMALL_WORK = 2**22
-_WORK_WORTH_A_COMPILATION = 2**26
-_work_so_far: Counter[Hashable] = Counter()
-
-
-def is_worth_compiling(variant: Hashable, work: int) -> bool:
-    """Say whether to use the compiled kernel, whose bits are the same as NumPy's.
-
-    A small case never waits for the compiler, until so many have come that it pays.
-    """
-    if work <= TINY_WORK:
-        return False
-    _work_so_far[variant] += _WORK_WORTH_A_COMPILATION if work > SMALL_WORK else work
-    return _work_so_far[variant] >= _WORK_WORTH_A_COMPILATION
 
 
 def thread_count(nbytes: int) -> int:

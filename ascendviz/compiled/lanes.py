@@ -13,8 +13,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.compiling import intrinsic, x86_has
+from ascendviz.compiled import LANES
+from ascendviz.compiled.jit import intrinsic, x86_has
 
 Vector = Any  # how compiled functions annotate lanes
 

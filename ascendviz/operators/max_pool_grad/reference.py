@@ -5,8 +5,7 @@ import numpy as np
 from ascendviz.core.case import Case
 from ascendviz.operators.kernels.arrays import Arrays
 from ascendviz.operators.max_pool_grad.rules import validate
-from ascendviz.operators.pooling import kernel as pooling
-from ascendviz.operators.pooling.kernel_sweep import Sweep
+from ascendviz.operators.pooling import reference as pooling
 
 
 def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -19,7 +18,7 @@ def derive(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
 
 
 def visits(case: Case) -> int:
-    return Sweep.of(validate(case)).visits
+    return pooling.visits(validate(case))
 
 
 def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:

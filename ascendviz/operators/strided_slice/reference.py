@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from ascendviz.compiled.copying import copy_of
 from ascendviz.core.case import Case
 from ascendviz.core.errors import must_be, one_of
 from ascendviz.core.parsing import integer
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import Arrays, copy_of, small_integers
+from ascendviz.operators.kernels.arrays import Arrays, small_integers
 from ascendviz.operators.strided_slice import rules
 from ascendviz.operators.strided_slice.inputs import MAX_RANK
 from ascendviz.operators.strided_slice.request import LISTS

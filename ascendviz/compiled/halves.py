@@ -8,8 +8,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.compiling import x86_has
+from ascendviz.compiled import LANES
+from ascendviz.compiled.jit import x86_has
 
 _SHORTS, _WORDS = ir.VectorType(ir.IntType(16), LANES), ir.VectorType(ir.IntType(32), LANES)
 _HALVES, _FLOATS = ir.VectorType(ir.HalfType(), LANES), ir.VectorType(ir.FloatType(), LANES)

@@ -1,41 +1,57 @@
-"""Pooling on all cores: the same three functions as kernel_numpy.py has, with the same bits."""
+"""Max pooling and its gradients on all cores. Each function returns None where the case is left to NumPy."""
 
 import numpy as np
 
+from ascendviz.compiled import LANES
+from ascendviz.compiled.choice import attempt
+from ascendviz.compiled.flat import for_reading, for_writing, native, task_count
+from ascendviz.compiled.pooling_tables import INT32_SPAN, Scratch, Tables, Task
+from ascendviz.compiled.threads import in_parallel, spans, thread_count
+from ascendviz.compiled.windows import LOWEST, Improper, Sweep
 from ascendviz.core.arithmetic import ceil_div, round_up
-from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.arrays import LOWEST, for_reading, for_writing, task_count
-from ascendviz.operators.kernels.threads import in_parallel, spans, thread_count
-from ascendviz.operators.pooling import kernel_loops
-from ascendviz.operators.pooling.kernel_sweep import Improper, Sweep
-from ascendviz.operators.pooling.kernel_tables import INT32_SPAN, Scratch, Tables, Task
 
 _RING_SHARE = 8  # all threads' open sums may take an eighth of the bytes of y
 _SMALL_RING = 2**16
 
 
-def forward(sweep: Sweep, x: np.ndarray, rule: int, y: np.ndarray, argmax: np.ndarray) -> None:
+def forward(sweep: Sweep, x: np.ndarray, rule: int, index_dtype: str) -> tuple[np.ndarray, np.ndarray] | None:
+    """Return each window's best value and its index, both flat."""
+    variant = "forward", native(x.dtype), index_dtype
+    return attempt(variant, max(sweep.visits, x.size), lambda: _forward(sweep, x, rule, index_dtype))
+
+
+def backward_by_search(sweep: Sweep, x: np.ndarray, grad: np.ndarray) -> np.ndarray | None:
+    """Send each gradient to the winner of its window in x, and return the flat sums."""
+    variant = "search", native(grad.dtype)
+    return attempt(variant, max(sweep.visits, x.size), lambda: _backward(sweep, x, grad, is_search=True)[0])
+
+
+def backward_by_argmax(sweep: Sweep, argmax: np.ndarray, grad: np.ndarray) -> tuple[np.ndarray, Improper] | None:
+    variant = "argmax", native(grad.dtype), native(argmax.dtype)
+    return attempt(variant, sweep.size + grad.size, lambda: _backward(sweep, argmax, grad, is_search=False))
+
+
+def _forward(sweep: Sweep, x: np.ndarray, rule: int, index_dtype: str) -> tuple[np.ndarray, np.ndarray]:
+    from ascendviz.compiled import pooling_loops
+
+    y, argmax = np.empty(sweep.windows, native(x.dtype)), np.empty(sweep.windows, index_dtype)
     tables, threads = Tables.of(sweep), thread_count(sweep.visits)
     outputs, lowest = [for_writing(y), for_writing(argmax)], np.float32(LOWEST[y.dtype.name])
 
     def pool(rows: range) -> None:
         cells, spares = sweep.cells_under(rows), [np.empty(LANES, output.dtype) for output in outputs]
         task = Task(rows.start, rows.stop, cells.start, 0)
-        kernel_loops.forward(sweep, tables, task, for_reading(x, cells), rule, lowest, *outputs, *spares)
+        pooling_loops.forward(sweep, tables, task, for_reading(x, cells), rule, lowest, *outputs, *spares)
 
     rows = sweep.planes * sweep.rows.windows
     in_parallel(pool, spans(rows, ceil_div(rows, task_count(threads, x))), threads)
+    return y, argmax
 
 
-def backward_by_search(sweep: Sweep, x: np.ndarray, grad: np.ndarray, y: np.ndarray) -> None:
-    _backward(sweep, x, grad, y, is_search=True)
+def _backward(sweep: Sweep, source: np.ndarray, grad: np.ndarray, *, is_search: bool) -> tuple[np.ndarray, Improper]:
+    from ascendviz.compiled import pooling_loops
 
-
-def backward_by_argmax(sweep: Sweep, argmax: np.ndarray, grad: np.ndarray, y: np.ndarray) -> Improper:
-    return _backward(sweep, argmax, grad, y, is_search=False)
-
-
-def _backward(sweep: Sweep, source: np.ndarray, grad: np.ndarray, y: np.ndarray, *, is_search: bool) -> Improper:
+    y = np.empty(sweep.size, native(grad.dtype))
     tables, threads, flat_y = Tables.of(sweep), thread_count(y.nbytes), for_writing(y)
     length, ring_size = _task_and_ring_size(sweep, y.nbytes, threads, task_count(threads, source, grad))
 
@@ -46,13 +62,13 @@ def _backward(sweep: Sweep, source: np.ndarray, grad: np.ndarray, y: np.ndarray,
         cells, windows = sweep.cells_under(rows), sweep.windows_in(rows)
         sources = (for_reading(source, cells), None) if is_search else (None, for_reading(source, windows))
         task, scratch = Task(span.start, span.stop, cells.start, windows.start), Scratch.of(tables, ring_size, flat_y)
-        dropped, first = kernel_loops.backward(
+        dropped, first = pooling_loops.backward(
             sweep, tables, task, scratch, *sources, for_reading(grad, windows), flat_y
         )
         return Improper(dropped, windows.start + first)
 
     faults = [found for found in in_parallel(scatter, spans(y.size, length), threads) if found.dropped]
-    return Improper(sum(found.dropped for found in faults), min((found.first for found in faults), default=0))
+    return y, Improper(sum(found.dropped for found in faults), min((found.first for found in faults), default=0))
 
 
 def _task_and_ring_size(sweep: Sweep, nbytes: int, threads: int, tasks: int) -> tuple[int, int]:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.compiling import inlined
-from ascendviz.operators.kernels.lanes import (
+from ascendviz.compiled import LANES
+from ascendviz.compiled.jit import inlined
+from ascendviz.compiled.lanes import (
     Vector,
     as_bits,
     filled,
@@ -15,9 +15,9 @@ from ascendviz.operators.kernels.lanes import (
     picked,
     where,
 )
-from ascendviz.operators.kernels.memory import load, load_near_ends
-from ascendviz.operators.pooling.kernel_sweep import LAST_NAN_WINS, PASS_NAN_ON, Sweep
-from ascendviz.operators.pooling.kernel_tables import Tables
+from ascendviz.compiled.memory import load, load_near_ends
+from ascendviz.compiled.pooling_tables import Tables
+from ascendviz.compiled.windows import LAST_NAN_WINS, PASS_NAN_ON, Sweep
 
 
 class Cells(NamedTuple):

@@ -1,13 +1,14 @@
-"""A pooling case as the kernels see it, the same for both layouts."""
+"""A pooling case as plain numbers, the same for both layouts."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
-
-from ascendviz.operators.pooling.geometry import Geometry, WindowAxis
 
 # Which cell of a window wins. Ties always go to the first.
 SKIP_NAN = 0  # the forward pass: a cell must be greater than the best so far, which starts at the lowest finite value
 PASS_NAN_ON = 1  # with nan_prop: a NaN takes over, and gives way to whatever comes next
 LAST_NAN_WINS = 2  # MaxPoolGrad: a NaN takes over and gives way only to another; some cell always wins
+
+LOWEST = {"float16": -65504.0, "bfloat16": -(2 - 2**-7) * 2.0**127, "float32": -(2 - 2**-23) * 2.0**127}  # finite
 
 
 class Track(NamedTuple):
@@ -20,15 +21,14 @@ class Track(NamedTuple):
     padding: int
 
     @classmethod
-    def of(cls, axis: WindowAxis) -> "Track":
+    def of(cls, size: int, windows: int, window: int, stride: int, pad: int) -> "Track":
         """Describe the same clipped windows with no number above twice the size, however large the attributes are.
 
-        >>> Track.of(WindowAxis.of(5, 10**30, 10**20, "SAME"))
+        >>> Track.of(5, 1, 10**30, 10**20, 10**29)
         Track(size=5, windows=1, width=5, stride=5, padding=0)
         """
-        padding = min(axis.pad, max(0, axis.count - 1) * axis.stride)
-        window = padding + min(axis.window - axis.pad, axis.size)
-        return cls(axis.size, axis.count, window, min(axis.stride, axis.size), padding)
+        padding = min(pad, max(0, windows - 1) * stride)
+        return cls(size, windows, padding + min(window - pad, size), min(stride, size), padding)
 
 
 class Sweep(NamedTuple):
@@ -41,9 +41,15 @@ class Sweep(NamedTuple):
     channels: int
 
     @classmethod
-    def of(cls, geometry: Geometry) -> "Sweep":
-        planes, channels = (1, geometry.channels) if geometry.layout == "NHWC" else (geometry.channels, 1)
-        return cls(geometry.images * planes, planes, Track.of(geometry.rows), Track.of(geometry.columns), channels)
+    def of(
+        cls, layout: str, shape: Sequence[int], pooled_shape: Sequence[int], window: Sequence[int],
+        strides: Sequence[int], pads: Sequence[int],
+    ) -> "Sweep":  # fmt: skip
+        """The shapes are in the layout's order. The rest are (height, width), and `pads` are the leading ones."""
+        first, channels = layout.index("H"), shape[layout.index("C")]
+        rows, columns = map(Track.of, shape[first : first + 2], pooled_shape[first:], window, strides, pads)
+        planes, channels = (1, channels) if layout == "NHWC" else (channels, 1)
+        return cls(shape[0] * planes, planes, rows, columns, channels)
 
     @property
     def plane_size(self) -> int:

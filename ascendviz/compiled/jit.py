@@ -8,6 +8,9 @@ from typing import Any
 import numba
 import numba.extending
 
+if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+    raise ImportError("NUMBA_DISABLE_JIT is set")  # lanes exist only as machine code
+
 # Kernels allocate nothing, so they do without numba's reference counts. fastmath would change the bits.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
@@ -15,7 +18,7 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wra
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first call, to run without the GIL, and keep the machine code on disk."""
     # numba watches only the kernel's own file; the name makes a change in what it builds on miss the cache too.
-    sources = [*Path(__file__).parent.glob("*.py"), *Path(function.__code__.co_filename).parent.glob("kernel*.py")]
+    sources = Path(__file__).parent.glob("*.py")
     function.__qualname__ += "_" + sha256(b"".join(map(Path.read_bytes, sorted(sources)))).hexdigest()[:8]
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ascendviz.operators.kernels import LANES
-from ascendviz.operators.kernels.compiling import inlined, kernel
-from ascendviz.operators.kernels.lanes import (
+from ascendviz.compiled import LANES
+from ascendviz.compiled.jit import inlined, kernel
+from ascendviz.compiled.lanes import (
     Vector,
     as_bits,
     filled,
@@ -19,10 +19,10 @@ from ascendviz.operators.kernels.lanes import (
     reduced_by,
     where,
 )
-from ascendviz.operators.kernels.memory import load, load_near_ends, prefetch, store
-from ascendviz.operators.pooling.kernel_search import next_vector, search
-from ascendviz.operators.pooling.kernel_sweep import LAST_NAN_WINS, Sweep, Track
-from ascendviz.operators.pooling.kernel_tables import BLOCK, Scratch, Tables, Task
+from ascendviz.compiled.memory import load, load_near_ends, prefetch, store
+from ascendviz.compiled.pooling_search import next_vector, search
+from ascendviz.compiled.pooling_tables import BLOCK, Scratch, Tables, Task
+from ascendviz.compiled.windows import LAST_NAN_WINS, Sweep, Track
 
 _CACHE_LINE = 64
 

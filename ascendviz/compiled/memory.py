@@ -6,9 +6,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from ascendviz.operators.kernels import LANES, halves
-from ascendviz.operators.kernels.compiling import intrinsic
-from ascendviz.operators.kernels.lanes import Lanes, as_lanes
+from ascendviz.compiled import LANES, halves
+from ascendviz.compiled.jit import intrinsic
+from ascendviz.compiled.lanes import Lanes, as_lanes
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
