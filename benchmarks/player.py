@@ -34,7 +34,7 @@ def race(view: av.View, ours: Page, theirs: Page, folder: Path) -> tuple[float, 
     ours.goto(view.save(folder / "player.html").as_uri())
     view.figure().write_html(folder / "frames.html", auto_play=False)
     theirs.goto((folder / "frames.html").as_uri())
-    ours.wait_for_selector(".av-plotted")
+    ours.wait_for_selector(".av-ready")
     theirs.wait_for_selector(".scatterlayer", state="attached")
     steps = [turn % len(view.scene.steps) for turn in range(STEPS)]
     times = [(ours.evaluate(PLAYER, step), theirs.evaluate(FRAMES, step)) for step in steps]

@@ -65,7 +65,7 @@ def time_views(page: Page, operator: str, preset: str, shape: str) -> dict[str, 
         settle(page)
         times = []
         for number in range(3, 3 + EDITS):
-            page.wait_for_timeout(400)  # a reader's pause, in which plotly takes over the last picture
+            page.wait_for_timeout(400)  # a reader's pause
             times.append(page.evaluate(EDIT_AND_WAIT_FOR_PAINT, shape.format(number)))
         medians[str(tab.get_attribute("data-view"))] = median(times)
     return medians
@@ -83,8 +83,6 @@ def main() -> int:
         page.goto(f"http://127.0.0.1:{server.server_port}/playground/")
         page.wait_for_selector('[data-python="ready"]', timeout=120_000)
         print(f"Python ready after {time.perf_counter() - start:.1f} s. Edit to paint, median of {EDITS}, in ms:")
-        page.hover(".av-player")
-        page.wait_for_selector(".av-plotted")
         medians: list[float] = []
         for operator, preset, shape in CASES:
             by_view = time_views(page, operator, preset, shape)

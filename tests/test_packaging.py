@@ -35,7 +35,7 @@ import sys
 from pathlib import Path
 from ascendviz import cli, explore
 from ascendviz.commands.lab import copy_notebooks
-assert "installed" in cli.__file__ and "mountPlayer" in explore()._player._esm
+assert "installed" in cli.__file__ and "av-ready" in explore()._player._esm
 copy_notebooks(Path("copied"))
 sys.exit(cli.main("plan BNTrainingReduce --x 32,65,56,56 --json".split()))
 """

@@ -1,4 +1,4 @@
-"""A scene as the markup that player.js brings to life. It shows its poster step before any script runs."""
+"""A scene as the markup that js/player.js brings to life. It shows its poster step before any script runs."""
 
 import json
 from functools import cache
@@ -29,16 +29,10 @@ _KEYS = {
     "Shift + ← → ↑ ↓": Text("move between cells", "在元素间移动"),
     "Enter": Text("open the selection", "展开所选"),
     "F": Text("fit the selection, or everything", "缩放到所选或全图"),
+    "+ −": Text("zoom; or drag, and Shift + drag to move", "缩放；也可拖动框选，按住 Shift 拖动可平移"),
     "Esc": Text("clear", "清除"),
     "?": Text("these keys", "快捷键"),
 }
-
-
-@cache
-def script() -> str:
-    """The player as an ES module that defines and exports `mountPlayer`."""
-    folder = files("ascendviz.render")
-    return "\n".join(folder.joinpath(name).read_text("utf-8") for name in ("plot.js", "pointer.js", "player.js"))
 
 
 @cache
@@ -68,10 +62,10 @@ def markup(scene: Scene) -> str:
         f'<div class="av-bar">{_transport(scene)}{_tools(scene)}</div>{_sliders(scene)}{_help()}'
         f'<div class="av-caption" aria-live="polite"><div class="av-says">{escape(poster.caption)}</div>'
         f'<div class="av-formula">{escape(poster.formula)}</div></div>'
-        f'<div class="av-scroll"><div class="av-stage" style="max-width:{widest.width}px"><div class="av-plot"></div>'
+        f'<div class="av-scroll"><div class="av-stage" style="max-width:{widest.width}px">'
         f'<svg class="av-marks" role="img" aria-label="{escape(scene.title)}" '
         f'viewBox="0 0 {widest.width} {widest.height}">'
-        f'{svg.body(scene, layouts)}<g class="av-lit"></g></svg></div></div>'
+        f'{svg.body(scene, layouts)}<g class="av-lit"></g><path class="av-band"/></svg></div></div>'
         f'<div class="av-readout" aria-live="polite"{" hidden" * (not scene.spots)}></div></div>'
     )
 

@@ -116,7 +116,7 @@ def body(scene: Scene, layouts: Sequence[Layout], step: int | None = None) -> st
         for index, layout in enumerate(layouts)
     )
     labels = by_panel((label.point.panel, _text(label, timing(label.steps))) for label in all_labels(scene, step))
-    return f'<g fill="none" stroke-linejoin="round"><g class="av-base">{base}</g>{moving}{crossing}</g>{labels}'
+    return f'<g fill="none" stroke-linejoin="round">{base}{moving}{crossing}</g>{labels}'
 
 
 def _path(shape: Shape, timing: str = "") -> str:

@@ -8,9 +8,9 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from uuid import uuid4
 
 from ascendviz.analysis import diff as diff_scene
+from ascendviz.bundles import bundle
 from ascendviz.core.errors import UnusableError, must_be, one_of, quoted
 from ascendviz.core.parsing import integer, integers, mapping
 from ascendviz.core.text import Text, language, speaking
@@ -79,8 +79,6 @@ class View:
             return player.markup(self.scene)
 
     def _page(self, theme: str) -> str:
-        from plotly.offline import get_plotlyjs
-
         light, dark = (PALETTES[name]["paper"] for name in ("light", "dark"))
         scheme = "light dark" if theme == "auto" else theme
         return (
@@ -88,21 +86,19 @@ class View:
             '<meta name="viewport" content="width=device-width,initial-scale=1"><link rel="icon" href="data:,">'
             f"<title>{escape(self.scene.title)}</title><style>{player.stylesheet()}html{{color-scheme:{scheme};"
             f"background:light-dark({light},{dark})}}main{{max-width:{WIDE}px;margin:auto}}</style></head>"
-            f'<body class="av-{theme}"><main>{self._markup()}</main><script>{get_plotlyjs()}</script>'
-            f'<script type="module">{player.script()}\n'
-            'mountPlayer(document.querySelector("main"), { plotly: Promise.resolve(Plotly) });</script></body></html>'
+            f'<body class="av-{theme}"><main class="av-view">{self._markup()}</main>'
+            f'<script type="module">{bundle("view")}</script></body></html>'
         )
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         """No widget, so it outlives its kernel; and an image underneath, for where scripts may not run."""
-        stills, name = self._stills(), f"av-{uuid4().hex}"
+        stills = self._stills()
         markup = json.dumps(f"<style>{player.stylesheet()}</style>{self._markup()}", ensure_ascii=False)
         inert = markup.replace("</", "<\\/")
         html = (
-            f'<div id="{name}" class="av-view" style="width:100%">{stills["text/html"]}</div>'
-            f'<script type="module">{player.script()}\n'
-            f'for (const holder of document.querySelectorAll("#{name}")) '
-            f"mountPlayer(holder, {{ markup: {inert}, plotly: globalThis.ascendvizPlotly }});</script>"
+            f'<div class="av-view" style="width:100%">{stills["text/html"]}'
+            f'<script class="av-markup" type="application/json">{inert}</script></div>'
+            f'<script type="module">{bundle("view")}</script>'
         )
         return stills | {"text/html": html, "text/plain": repr(self)}
 

@@ -16,7 +16,7 @@ from ascendviz.site.explorer.form import preset_cases
 from ascendviz.site.explorer.frames import case_part, view_part
 
 _FOLDER = "assets/live"
-EXTRA_JAVASCRIPT = (f"{_FOLDER}/explorer.js",)
+EXTRA_JAVASCRIPT = (f"{_FOLDER}/settings.js", f"{_FOLDER}/explorer.js")
 EXTRA_CSS = (f"{_FOLDER}/explorer.css",)
 
 _WORDS = {

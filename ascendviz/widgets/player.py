@@ -7,6 +7,7 @@ from typing import Any
 import anywidget
 import traitlets
 
+from ascendviz.bundles import bundle
 from ascendviz.render import player
 
 _FOLDER = files("ascendviz.widgets")
@@ -15,7 +16,7 @@ _FOLDER = files("ascendviz.widgets")
 class Player(anywidget.AnyWidget):
     """Shows `markup`, and passes on the view options that the reader changes in it."""
 
-    _esm = player.script() + _FOLDER.joinpath("player_widget.js").read_text("utf-8")
+    _esm = bundle("widget")
     _css = player.stylesheet() + _FOLDER.joinpath("explorer.css").read_text("utf-8")
     markup = traitlets.Unicode().tag(sync=True)
 
@@ -25,10 +26,4 @@ class Player(anywidget.AnyWidget):
         self.on_msg(self._receive)
 
     def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
-        if "options" in message:
-            self._on_options(message["options"])
-        elif message.get("wants") == "plotly":
-            from plotly.offline import get_plotlyjs
-
-            # As a message, not as state: state would add 5 MB to every saved notebook.
-            self.send({"sends": "plotly"}, [get_plotlyjs().encode()])
+        self._on_options(message["options"])

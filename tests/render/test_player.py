@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import ascendviz as av
+from tests.browsers import in_both_browsers
 from tests.player import centre, spot_of
 
 pytestmark = pytest.mark.browser
@@ -13,10 +14,10 @@ VIEW = av.show("MaxPoolGradWithArgmax", x=(1, 7, 7, 2), ksize=3, strides=2, padd
 @pytest.fixture
 def player(page, tmp_path):
     page.goto(VIEW.save(tmp_path / "view.html").as_uri())
-    page.wait_for_selector(".av-plotted .js-plotly-plot .js-fill", state="attached")
-    return page.locator(".av-player")
+    return page.locator(".av-player.av-ready")
 
 
+@in_both_browsers
 def test_stepping_playing_and_keys(page, player):
     captions, says = [step.caption for step in VIEW.scene.steps], player.locator(".av-says")
     expect(says).to_have_text(captions[-1])
@@ -37,22 +38,16 @@ def test_stepping_playing_and_keys(page, player):
     expect(player.locator(".av-help")).to_be_visible()
 
 
-def test_hovering_links_both_ways_without_redrawing_the_figure(page, player):
-    page.evaluate("""() => {
-        window.changes = 0;
-        const everything = { subtree: true, attributes: true, childList: true };
-        new MutationObserver(() => window.changes++).observe(document.querySelector(".av-plot"), everything);
-    }""")
+def test_hovering_links_both_ways(page, player):
     readout = player.locator(".av-readout")
     page.mouse.move(*centre(player, spot_of(player, "y[0, 2, 4, 0]")))
     expect(readout).to_have_text("y[0, 2, 4, 0] → core 1, tile 0 · from grad[0, 1, 2, 0]")
     expect(player.locator(".av-linked")).to_have_count(4)  # tile, halo, lane and window
     page.mouse.move(*centre(player, spot_of(player, "grad[0, 1, 2, 0:2]")))
     expect(readout).to_contain_text("core 0, tile 0; core 1, tile 0 · ↔ y[0, 1:4, 3:6, 0:2]")
-    player.locator(".av-next").click()
-    assert page.evaluate("window.changes") == 0
 
 
+@in_both_browsers
 def test_pinning_finding_and_fitting(page, player):
     readout, picture = player.locator(".av-readout"), player.locator(".av-marks")
     page.mouse.click(*centre(player, spot_of(player, "y[0, 1, 0, 0]")))
@@ -73,10 +68,40 @@ def test_pinning_finding_and_fitting(page, player):
         expect(readout).to_contain_text(line)
 
 
+@in_both_browsers
+def test_a_drag_zooms_and_a_shifted_drag_moves(page, player):
+    first, last = (spot_of(player, name) for name in ("y[0, 2, 2, 0]", "y[0, 4, 4, 0]"))
+    before = [centre(player, area) for area in (first, last)]
+    drag(page, *before)
+    after = [centre(player, area) for area in (first, last)]
+    assert after[1][0] - after[0][0] > 3 * (before[1][0] - before[0][0])
+    middle = spot_of(player, "y[0, 3, 3, 0]")
+    x, y = centre(player, middle)
+    page.mouse.move(x, y)
+    expect(player.locator(".av-readout")).to_contain_text("y[0, 3, 3, 0]")
+    page.keyboard.down("Shift")
+    drag(page, (x, y), (x + 40, y + 30))
+    page.keyboard.up("Shift")
+    assert centre(player, middle) == pytest.approx([x + 40, y + 30], abs=1.5)
+    page.keyboard.press("Escape")
+    assert centre(player, first) == pytest.approx(before[0], abs=1)
+    page.keyboard.press("+")
+    expect(player.locator(".av-whole")).to_be_visible()
+    page.keyboard.press("-")
+    expect(player.locator(".av-whole")).to_be_hidden()
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=3)
+    page.mouse.up()
+
+
 def test_theme_motion_and_a_narrow_window(page, player):
     page.emulate_media(color_scheme="dark", reduced_motion="reduce")
     expect(player).to_have_css("background-color", "rgb(23, 26, 33)")
-    expect(player.locator('.js-fill[style*="rgb(29, 33, 41)"]').first).to_be_attached()
+    expect(player.locator("path.f-faint").first).to_have_css("fill", "rgb(29, 33, 41)")
     player.locator(".av-play").click()
     expect(player.locator("path[data-steps]").first).to_have_css("animation-name", "none")
     wide = player.locator(".av-marks").bounding_box()

@@ -286,7 +286,7 @@ def test_presets_views_and_their_links_work_while_python_loads(tab, site):
 def test_a_build_without_the_runtime_keeps_its_presets_even_on_disk(tab, tmp_path, monkeypatch):
     monkeypatch.setenv("ASCENDVIZ_PYODIDE", "none")
     live.write_assets(tmp_path, langs=["en"], ops=["Add"])
-    head = f'<meta charset="utf-8"><script src="{live.EXTRA_JAVASCRIPT[0]}"></script>'
+    head = '<meta charset="utf-8">' + "".join(f'<script src="{path}"></script>' for path in live.EXTRA_JAVASCRIPT)
     (tmp_path / "add.html").write_text(head + live.explorer_html("Add", lang="en"), "utf-8")
     tab.goto((tmp_path / "add.html").as_uri())
     expect(tab.locator(".av-status")).to_contain_text("built without Python")

@@ -28,7 +28,6 @@ def test_enter_a_layer_play_open_a_core_and_restart(page, address):
     shape.fill("8, 224, 224, 3")
     shape.press("Enter")
     expect(player.locator(".av-head")).to_contain_text("nhwc_merge_wc · tiling key 601")
-    expect(player.locator(".js-plotly-plot .js-fill").first).to_be_attached()
     expect(player.locator(".av-says")).to_contain_text("on 60 of 64 cores")
     expect(player.locator("text", has_text="idle")).to_have_count(4)
 
@@ -62,6 +61,6 @@ def test_a_click_on_a_sweep_opens_that_case(page, address):
     page.set_viewport_size({"width": 1280, "height": 5000})
     run_all(page, address, "/lab/workspaces/sweep/tree/04_bn_training_reduce.ipynb")
     sweep = page.locator(".av-player", has_text="along x[1]")
-    expect(sweep.locator(".av-plotted")).to_be_visible()
+    expect(sweep.locator(".av-stage")).to_be_visible()
     page.mouse.click(*centre(sweep, spot_of(sweep, "x[1] = 129:")))
     expect(page.locator(".av-code", has_text="x=(32, 129, 56, 56)")).to_be_visible()

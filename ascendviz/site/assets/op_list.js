@@ -29,7 +29,7 @@
     }
 
     function remember() {
-      const address = new URL(location);
+      const address = new URL(location.href);
       for (const { name, value } of controls) {
         if (value) address.searchParams.set(name, value);
         else address.searchParams.delete(name);
@@ -72,6 +72,7 @@
     }
   }
 
-  if (globalThis.document$) document$.subscribe(start); // the theme's signal for each page shown
+  if (globalThis.document$)
+    globalThis.document$.subscribe(start); // the theme's signal for each page shown
   else document.addEventListener("DOMContentLoaded", start);
 })();

@@ -9,8 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from plotly.offline import get_plotlyjs
-
+from ascendviz.bundles import bundle
 from ascendviz.core.operator import Operator
 from ascendviz.render import player
 from ascendviz.site import npm
@@ -26,21 +25,15 @@ PYODIDE = npm.Package(
 _RUNTIME_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parent.parent
-_SCRIPTS = ("loading.js", "python.js", "form.js", "explorer.js")
 
 _log = logging.getLogger("mkdocs.ascendviz")
 
 
 def write_front_end(folder: Path, *, has_runtime: bool) -> None:
-    # A classic script, since a module cannot be loaded by a page that is opened straight from disk.
-    parts = [
-        f"const HAS_RUNTIME = {json.dumps(has_runtime)}, LONGEST_LINK = {links.LONGEST_LINK};",
-        player.script().replace("export function", "function"),
-        *((_HERE / name).read_text("utf-8") for name in _SCRIPTS),
-    ]
-    _write(folder / "explorer.js", "\n".join(['(() => {\n"use strict";', *parts, "})();"]))
+    settings = {"hasRuntime": has_runtime, "longestLink": links.LONGEST_LINK}
+    _write(folder / "settings.js", f"globalThis.ascendvizSettings={json.dumps(settings)}")
+    _write(folder / "explorer.js", bundle("explorer"))
     _write(folder / "explorer.css", player.stylesheet() + (_HERE / "explorer.css").read_text("utf-8"))
-    _write(folder / "plotly.min.js", get_plotlyjs())
 
 
 def write_presets(folder: Path, operators: Sequence[Operator], langs: Iterable[str]) -> None:

@@ -1,5 +1,11 @@
 // An explorer on a page. It shows frames: a preset's come from the build, and all others from Python.
 
+import { all } from "../../render/js/dom.js";
+import { mountPlayer } from "../../render/js/player.js";
+import { fillForm } from "./form.js";
+import { load, whenIdle } from "./loading.js";
+import { Python } from "./python.js";
+
 const python = new Python();
 
 class Explorer {
@@ -7,6 +13,7 @@ class Explorer {
     this.root = root;
     this.frame = JSON.parse(root.dataset.frame);
     this.words = JSON.parse(root.dataset.words);
+    /** @type {Promise<unknown>} */
     this.queue = Promise.resolve();
     this.pending = 0;
     this.era = 0; // opening another case makes all earlier requests stale
@@ -89,7 +96,8 @@ class Explorer {
     if (isAnchor || !(fields.has("v") || fields.has("case") || this.root.matches(".av-any-operator"))) return;
     this.root.scrollIntoView();
     const opened = await this.open(async () => {
-      if (link.length > LONGEST_LINK) return refusal(this.words.badLink + this.words.longLink);
+      if (link.length > globalThis.ascendvizSettings.longestLink)
+        return refusal(this.words.badLink + this.words.longLink);
       const index = await load("presets/index.js");
       if (fields.get("v") === "1" && !hasOptions(fields) && Object.hasOwn(index.byCase, fields.get("case"))) {
         const frame = await this.presetFrame(...index.byCase[fields.get("case")], fields.get("view"));
@@ -105,7 +113,8 @@ class Explorer {
   open(getFrame) {
     this.era += 1;
     this.typed.clear();
-    return (this.queue = this.run(getFrame, this.era));
+    this.queue = this.run(getFrame, this.era);
+    return this.queue;
   }
 
   ask(action, ...values) {
@@ -169,7 +178,7 @@ class Explorer {
 
   mount(markup) {
     const onOptions = python.isPossible ? (options) => this.ask("look", null, options) : undefined;
-    mountPlayer(this.part("holder"), { markup, plotly, onOptions });
+    mountPlayer(this.part("holder"), { markup, onOptions });
   }
 
   // The sections that the reader opened or closed stay so.
@@ -184,7 +193,8 @@ class Explorer {
   // A reload, or a change of language, comes back to this picture.
   remember(link) {
     history.replaceState(history.state, "", `#${link}`);
-    for (const translation of document.querySelectorAll("a[hreflang]")) translation.hash = link;
+    for (const translation of /** @type {HTMLAnchorElement[]} */ (all(document, "a[hreflang]")))
+      translation.hash = link;
   }
 
   showStatus() {
@@ -199,7 +209,7 @@ class Explorer {
 
   async share() {
     await this.queue;
-    const address = new URL(location);
+    const address = new URL(location.href);
     address.search = "";
     address.hash = this.frame.link.replace("&case=", `&step=${this.part("holder").player.step}&case=`);
     Object.assign(this.part("address"), { value: address.href, hidden: false }).select();
@@ -218,12 +228,12 @@ function hasOptions(fields) {
 }
 
 function start() {
-  for (const holder of document.querySelectorAll(".av-picture")) mountPlayer(holder, { plotly });
+  for (const holder of document.querySelectorAll(".av-picture")) mountPlayer(holder);
   const [explorer] = [...document.querySelectorAll(".av-explorer")].map((root) => new Explorer(root));
   if (!explorer) return;
   explorer.follow();
   addEventListener("hashchange", () => explorer.follow());
-  for (const button of document.querySelectorAll("[data-av-preset]")) {
+  for (const button of all(document, "[data-av-preset]")) {
     button.addEventListener("click", () => {
       const [operator, preset, view] = button.dataset.avPreset.split(" ");
       if (preset) explorer.openPreset(operator, preset, view);

@@ -5,7 +5,7 @@ function element(tag, properties) {
 }
 
 // A control in `untouched` holds something newer than the frame.
-function fillForm(form, frame, untouched, words) {
+export function fillForm(form, frame, untouched, words) {
   for (const control of form.querySelectorAll(".av-setting [name]")) {
     const { name } = control;
     const field = control.closest(".av-field");

@@ -1,9 +1,11 @@
 // The page's one Python, in a worker. Its state is "loading", "ready", or why there is none: "absent", "disk", "failed".
 
+import { ASSETS } from "./loading.js";
+
 const PATIENCE_MILLISECONDS = 30000;
 
-class Python extends EventTarget {
-  state = !HAS_RUNTIME ? "absent" : location.protocol === "file:" ? "disk" : "loading";
+export class Python extends EventTarget {
+  state = !globalThis.ascendvizSettings.hasRuntime ? "absent" : location.protocol === "file:" ? "disk" : "loading";
 
   get isPossible() {
     return this.state === "loading" || this.state === "ready";

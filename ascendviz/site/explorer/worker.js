@@ -1,7 +1,9 @@
 // Runs the real package under Pyodide, and passes JSON to and from `frames.answer`.
 
-import { loadPyodide } from "./pyodide/pyodide.js";
+// @ts-expect-error: likewise.
 import createPyodideModule from "./pyodide/pyodide.asm.js";
+// @ts-expect-error: the build puts Pyodide beside this file.
+import { loadPyodide } from "./pyodide/pyodide.js";
 
 // Not every host knows the type of .wasm. And if compiling fails, Pyodide only logs it and waits for ever.
 const compile = WebAssembly.instantiateStreaming;
@@ -15,7 +17,9 @@ const neverCompiled = new Promise((_, reject) => {
 
 function asWasm(response) {
   const headers = { "Content-Type": "application/wasm" };
-  return response.headers.get("Content-Type") === headers["Content-Type"] ? response : new Response(response.body, { headers });
+  return response.headers.get("Content-Type") === headers["Content-Type"]
+    ? response
+    : new Response(response.body, { headers });
 }
 
 async function start() {
@@ -30,7 +34,7 @@ async function start() {
 
 const started = Promise.race([start(), neverCompiled]);
 
-onmessage = async ({ data, ports: [port] }) => {
+globalThis.onmessage = async ({ data, ports: [port] }) => {
   try {
     port.postMessage({ reply: (await started)(data) });
   } catch (error) {

@@ -1,0 +1,31 @@
+// Writes ascendviz/bundles, or with --check tells whether they are up to date. They are committed, so that
+// installing the package needs no Node.js. After a merge conflict in one, run `npm run build` again.
+
+import { readFileSync } from "node:fs";
+import { buildSync } from "esbuild";
+
+const isCheck = process.argv.includes("--check");
+const bundles = [
+  { name: "view", entry: "render/js/view.js", format: "iife" },
+  { name: "widget", entry: "widgets/player.js", format: "esm" },
+  // Not a module, since a page that is opened straight from disk cannot load one.
+  { name: "explorer", entry: "site/explorer/explorer.js", format: "iife" },
+];
+
+for (const { name, entry, format } of bundles) {
+  const outfile = `ascendviz/bundles/${name}.min.js`;
+  const { outputFiles } = buildSync({
+    entryPoints: [`ascendviz/${entry}`],
+    banner: { js: `// Made from ascendviz/${entry} by \`npm run build\`.` },
+    outfile,
+    format,
+    bundle: true,
+    minify: true,
+    target: "es2023",
+    write: !isCheck,
+  });
+  if (isCheck && outputFiles[0].text !== readFileSync(outfile, "utf-8")) {
+    console.error(`${outfile} is out of date: run \`npm run build\`.`);
+    process.exitCode = 1;
+  }
+}

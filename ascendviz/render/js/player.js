@@ -1,0 +1,229 @@
+// Plays a scene that Python has drawn. It knows nothing about operators.
+
+/** @import { Options, Scene, Spot } from "./scene.js" */
+import { all, onEnter, part } from "./dom.js";
+import { listenForKeys } from "./keys.js";
+import { Pointer } from "./pointer.js";
+import { wireTools } from "./tools.js";
+import { Zoom } from "./zoom.js";
+
+const SMALLEST_SCALE = 0.62; // below this the picture scrolls sideways instead
+const SHRINK_BEFORE_WRAPPING = 0.84;
+const DOUBLE_CLICK_MILLISECONDS = 400;
+
+/**
+ * @typedef {object} Handlers
+ * @property {(options: Options) => void} [onOptions] gets the view options that the reader changes, where Python is
+ *   at hand to draw them
+ * @property {() => void} [onChange] is called when the step or the pin has changed
+ */
+
+export class Player {
+  step = 0;
+  room = -1;
+  timer = 0;
+  clickedAt = -Infinity;
+  isPointing = false;
+  hasPlayed = false;
+  listeners = new AbortController();
+  resizes = new ResizeObserver(() => requestAnimationFrame(() => this.arrange()));
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Handlers} handlers
+   */
+  constructor(root, { onOptions, onChange }) {
+    this.root = root;
+    this.onOptions = onOptions;
+    /** @type {Scene} */
+    this.scene = JSON.parse(String(root.dataset.scene));
+    this.pointer = new Pointer(root, this.scene, Boolean(onOptions));
+    this.zoom = new Zoom(root, (event) => this.click(event));
+    this.scrub = /** @type {HTMLInputElement} */ (part(root, "scrub"));
+    this.timed = all(root, "[data-steps]").map((node) => {
+      const [start, stop, stride] = String(node.dataset.steps).split(" ").map(Number);
+      return { node, start, stop, stride, isShown: !node.hasAttribute("display") };
+    });
+    root.classList.add("av-ready");
+    root.classList.toggle("av-is-live", Boolean(onOptions));
+    this.arrange();
+    this.show(this.scene.poster);
+    this.wire();
+    if (onOptions) wireTools(root, this.scene, onOptions);
+    listenForKeys(this, this.listeners.signal);
+    this.resizes.observe(part(root, "scroll"));
+    this.onChange = onChange;
+  }
+
+  wire() {
+    const { root, scrub } = this;
+    part(root, "play").addEventListener("click", () => this.toggle());
+    part(root, "back").addEventListener("click", () => this.stepTo(this.step - 1));
+    part(root, "next").addEventListener("click", () => this.stepTo(this.step + 1));
+    scrub.addEventListener("input", () => this.stepTo(Number(scrub.value)));
+    part(root, "whole").addEventListener("click", () => {
+      this.zoom.fit();
+      root.focus({ preventScroll: true });
+    });
+    part(root, "keys").addEventListener("click", () => part(root, "help").toggleAttribute("hidden"));
+    part(root, "stage").addEventListener("pointermove", (event) => this.point(this.pointer.under(event)));
+    part(root, "stage").addEventListener("pointerleave", () => this.point(null));
+    for (const box of /** @type {HTMLInputElement[]} */ (all(root, ".av-find"))) {
+      onEnter(box, () => this.find(box.value));
+    }
+  }
+
+  /** @param {number} wanted counts from the end if it is negative */
+  show(wanted) {
+    const { steps } = this.scene;
+    const step = (wanted + steps.length) % steps.length;
+    this.step = step;
+    for (const mark of this.timed) {
+      const isShown = step >= mark.start && step < mark.stop && (step - mark.start) % mark.stride === 0;
+      if (isShown === mark.isShown) continue;
+      mark.isShown = isShown;
+      if (isShown) mark.node.removeAttribute("display");
+      else mark.node.setAttribute("display", "none");
+    }
+    [part(this.root, "says").textContent, part(this.root, "formula").textContent] = steps[step];
+    this.scrub.value = String(step);
+    part(this.root, "count").textContent = `${step + 1} / ${steps.length}`;
+    this.onChange?.();
+  }
+
+  /** @param {number} step */
+  stepTo(step) {
+    this.pause();
+    this.show(step);
+  }
+
+  play() {
+    const last = this.scene.steps.length - 1;
+    const speed = /** @type {HTMLSelectElement} */ (part(this.root, "speed"));
+    this.pause();
+    this.root.classList.add("av-playing");
+    const advance = () => {
+      // Pointing at something holds the picture still.
+      if (!this.isPointing) this.show(this.step + 1);
+      if (this.step === last) this.pause();
+      else this.timer = setTimeout(advance, 1000 / Number(speed.value));
+    };
+    this.isPointing = false;
+    if (this.step === this.scene.poster && !this.hasPlayed) this.step = -1;
+    this.hasPlayed = true;
+    advance();
+  }
+
+  pause() {
+    clearTimeout(this.timer);
+    this.root.classList.remove("av-playing");
+  }
+
+  toggle() {
+    if (this.root.classList.contains("av-playing")) this.pause();
+    else this.play();
+  }
+
+  /** @param {Spot | null} spot */
+  point(spot) {
+    const { pointer } = this;
+    this.isPointing = Boolean(spot);
+    part(this.root, "stage").classList.toggle("av-opens", Boolean(spot?.opens && this.onOptions));
+    if ((spot ?? pointer.pinned) !== pointer.lit) pointer.light(spot ?? pointer.pinned);
+  }
+
+  /** @param {Spot | null} spot */
+  pin(spot) {
+    this.pointer.pinned = spot;
+    this.pointer.light();
+    this.onChange?.();
+  }
+
+  /** @param {Spot | null} spot */
+  open(spot) {
+    if (spot?.opens) this.onOptions?.(spot.opens);
+  }
+
+  /** @param {PointerEvent} event */
+  click(event) {
+    const spot = this.pointer.under(event);
+    const isDouble = event.timeStamp - this.clickedAt < DOUBLE_CLICK_MILLISECONDS;
+    this.clickedAt = event.timeStamp;
+    if (isDouble || !spot) this.zoom.fit();
+    this.pin(spot);
+    this.open(spot);
+  }
+
+  /** @param {string} text */
+  find(text) {
+    const key = text
+      .normalize("NFKC")
+      .replace(/^\s*[a-z]\w*/i, "")
+      .match(/-?\d+/g)
+      ?.join(",");
+    const spot = this.pointer.spots.findLast((spot) => spot.key === key) ?? null;
+    this.pin(spot);
+    if (spot || !text.trim()) return;
+    if (this.onOptions) this.onOptions({ element: text, zoom: "cells", core: null });
+    else this.pointer.say(this.scene.words.absent);
+  }
+
+  // Picks the widest layout that fits.
+  arrange() {
+    const room = part(this.root, "scroll").clientWidth;
+    if (room === this.room) return;
+    this.room = room;
+    const { layouts } = this.scene;
+    const fitting = layouts.findIndex(([width]) => width * SHRINK_BEFORE_WRAPPING <= room);
+    const index = fitting < 0 ? layouts.length - 1 : fitting;
+    const [width, height, origins] = layouts[index];
+    for (const group of all(this.root, "[data-panel]")) {
+      group.setAttribute("transform", `translate(${origins[Number(group.dataset.panel)].join(" ")})`);
+    }
+    for (const group of all(this.root, "[data-layout]")) {
+      group.setAttribute("display", Number(group.dataset.layout) === index ? "inline" : "none");
+    }
+    Object.assign(part(this.root, "stage").style, { maxWidth: `${width}px`, minWidth: `${width * SMALLEST_SCALE}px` });
+    this.pointer.origins = origins;
+    this.pointer.light();
+    this.zoom.resize(width, height);
+    this.reserveCaption();
+  }
+
+  // Gives the caption the height of the longest one, so that the picture does not jump.
+  reserveCaption() {
+    const caption = part(this.root, "caption");
+    const stack = Object.assign(document.createElement("div"), { className: "av-measure" });
+    for (const texts of this.scene.steps) {
+      const copy = /** @type {HTMLElement} */ (caption.cloneNode(true));
+      copy.style.minHeight = "";
+      [copy.children[0].textContent, copy.children[1].textContent] = texts;
+      stack.append(copy);
+    }
+    caption.after(stack);
+    caption.style.minHeight = `${stack.offsetHeight}px`;
+    stack.remove();
+  }
+
+  destroy() {
+    this.pause();
+    this.listeners.abort();
+    this.resizes.disconnect();
+  }
+}
+
+/**
+ * Brings the picture in `holder` to life, first replacing it with `markup` if that is given.
+ * @param {Element & { player?: Player }} holder
+ * @param {Handlers & { markup?: string }} settings
+ */
+export function mountPlayer(holder, { markup, ...handlers } = {}) {
+  const focusable = () => all(holder, ".av-player, .av-player :is(button, input, select)");
+  const focused = focusable().indexOf(/** @type {HTMLElement} */ (document.activeElement));
+  holder.player?.destroy();
+  if (markup !== undefined) holder.innerHTML = markup;
+  const root = part(holder, "player");
+  holder.player = new Player(root, handlers);
+  if (focused >= 0) (focusable()[focused] ?? root).focus({ preventScroll: true });
+  return holder.player;
+}

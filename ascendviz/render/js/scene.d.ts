@@ -1,0 +1,28 @@
+// What render/player.py writes into a player's `data-scene`.
+
+export type Box = [x: number, y: number, width: number, height: number];
+export type Area = [panel: number, ...Box];
+export type Origin = [left: number, top: number];
+export type Layout = [width: number, height: number, origins: Origin[]];
+
+/** View options, which only Python can draw. Integers are text. */
+export type Options = Record<string, unknown>;
+
+export interface Spot {
+  areas: Area[];
+  text: string;
+  lights: number[];
+  key: string;
+  opens: Options | null;
+}
+
+export interface Scene {
+  layouts: Layout[];
+  steps: [caption: string, formula: string][];
+  poster: number;
+  spots: [Spot["areas"], Spot["text"], Spot["lights"], Spot["key"], Spot["opens"]][];
+  lights: Area[][];
+  pinned: number | null;
+  element: string[] | null;
+  words: Record<string, string>;
+}
