@@ -2,11 +2,11 @@
 
 import argparse
 import os
-import shutil
 from pathlib import Path
 
 import ascendviz
 from ascendviz.core.text import Text
+from ascendviz.files.paths import write_files
 
 _START = "00_start.ipynb"
 
@@ -61,7 +61,5 @@ def copy_notebooks(folder: Path) -> tuple[int, int]:
     source = package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
     names = [path.relative_to(source) for path in source.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
     missing = [name for name in names if not (folder / name).exists()]
-    for name in missing:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source / name, folder / name)
+    write_files({folder / name: (source / name).read_bytes() for name in missing}, make_folders=True)
     return len(missing), len(names) - len(missing)

@@ -9,6 +9,7 @@ from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, UnusableError
 from ascendviz.core.text import Text
 from ascendviz.files.entries import CaseFile, Entry
+from ascendviz.files.paths import unreadable
 from ascendviz.files.ttk import read_table
 from ascendviz.operators.short_form import as_case
 
@@ -56,10 +57,6 @@ def _content(path: Path) -> bytes:
         )
         raise UnusableError("file", message)
     return content
-
-
-def unreadable(path: Path, error: OSError) -> UnusableError:
-    return UnusableError("file", Text(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。"))
 
 
 def _from_json(path: Path, content: bytes) -> list[Entry]:

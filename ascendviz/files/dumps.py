@@ -11,7 +11,7 @@ from ascendviz.core.dtypes import ELEMENT_BYTES
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.harness import Stored
 from ascendviz.core.text import Text
-from ascendviz.files.cases import unreadable
+from ascendviz.files.paths import unreadable
 from ascendviz.operators.kernels.arrays import numpy_dtype
 
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle")

@@ -14,6 +14,7 @@ from ascendviz.bundles import bundle
 from ascendviz.core.errors import UnusableError, must_be, one_of, quoted
 from ascendviz.core.parsing import integer, integers, mapping
 from ascendviz.core.text import Text, language, speaking
+from ascendviz.files.paths import as_path, write_file
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, as_case
@@ -43,7 +44,8 @@ class View:
 
         `step` picks the frame of a still, from 0. `theme` is "auto", "light" or "dark". Panels wrap at `width`.
         """
-        path, suffix = Path(path), Path(path).suffix.lower()
+        path = as_path(path)
+        suffix = path.suffix.lower()
         if suffix not in SUFFIXES:
             name, kinds = quoted(path.name), ", ".join(SUFFIXES)
             message = Text(f"Cannot save {name}: use one of {kinds}.", f"无法保存 {name}：扩展名应为 {kinds} 之一。")
@@ -58,14 +60,15 @@ class View:
 
             look: dict[str, Any] = {"theme": "light" if theme == "auto" else theme, "width": width}
             content = images.png(self.scene, step, **look) if suffix == ".png" else images.gif(self.scene, **look)
-        path.write_bytes(content)
+        write_file(path, content)
         return path
 
     def figure(self, *, theme: str = "light", width: int = WIDE) -> "Figure":
         """Return the picture as a plotly figure, with a frame for each step."""
         from ascendviz.render.figure import figure
 
-        return figure(self.scene, theme=one_of("theme", theme, THEMES), width=width)
+        pixels = width if isinstance(width, float) else integer("width", width)
+        return figure(self.scene, theme=one_of("theme", theme, THEMES), width=pixels)
 
     def _checked(self, step: int | None) -> int:
         count = len(self.scene.steps)
