@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -42,6 +43,9 @@ VGG = Layer("VGG block 2", (10, 112, 112, 128), 2, 2, "VALID")
 ODD = Layer("odd sizes", (57, 55, 55, 91), 3, 2, "VALID")
 LONE = Layer("batch 1", (1, 513, 511, 64), 3, 2, "SAME")
 RGB = Layer("C = 3", (104, 224, 224, 3), 2, 2, "VALID")
+# The C library reuses outputs below 32 MiB, so these two show the loops without the cost of fresh pages.
+SMALL_2X2 = Layer("20 MB, 2 × 2", (8, 100, 100, 64), 2, 2, "VALID")
+SMALL_3X3 = Layer("20 MB, 3 × 3", (8, 101, 101, 64), 3, 2, "VALID")
 DEEP = Layer("ResNet stage 5", (160, 7, 7, 2048), 0, 0, "")  # for the reduction only
 SLICES = {
     "contiguous": ((32, 112, 112, 64), "float32", "[4:28]"),
@@ -90,6 +94,11 @@ def entries(*, is_full: bool) -> Iterator[Entry]:
                 for dtype in DTYPES if has_all else [list(DTYPES)[(shift + 2 * number + side) % 3]]:
                     shape = layer.shape(layout, dtype)
                     yield Entry(op, layer.name, shape, layout, dtype, partial(race, layer, layout, dtype))
+        if race is _grad_with_argmax:
+            small = product((SMALL_2X2, SMALL_3X3), ("NHWC", "NCHW"), DTYPES if is_full else ["float16"])
+            for layer, layout, dtype in small:
+                shape = layer.shape(layout, dtype)
+                yield Entry(op, layer.name, shape, layout, dtype, partial(race, layer, layout, dtype))
     for name, (shape, dtype, index) in SLICES.items():
         yield Entry("StridedSlice", f"{name} `{index}`", shape, "", dtype, partial(_slice, shape, dtype, index))
 

@@ -1,7 +1,7 @@
 """Sixteen numbers as one value in compiled code: a plain LLVM vector, which LLVM fits to the CPU at hand.
 
-Lanes take `+ - * & | << >> < <= > >= == !=`. A scalar on the right stands for sixteen copies of itself, cut to the
-lanes' type. Integers wrap round, and `>>` shifts zeros in.
+Lanes take `+ - * % & | << >> < <= > >= == !=`. A scalar on the right stands for sixteen copies of itself, cut to the
+lanes' type. Integers wrap round, and `%` and `>>` take them as unsigned.
 """
 
 import operator
@@ -96,6 +96,7 @@ def _reduced(builder: Any, _: bool, left: Any, right: Any) -> Any:
 _define(reduced_by, _reduced)
 for _name in ("add", "sub", "mul", "and_", "or_"):
     _define(getattr(operator, _name), _arithmetic(_name))
+_define(operator.mod, _arithmetic("urem"))
 _define(operator.lshift, _arithmetic("shl"))
 _define(operator.rshift, _arithmetic("lshr"))
 for _name, _relation in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
@@ -157,6 +158,21 @@ def as_bits(_: Any, mask: Any) -> Any:
         return builder.zext(builder.bitcast(arguments[0], ir.IntType(LANES)), ir.IntType(64))
 
     return types.int64(mask), emit
+
+
+@intrinsic
+def paired(_: Any, lanes: Any, sides: Any) -> Any:
+    """Pair each lane with a zero, in an integer twice as wide. In memory, it comes first at side 0 and second at 1."""
+    bits = lanes.element.bitwidth
+    pair = types.Integer.from_bitwidth(2 * bits)
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        values = builder.bitcast(arguments[0], ir.VectorType(ir.IntType(bits), LANES))
+        wide = context.get_value_type(Lanes(pair))
+        side = builder.and_(as_lanes(context, builder, arguments[1], sides, pair), wide([1] * LANES))
+        return builder.shl(builder.zext(values, wide), builder.mul(side, wide([bits] * LANES)))
+
+    return Lanes(pair)(lanes, sides), emit
 
 
 @intrinsic

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 
 from ascendviz.compiled import LANES, halves
-from ascendviz.compiled.jit import intrinsic
+from ascendviz.compiled.jit import inlined, intrinsic
 from ascendviz.compiled.lanes import Lanes, as_lanes
 
 
@@ -69,17 +69,32 @@ def _clamped_load(builder: Any, data: Any, start: Any, last: Any, vector: Any) -
 
 
 @intrinsic
-def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    """Write array[offset : offset + LANES], which must exist, rounding to 16-bit floats if the array holds them."""
+def as_stored(_: Any, array: Any, lanes: Any) -> Any:
+    """Convert lanes to the array's own type, rounding to 16-bit floats if it holds them."""
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        value = as_lanes(context, builder, arguments[2], lanes, _seen_as(array).element)
-        if halves.is_half(array.dtype):
-            value = halves.narrowed(context, builder, value, array.dtype)
-        builder.store(value, _address(context, builder, array, *arguments[:2]), align=1)
+        value = as_lanes(context, builder, arguments[1], lanes, _seen_as(array).element)
+        return halves.narrowed(context, builder, value, array.dtype) if halves.is_half(array.dtype) else value
+
+    return Lanes(array.dtype)(array, lanes), emit
+
+
+@intrinsic
+def store_bits(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    """Write the bytes of any lanes from array[offset] on. There must be room."""
+
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        address, value = _address(context, builder, array, *arguments[:2]), arguments[2]
+        builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=1)
         return context.get_dummy_value()
 
     return types.none(array, types.int64, lanes), emit
+
+
+@inlined
+def store(array: Any, offset: int, lanes: Any) -> None:
+    """Write array[offset : offset + LANES], which must exist."""
+    store_bits(array, offset, as_stored(array, lanes))
 
 
 @intrinsic

@@ -1,14 +1,18 @@
 """Max pooling and its gradients on all cores. Each function returns None where the case is left to NumPy."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ascendviz.compiled import LANES
 from ascendviz.compiled.choice import attempt
 from ascendviz.compiled.flat import for_reading, for_writing, native, task_count
-from ascendviz.compiled.pooling_tables import INT32_SPAN, Scratch, Tables, Task
+from ascendviz.compiled.pooling_tables import INT32_SPAN, Scratch, Tables, Task, lane_numbers
 from ascendviz.compiled.threads import in_parallel, spans, thread_count
 from ascendviz.compiled.windows import LOWEST, Improper, Sweep
 from ascendviz.core.arithmetic import ceil_div, round_up
+from ascendviz.core.errors import must_be
+from ascendviz.core.text import Text
 
 _RING_SHARE = 8  # all threads' open sums may take an eighth of the bytes of y
 _SMALL_RING = 2**16
@@ -26,9 +30,55 @@ def backward_by_search(sweep: Sweep, x: np.ndarray, grad: np.ndarray) -> np.ndar
     return attempt(variant, max(sweep.visits, x.size), lambda: _backward(sweep, x, grad, is_search=True)[0])
 
 
-def backward_by_argmax(sweep: Sweep, argmax: np.ndarray, grad: np.ndarray) -> tuple[np.ndarray, Improper] | None:
-    variant = "argmax", native(grad.dtype), native(argmax.dtype)
-    return attempt(variant, sweep.size + grad.size, lambda: _backward(sweep, argmax, grad, is_search=False))
+def scatter(
+    grad: np.ndarray, argmax: np.ndarray, layout: str, size: Sequence[int], window: Sequence[int],
+    strides: Sequence[int], pads: Sequence[int], dilation: Sequence[int] = (1, 1), *, in_plane: bool = False,
+) -> tuple[np.ndarray, Improper] | None:  # fmt: skip
+    """Add each gradient to the element that its index names, and drop it unless that is a tap of its own window.
+
+    `layout` is "NCHW" or "NHWC". The next five are (height, width): `size` is the image's, and `pads` are the leading
+    ones. The shape of `grad` says how many windows there are, so either rounding of that number works. An index is a
+    flat offset into its image or, with `in_plane`, h·W + w in both layouts.
+    """
+    first = layout.index("H")
+    shape = (*grad.shape[:first], *size, *grad.shape[first + 2 :])
+    sweep = Sweep.of(layout, shape, grad.shape, window, strides, pads, dilation, in_plane)
+    # The loops check no bounds.
+    if argmax.shape != grad.shape:
+        raise must_be("argmax", list(argmax.shape), Text("shaped like grad", "与 grad 相同的形状"))
+    for track in (sweep.rows, sweep.columns):
+        if not 0 <= track.padding < track.width or (track.windows - 1) * track.stride - track.padding >= track.size:
+            raise must_be(
+                "pads", list(pads), Text("such that every window meets the image", "使每个窗口都与图像相交的值")
+            )
+
+    def compute() -> tuple[np.ndarray, Improper]:
+        y, improper = _scatter_pairs(sweep, argmax, grad) or _backward(sweep, argmax, grad, is_search=False)
+        return y.reshape(shape), improper
+
+    return attempt(("argmax", native(grad.dtype), native(argmax.dtype)), sweep.size + grad.size, compute)
+
+
+def _scatter_pairs(sweep: Sweep, argmax: np.ndarray, grad: np.ndarray) -> tuple[np.ndarray, Improper] | None:
+    """Take the quick way for whole 2 × 2 windows with stride 2. Improper indices are left to the general loops."""
+    is_paired = all(
+        (track.width, track.stride, track.padding, track.dilation) == (2, 2, 0, 1)
+        and 0 < track.windows <= track.size // 2
+        for track in (sweep.rows, sweep.columns)
+    )
+    if not is_paired or (sweep.columns.windows if sweep.channels == 1 else sweep.channels) < LANES:
+        return None
+    from ascendviz.compiled import pooling_pairs
+
+    y, lanes = np.empty(sweep.size, native(grad.dtype)), lane_numbers(sweep)
+    rows, threads, flat_y = sweep.planes * sweep.rows.windows, thread_count(y.nbytes), for_writing(y)
+
+    def write(some: range) -> bool:
+        inputs = (for_reading(array, sweep.windows_in(some)) for array in (argmax, grad))
+        return pooling_pairs.scatter(sweep, lanes, some.start, some.stop, *inputs, flat_y)
+
+    are_proper = in_parallel(write, spans(rows, ceil_div(rows, task_count(threads, argmax, grad))), threads)
+    return (y, Improper()) if all(are_proper) else None
 
 
 def _forward(sweep: Sweep, x: np.ndarray, rule: int, index_dtype: str) -> tuple[np.ndarray, np.ndarray]:

@@ -50,17 +50,27 @@ def _column_bounds(sweep: Sweep, tables: Tables, entry: int, column: int) -> tup
 
 
 @inlined
-def _is_proper(sweep: Sweep, tables: Tables, offset: Vector, entry: int, column: int, rows: int) -> Vector:
-    """Test offsets, counted from their windows' top row and their block's first channel, for window and channel."""
-    start, stop = _column_bounds(sweep, tables, entry, column)
-    if sweep.channels > 1:
+def _is_proper(sweep: Sweep, tables: Tables, offset: Vector, entry: int, column: int, row: int) -> Vector:
+    """Test indices, counted from their windows' top row and their block's first channel, for window and channel."""
+    rows, columns = sweep.rows, sweep.columns
+    (top, bottom), (start, stop) = _clipped(rows, row), _column_bounds(sweep, tables, entry, column)
+    if sweep.index_step > 1:
         # This divides by the channels. Any remainder makes the result far larger than a pixel's number can be.
         scaled = (offset - load(tables.channel, entry)) * tables.inverse
         offset = (scaled >> tables.rotate_right) | (scaled << tables.rotate_left)
-    across = reduced_by(offset - start, sweep.columns.size if rows > 1 else 0)
-    while rows > 2:
-        across, rows = reduced_by(across, sweep.columns.size), rows - 1
-    return is_below(across, stop - start)
+    height = bottom - top
+    across = reduced_by(offset - start, columns.size if height > 1 else 0)
+    while height > 2:
+        across, height = reduced_by(across, columns.size), height - 1
+    is_proper = is_below(across, stop - start)
+    if rows.dilation > 1:
+        tap_row = min((row * rows.stride - rows.padding + rows.first_tap - top) % rows.dilation, rows.size)
+        down = (offset - start - across) % (min(rows.dilation, rows.size) * columns.size)
+        is_proper = is_proper & (down == tap_row * columns.size)
+    if columns.dilation > 1:
+        in_span = across + start - load(tables.column, entry) - (column * columns.stride - columns.padding)
+        is_proper = is_proper & (in_span % columns.dilation == columns.first_tap)
+    return is_proper
 
 
 @inlined
@@ -76,7 +86,7 @@ def _tally(improper: int, position: int, dropped: int, first: int) -> tuple[int,
 @inlined
 def _decode_block(
     sweep: Sweep, tables: Tables, scratch: Scratch, argmax: np.ndarray, position: int, count: int, first_code: int,
-    first_target: int, length: int, column: int, rows: int, dropped: int, first_dropped: int,
+    first_target: int, length: int, column: int, row: int, dropped: int, first_dropped: int,
 ) -> tuple[int, int]:  # fmt: skip
     """Turn a block of indices into targets, or -1, and update the tally of improper ones.
 
@@ -85,7 +95,9 @@ def _decode_block(
     entry = 0
     while entry < count:
         offset = like_or_negative(load(tables.lane, 0), load_near_ends(argmax, position + entry)) - first_code
-        is_proper = _is_proper(sweep, tables, offset, entry, column, rows)
+        is_proper = _is_proper(sweep, tables, offset, entry, column, row)
+        if sweep.index_step != sweep.channels:
+            offset = offset * sweep.channels + load(tables.channel, entry)
         store(scratch.targets, entry, where(is_proper, offset + first_target, -1))
         improper = ~as_bits(is_proper) & ((1 << min(count - entry, LANES)) - 1)
         if improper:
@@ -190,9 +202,10 @@ def backward(
                 if argmax is not None:
                     windows = min(tables.windows_per_block, stop_column - column)
                     count, origin = windows * min(channels - channel, BLOCK), top * row_size + channel
+                    first_code = plane_code + origin if sweep.index_step == channels else top * columns.size
                     dropped, first_dropped = _decode_block(
-                        sweep, tables, scratch, argmax, position, count, plane_code + origin, shift + origin, length,
-                        column, bottom - top, dropped, first_dropped,
+                        sweep, tables, scratch, argmax, position, count, first_code, shift + origin, length,
+                        column, row, dropped, first_dropped,
                     )  # fmt: skip
                     may_have_nan |= _scatter(scratch, count, length, grad, position, argmax, position + 2 * BLOCK, 1)
                     column, channel = (column, channel + BLOCK) if channel + BLOCK < channels else (column + windows, 0)

@@ -11,6 +11,12 @@ BLOCK = 256  # gradients whose targets are found before any is added
 INT32_SPAN = 2**29  # offsets in an image and in a task of up to this size add up within 32 bits
 
 
+def lane_numbers(sweep: Sweep) -> np.ndarray:
+    """Return 0, 1, 2, ... in the narrowest dtype that holds this case's offsets."""
+    largest = max(sweep.plane_size * sweep.planes_per_image, sweep.columns.width)
+    return np.arange(LANES, dtype=np.int32 if largest <= INT32_SPAN else np.int64)
+
+
 class Tables(NamedTuple):
     """How windows fill the lanes. The arrays' dtype is that of all offsets."""
 
@@ -30,12 +36,13 @@ class Tables(NamedTuple):
     @classmethod
     def of(cls, sweep: Sweep) -> "Tables":
         channels, stride = sweep.channels, sweep.columns.stride
-        dtype = np.dtype(np.int32 if sweep.plane_size * sweep.planes_per_image <= INT32_SPAN else np.int64)
+        lane = lane_numbers(sweep)
+        dtype = lane.dtype
         window, channel = np.divmod(np.arange(BLOCK, dtype=np.int64), channels)
         twos = (channels & -channels).bit_length() - 1
         return cls(
             windows_per_vector=max(0, LANES - channels) // (channels * stride) + 1,
-            lane=np.arange(LANES, dtype=dtype),
+            lane=lane,
             pick=np.minimum(window * stride * channels + channel, LANES - 1)[:LANES].astype(dtype),
             windows_per_block=max(1, BLOCK // channels),
             channel=channel.astype(dtype),

@@ -12,44 +12,53 @@ LOWEST = {"float16": -65504.0, "bfloat16": -(2 - 2**-7) * 2.0**127, "float32": -
 
 
 class Track(NamedTuple):
-    """Windows along one axis: number i covers `width` cells from `i * stride - padding`, clipped to `size`."""
+    """Windows along one axis: number i spans `width` cells from `i * stride - padding`, clipped to `size`.
+
+    Its taps are every `dilation`-th of those cells, from number `first_tap` on. Only a scatter by index heeds them.
+    """
 
     size: int
     windows: int
     width: int
     stride: int
     padding: int
+    dilation: int
+    first_tap: int
 
     @classmethod
-    def of(cls, size: int, windows: int, window: int, stride: int, pad: int) -> "Track":
-        """Describe the same clipped windows with no number above twice the size, however large the attributes are.
+    def of(cls, size: int, windows: int, window: int, stride: int, pad: int, dilation: int) -> "Track":
+        """Describe the same clipped windows with small numbers, however large the attributes are.
 
-        >>> Track.of(5, 1, 10**30, 10**20, 10**29)
-        Track(size=5, windows=1, width=5, stride=5, padding=0)
+        >>> Track.of(5, 1, 10**30, 10**20, 10**29, 1)
+        Track(size=5, windows=1, width=5, stride=5, padding=0, dilation=1, first_tap=0)
         """
         padding = min(pad, max(0, windows - 1) * stride)
-        return cls(size, windows, padding + min(window - pad, size), min(stride, size), padding)
+        width = padding + min((window - 1) * dilation + 1 - pad, size)
+        taps = min(dilation, width + 1), min((padding - pad) % dilation, width)
+        return cls(size, windows, width, stride if windows > 1 else min(stride, size), padding, *taps)
 
 
 class Sweep(NamedTuple):
     """x as [planes, rows, columns, channels]. In NCHW every channel is a plane of its own, and `channels` is 1."""
 
     planes: int
-    planes_per_image: int
+    planes_per_image: int  # that an index counts through
     rows: Track
     columns: Track
     channels: int
+    index_step: int  # what an index gains from one pixel to the next: `channels`, or 1 if it leaves the channel out
 
     @classmethod
     def of(
         cls, layout: str, shape: Sequence[int], pooled_shape: Sequence[int], window: Sequence[int],
-        strides: Sequence[int], pads: Sequence[int],
+        strides: Sequence[int], pads: Sequence[int], dilation: Sequence[int] = (1, 1), in_plane: bool = False,
     ) -> "Sweep":  # fmt: skip
         """The shapes are in the layout's order. The rest are (height, width), and `pads` are the leading ones."""
         first, channels = layout.index("H"), shape[layout.index("C")]
-        rows, columns = map(Track.of, shape[first : first + 2], pooled_shape[first:], window, strides, pads)
+        rows, columns = map(Track.of, shape[first : first + 2], pooled_shape[first:], window, strides, pads, dilation)
         planes, channels = (1, channels) if layout == "NHWC" else (channels, 1)
-        return cls(shape[0] * planes, planes, rows, columns, channels)
+        counted_planes, index_step = (1, 1) if in_plane else (planes, channels)
+        return cls(shape[0] * planes, counted_planes, rows, columns, channels, index_step)
 
     @property
     def plane_size(self) -> int:

@@ -1,5 +1,7 @@
 """Max pooling and its two gradients on checked arrays. Offsets count from the start of a plane."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ascendviz.compiled import pooling as compiled
@@ -52,15 +54,29 @@ def backward_by_search(geometry: Geometry, x: np.ndarray, grad: np.ndarray) -> n
     return y.reshape(geometry.shape)
 
 
-def backward_by_argmax(geometry: Geometry, argmax: np.ndarray, grad: np.ndarray) -> tuple[np.ndarray, Improper]:
-    sweep = _sweep(geometry)
-    y, improper = compiled.backward_by_argmax(sweep, argmax, grad) or _scatter(sweep, argmax, grad)
+def backward_by_argmax(
+    geometry: Geometry,
+    argmax: np.ndarray,
+    grad: np.ndarray,
+    dilation: Sequence[int] = (1, 1),
+    *,
+    in_plane: bool = False,
+) -> tuple[np.ndarray, Improper]:
+    """With `dilation`, the geometry's `window` counts taps. With `in_plane`, an index is h·W + w, as in PyTorch."""
+    size, windows = (geometry.rows.size, geometry.columns.size), _windows(geometry)
+    if result := compiled.scatter(grad, argmax, geometry.layout, size, *windows, dilation, in_plane=in_plane):
+        return result
+    y, improper = _scatter(_sweep(geometry, dilation, in_plane), argmax, grad)
     return y.reshape(geometry.shape), improper
 
 
-def _sweep(geometry: Geometry) -> Sweep:
-    pairs = zip(*((axis.window, axis.stride, axis.pad) for axis in (geometry.rows, geometry.columns)), strict=True)
-    return Sweep.of(geometry.layout, geometry.shape, geometry.pooled_shape, *pairs)
+def _windows(geometry: Geometry) -> tuple[Sequence[int], Sequence[int], Sequence[int]]:
+    rows, columns = geometry.rows, geometry.columns
+    return (rows.window, columns.window), (rows.stride, columns.stride), (rows.pad, columns.pad)
+
+
+def _sweep(geometry: Geometry, dilation: Sequence[int] = (1, 1), in_plane: bool = False) -> Sweep:
+    return Sweep.of(geometry.layout, geometry.shape, geometry.pooled_shape, *_windows(geometry), dilation, in_plane)
 
 
 def _forward(sweep: Sweep, x: np.ndarray, rule: int, index_dtype: str) -> tuple[np.ndarray, np.ndarray]:
@@ -72,14 +88,22 @@ def _forward(sweep: Sweep, x: np.ndarray, rule: int, index_dtype: str) -> tuple[
 
 
 def _scatter(sweep: Sweep, argmax: np.ndarray, grad: np.ndarray) -> tuple[np.ndarray, Improper]:
-    offsets = argmax.reshape(sweep.window_shape) - _first_codes(sweep)
-    pixel, channel = np.divmod(offsets, sweep.channels)
-    row, column = np.divmod(pixel, sweep.columns.size)
     _, i, j, own_channel = np.indices(sweep.window_shape, sparse=True)
-    (top, bottom), (left, right) = _bounds(sweep.rows, i), _bounds(sweep.columns, j)
-    is_proper = (channel == own_channel) & (top <= row) & (row < bottom) & (left <= column) & (column < right)
+    pixel, channel = np.divmod(argmax.reshape(sweep.window_shape) - _first_codes(sweep), sweep.index_step)
+    row, column = np.divmod(pixel, sweep.columns.size)
+    is_proper = _is_tap(sweep.rows, i, row) & _is_tap(sweep.columns, j, column)
+    if sweep.index_step > 1:
+        is_proper &= channel == own_channel
     improper = Improper(is_proper.size - int(np.count_nonzero(is_proper)), int(is_proper.argmin()))
-    return _sums(sweep, grad, offsets, is_proper), improper
+    return _sums(sweep, grad, pixel * sweep.channels + own_channel, is_proper), improper
+
+
+def _is_tap(track: Track, windows: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    start, stop = _bounds(track, windows)
+    is_tap = (start <= cells) & (cells < stop)
+    if track.dilation > 1:
+        is_tap &= (cells - windows * track.stride + track.padding) % track.dilation == track.first_tap
+    return is_tap
 
 
 def _plane_numbers(sweep: Sweep) -> np.ndarray:
