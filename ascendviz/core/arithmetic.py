@@ -1,10 +1,10 @@
-"""Integer arithmetic that stays exact at any size, on 32-bit Python too."""
+"""The arithmetic of tiling code. It stays exact at any size, on 32-bit Python too."""
 
+import struct
 from collections.abc import Callable, Sequence
+from math import copysign, inf
 
 BLOCK_BYTES = 32
-REGISTER_BYTES = 256
-SYSTEM_WORKSPACE_BYTES = 16 * 2**20
 INT32_MAX = 2**31 - 1
 INT64_MAX = 2**63 - 1
 
@@ -19,6 +19,23 @@ def round_up(number: int, multiple: int) -> int:
 
 def round_down(number: int, multiple: int) -> int:
     return number // multiple * multiple
+
+
+def power_of_two_in(number: int) -> int:
+    """Return the largest power of two that is at most `number`; 1 if there is none."""
+    return 1 << max(0, max(number, 0).bit_length() - 1)
+
+
+def float32(number: float) -> float:
+    """Round to the nearest float32, as a field of the tiling data is.
+
+    >>> float32(1e-6), float32(1e39)
+    (9.999999974752427e-07, inf)
+    """
+    try:
+        return struct.unpack("<f", struct.pack("<f", float(number)))[0]
+    except OverflowError:
+        return copysign(inf, number)
 
 
 def extent(span: range) -> int:

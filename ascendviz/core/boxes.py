@@ -1,9 +1,11 @@
 """Boxes: one ascending range for each axis of a tensor."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, product
 from math import prod
 
-from ascendviz.core.arithmetic import extent
+from ascendviz.core.arithmetic import extent, ravel
 
 Box = tuple[range, ...]
 
@@ -42,17 +44,64 @@ def flat_boxes(shape: Sequence[int], flat: range) -> list[Box]:
     first, head = divmod(flat.start, inner)
     last, tail = divmod(flat.stop, inner)
 
-    def within(row: int, run: range) -> list[Box]:
+    def in_row(row: int, run: range) -> list[Box]:
         return [(range(row, row + 1), *box) for box in flat_boxes(shape[1:], run)]
 
     if first == last:
-        return within(first, range(head, tail))
+        return in_row(first, range(head, tail))
     rows = range(first + bool(head), last)
     return [
-        *(within(first, range(head, inner)) if head else []),
+        *(in_row(first, range(head, inner)) if head else []),
         *([(rows, *whole(shape[1:]))] if rows else []),
-        *within(last, range(tail)),
+        *in_row(last, range(tail)),
     ]
+
+
+def reshaped(box: Box, shape: tuple[int, ...], new_shape: tuple[int, ...]) -> list[Box]:
+    """Return the boxes that hold the same elements once the tensor has another shape.
+
+    >>> reshaped((range(1, 3), range(0, 2), range(1, 2)), (4, 2, 3), (4, 6))
+    [(range(1, 3), range(1, 2)), (range(1, 3), range(4, 5))]
+    """
+    if not all(box):
+        return []
+    if shape == new_shape:
+        return [box]
+    groups = [
+        [part for run in _flat_runs(box[old], shape[old]) for part in flat_boxes(new_shape[new], run)]
+        for old, new in _matching_axes(shape, new_shape)
+    ]
+    return [tuple(chain(*parts)) for parts in product(*groups)]
+
+
+def _flat_runs(box: Box, shape: Sequence[int]) -> list[range]:
+    cut = max((axis for axis, size in enumerate(shape) if extent(box[axis]) < size), default=None)
+    if cut is None:
+        return [range(prod(shape))]
+    inner = prod(shape[cut + 1 :])
+    starts = (ravel((*outer, box[cut].start), shape[: cut + 1]) * inner for outer in product(*box[:cut]))
+    return [range(start, start + extent(box[cut]) * inner) for start in starts]
+
+
+@lru_cache(maxsize=256)
+def _matching_axes(one: tuple[int, ...], other: tuple[int, ...]) -> list[tuple[slice, slice]]:
+    """Cut two shapes of one size into the most groups of axes that have equal products."""
+    groups, left, right = [], 0, 0
+    while left < len(one) or right < len(other):
+        here, there = slice(left, left + 1), slice(right, right + 1)
+        while (size := prod(one[here])) != (wanted := prod(other[there])):
+            if size < wanted:
+                here = slice(left, here.stop + 1)
+            else:
+                there = slice(right, there.stop + 1)
+        groups.append((here, there))
+        left, right = here.stop, there.stop
+    return groups
+
+
+def within(box: Box, frame: Box) -> Box:
+    """Return a box as counted from the corner of another."""
+    return tuple(range(a.start - b.start, a.stop - b.start) for a, b in zip(box, frame, strict=True))
 
 
 def clip(box: Box, window: Box) -> Box | None:

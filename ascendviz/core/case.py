@@ -8,7 +8,7 @@ from typing import Any, NoReturn, Self
 from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import CaseError, must_be, one_of
 from ascendviz.core.harness import Harness
-from ascendviz.core.parsing import MAX_LIST_LENGTH, integers, mapping, string
+from ascendviz.core.parsing import MAX_LIST_LENGTH, integers, mapping, plain, string
 from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
 
@@ -34,7 +34,11 @@ class Frozen(dict[str, Any]):
 
 
 def as_json(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+    return {name: _listed(value) for name, value in values.items()}
+
+
+def _listed(value: Any) -> Any:
+    return list(map(_listed, value)) if isinstance(value, tuple) else value
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Tensor:
 
     @property
     def is_known(self) -> bool:
-        return all(size >= 0 for size in self.shape)
+        return min(self.shape, default=0) >= 0
 
     @classmethod
     def from_dict(cls, name: str, document: Any) -> Self:
@@ -142,21 +146,17 @@ class Case:
         return document
 
 
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
 def _values(name: str, values: Any) -> tuple[Any, ...]:
-    values = _plain(values)
+    values = plain(values)
     if isinstance(values, list | tuple):
-        numbers = tuple(map(_plain, values))
+        numbers = tuple(map(plain, values))
         if all(isinstance(number, int | float) for number in numbers):
             return numbers
     raise must_be(name, values, Text("a flat list of numbers", "一维数字列表"), subject=f"{name}.value")
 
 
 def _attribute(name: str, value: Any) -> Any:
-    value = _plain(value)
+    value = plain(value)
     if isinstance(value, list | tuple) and len(value) <= MAX_LIST_LENGTH:
         return _values(name, value)
     if isinstance(value, int | float | str):

@@ -37,11 +37,13 @@ def quoted(value: Any) -> str:
     return _shortened.repr(value)
 
 
-def unknown_name(field: str, kind: Text, name: Any, known: Iterable[str]) -> CaseError:
-    """Report a name that is not among `known`, and suggest the nearest."""
+def unknown_name(field: str, kind: Text, name: Any, known: Iterable[str], hint: Text | None = None) -> CaseError:
+    """Report a name that is not among `known`. Without a `hint`, suggest the nearest."""
     names = {option.lower(): option for option in known}
     message = Text(f"Unknown {kind.en} {quoted(name)}.", f"未知的{kind.zh} {quoted(name)}。")
-    for match in get_close_matches(str(name)[:100].lower(), names, n=1, cutoff=0.6):
+    if hint:
+        message += Text(" ", "") + hint
+    for match in () if hint else get_close_matches(str(name)[:100].lower(), names, n=1, cutoff=0.6):
         message += Text(f" Did you mean {names[match]!r}?", f"是否想用 {names[match]!r}？")
     if listing := ", ".join(names.values()):
         message += Text(f" Known: {listing}.", f"可用：{listing}。")

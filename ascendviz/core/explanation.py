@@ -4,8 +4,9 @@ from html import escape
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ascendviz.core.record import Decision
+from ascendviz.core.case import as_json
 from ascendviz.core.text import Text, counted, joined
+from ascendviz.core.trace import Decision
 
 if TYPE_CHECKING:
     from ascendviz.core.plan import Plan
@@ -55,7 +56,7 @@ class _Section(NamedTuple):
 
 
 def explain(plan: "Plan") -> Explanation:
-    title = f"{plan.case.op}: {plan.template}, tiling key {plan.tiling_key}, blockDim {plan.block_dim}"
+    title = plan.labelled(f"{plan.case.op}: {plan.template}, tiling key {plan.tiling_key}, blockDim {plan.block_dim}")
     sections = [section for section in _sections(plan) if section.rows]
     explanation = Explanation("\n\n".join([title, *map(_as_text, sections)]))
     tables = "".join(map(_as_html, sections))
@@ -68,7 +69,7 @@ def tile_summary(plan: "Plan") -> Text:
     counts = [count for count in plan.tile_counts if count]
     if not counts:
         return Text("No tiles: there is nothing to do.", "没有分块：无事可做。")
-    total, cores = sum(counts), plan.case.platform.cores
+    total, cores = sum(counts), plan.cores
     each = f"{max(counts):,}" if min(counts) == max(counts) else f"{min(counts):,}–{max(counts):,}"
     where = f"{len(counts)} of {cores} cores" if len(counts) < cores else counted(cores, "core")
     working = "全部" if len(counts) == cores else f"中 {len(counts)} 个在"
@@ -81,7 +82,7 @@ def tile_summary(plan: "Plan") -> Text:
 def _sections(plan: "Plan") -> list[_Section]:
     stages = groupby(plan.decisions, key=lambda decision: decision.stage)
     buffers = [_Row(b.title, f"{b.copies} × {b.bytes:,} B", b.holds) for b in plan.buffers]
-    fields = [_Row(name, str(list(v) if isinstance(v, tuple) else v)) for name, v in plan.tiling_data.items()]
+    fields = [_Row(name, str(value)) for name, value in as_json(plan.tiling_data).items()]
     return [
         _Section(Text("In short", "概要"), _summary(plan)),
         _Section(Text("Findings", "值得注意"), [_Row(f.label, outcome=f.message) for f in plan.findings]),
@@ -107,6 +108,7 @@ def _summary(plan: "Plan") -> list[_Row]:
         _Row(Text("Template", "模板"), outcome=f"{plan.template}" + Text(": ", "：") + plan.kernel.idea),
         _Row(Text("Tiles", "分块"), outcome=tile_summary(plan)),
         _Row("Workspace", outcome=f"{plan.workspace_bytes:,} B"),
+        *([_Row(Text("Modelled on", "依据"), outcome=plan.source)] if plan.source else []),
     ]
 
 

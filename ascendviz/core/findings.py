@@ -2,24 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 
+from ascendviz.core.chips import AMBIGUITY, AMBIGUOUS_CHIP
 from ascendviz.core.platform import Platform
 from ascendviz.core.record import Finding
 from ascendviz.core.text import Text
 
 # Below this share of the busiest core's load, a difference is not worth a line.
 _NOTABLE_PERCENT = 5
+_STAND_IN = Text("What {chip} would do", "{chip} 会怎么做")
+_OTHER_FAMILY = Text(
+    "This is what {chip} would do with the {cores:#core} and {ub_bytes} bytes of UB of {actual}. {actual} runs other "
+    "tiling code, which ascendviz does not have for this operator.",
+    "这是 {chip} 在 {actual} 的 {cores} 个核、{ub_bytes} 字节 UB 下会得到的结果。{actual} 使用另一套切分代码，"
+    "ascendviz 没有该算子的这套切分。",
+)
 
 
-def other_chip(platform: Platform) -> Finding:
-    return Finding(
-        "chip",
-        Text(
-            f"These tilings are the Ascend 950's. {platform.chip} runs other tiling code, so this is what a 950 "
-            f"would do with its {platform.cores} cores and {platform.ub_bytes:,} bytes of UB.",
-            f"这些切分是 Ascend 950 的。{platform.chip} 使用另一套切分代码，"
-            f"此处是 950 在 {platform.cores} 核、UB {platform.ub_bytes:,} 字节下的结果。",
-        ),
-    )
+def _one_of(family: str) -> Text:
+    return Text(f"{'an' if family.startswith('A') else 'a'} {family}", family)
+
+
+def stand_in_label(family: str) -> Text:
+    """Say in a few words that a result comes from another family's tiling.
+
+    >>> stand_in_label("950").en
+    'What a 950 would do'
+    """
+    return _STAND_IN.format(chip=_one_of(family))
+
+
+def stand_in_finding(family: str, platform: Platform) -> Finding:
+    facts = {"chip": _one_of(family), "actual": platform.chip or "950", "ub_bytes": platform.ub_bytes}
+    message = _OTHER_FAMILY.format(cores=platform.cores, **facts)
+    return Finding("chip", message + Text(" ", "") + AMBIGUITY if platform.chip == AMBIGUOUS_CHIP else message)
 
 
 def balance_findings(loads: Sequence[int], block_dim: int) -> Iterator[Finding]:

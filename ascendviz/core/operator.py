@@ -1,18 +1,23 @@
 """An operator's definition: the one source of its checks, page, op_list row, controls and options."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from ascendviz.core import parsing
 from ascendviz.core.case import Case, Tensor
-from ascendviz.core.dtypes import dtype_name
-from ascendviz.core.errors import CaseError, one_of
-from ascendviz.core.plan import Gist, Plan
+from ascendviz.core.deferred import Deferred, made
+from ascendviz.core.platform import Platform
+from ascendviz.core.ports import Attribute, Port, check_outputs, check_ports
 from ascendviz.core.record import Quirk, Template
-from ascendviz.core.text import Text
+from ascendviz.core.reference import Reference
+from ascendviz.core.settings import DefaultForm, Preset, Setting, ShortForm
+from ascendviz.core.text import Text, accept_strings
+from ascendviz.core.tiling import Tiling
 
-Settings = Mapping[str, Any]
+if TYPE_CHECKING:
+    from ascendviz.scenes.kinds import Views
 
 PRODUCTS = (
     Text("Ascend 950PR / 950DT", "Ascend 950PR / 950DT"),
@@ -22,66 +27,7 @@ PRODUCTS = (
     Text("Atlas inference series", "Atlas 推理系列产品"),
     Text("Atlas training series", "Atlas 训练系列产品"),
 )
-
-
-@dataclass(frozen=True)
-class Port:
-    """An input or an output."""
-
-    name: str
-    description: Text
-    dtypes: tuple[str, ...]
-    formats: tuple[str, ...] = ("ND",)
-
-
-@dataclass(frozen=True)
-class Attribute:
-    name: str
-    description: Text
-    kind: Literal["int", "ints", "bool", "string"]
-    default: Any = None  # None: required
-
-    def read(self, value: Any) -> Any:
-        return _READERS[self.kind](self.name, value)
-
-
-@dataclass(frozen=True)
-class Setting:
-    """A keyword of the short form, and so a control of the explorer and an option of the command line."""
-
-    name: str
-    label: Text
-    kind: Literal["shape", "ints", "int", "bits", "bool", "choice", "dtype", "string"]
-    default: Any = None  # None: required, or derived by the operator
-    choices: tuple[str, ...] = ()
-    fields: tuple[str, ...] = ()  # other `CaseError.field`s that are this setting's fault
-    replaces: tuple[str, ...] = ()  # settings that say the same in another way; give one or the other
-    bits_of: str | None = None  # for "bits": the list setting that has one entry per bit
-
-    def read(self, value: Any) -> Any:
-        """Turn what was passed or typed into this setting's type."""
-        if self.kind == "dtype":
-            return dtype_name(value)
-        if self.kind == "choice":
-            text = value.strip() if isinstance(value, str) else one_of(self.name, value, self.choices)
-            return next((choice for choice in self.choices if choice.lower() == text.lower()), text)
-        if self.kind == "shape" and getattr(value, "ndim", 1) > 1:
-            message = Text(
-                f"{self.name} takes a shape, such as {self.name}=array.shape; arrays go in `inputs`, or to av.ops.",
-                f"{self.name} 应为形状，例如 {self.name}=array.shape；数组请通过 `inputs` 或 av.ops 传入。",
-            )
-            raise CaseError(self.name, message)
-        return _READERS[self.kind](self.name, value)
-
-
-@dataclass(frozen=True)
-class Preset:
-    """A case worth looking at, in the short form (`cores` and `ub_bytes` included)."""
-
-    name: str  # stable and snake_case
-    title: Text  # what one sees, in a few words
-    settings: Settings
-    view: str = "tiles"
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 @dataclass(frozen=True)
@@ -97,39 +43,66 @@ class Listing:
     products: tuple[Text, ...]  # of PRODUCTS
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Operator:
-    """The callables get cases whose names are checked and whose attributes are typed and complete."""
+    """Every function here gets a case whose names are checked and whose attributes are typed and complete."""
 
     name: str
-    folder: str  # snake_case; holds reference.py and scene.py, which are imported on first use
     summary: Text
-    listing: Listing
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
-    attributes: tuple[Attribute, ...]
-    settings: tuple[Setting, ...]
-    # Typed settings, defaults filled in (None where there is none), to (inputs, attrs); and back, giving every setting.
-    build: Callable[[Settings], tuple[Mapping[str, Tensor], Mapping[str, Any]]]
-    shorten: Callable[[Case], dict[str, Any]]
     infer: Callable[[Case], dict[str, Tensor]]  # allows unknown dimensions
-    tile: Callable[[Case], Plan] | None  # validates, then plans
-    gist: Callable[[Case], Gist] | None = None  # a quicker way than `tile` to that much, for sweeps
+    reference: Deferred[Reference]  # deferred, so that planning never imports NumPy
     presets: tuple[Preset, ...]  # the explorer opens on the first
-    templates: tuple[Template, ...] = ()
-    quirks: tuple[Quirk, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
+    tilings: tuple[Tiling, ...] = ()  # the first stands in for a family that has none
+    # Its own rules, which its tilings must call too, as they need what the rules find. By default, `check_ports`.
+    validate: Callable[[Case], object] | None = None
+    views: "Deferred[Views]" = dict  # its own; "data" defaults to an animation of the index maps
+    short_form: ShortForm | None = None  # by default, from the inputs and attributes
+    folder: str = ""  # by default, the name in snake_case
+    formula: str = ""
+    listing: Listing = Listing("custom", True, True, False, False, "AI Core", ())
+    hints: Mapping[str, Text] = field(default_factory=dict)  # for keywords of other frameworks that it does not take
     apis: tuple[str, ...] = ("graph",)
     aclnn_name: str | None = None  # the function that a test table names, if `apis` has "aclnn"
     only_copies: bool = False  # so its results are compared bit for bit
     is_teaching: bool = False  # not a CANN tiling
     checks_outputs: bool = False  # it has its own rule for a case's `outputs`; else they must equal the inferred
 
+    def __post_init__(self) -> None:
+        accept_strings(self, "summary")
+        object.__setattr__(self, "folder", self.folder or _WORD_START.sub("_", self.name).lower())
 
-_READERS: dict[str, Callable[[str, Any], Any]] = {
-    "int": parsing.integer,
-    "bits": parsing.integer,
-    "ints": parsing.integers,
-    "shape": parsing.integers,
-    "bool": parsing.boolean,
-    "string": parsing.string,
-}
+    @cached_property
+    def form(self) -> ShortForm:
+        return self.short_form or DefaultForm(self.inputs, self.attributes).short_form
+
+    @property
+    def settings(self) -> tuple[Setting, ...]:
+        return self.form.settings
+
+    @cached_property
+    def values(self) -> Reference:
+        return made(self.reference)
+
+    @property
+    def templates(self) -> tuple[Template, ...]:
+        return tuple(dict.fromkeys(template for tiling in self.tilings for template in tiling.templates))
+
+    @property
+    def quirks(self) -> tuple[Quirk, ...]:
+        return tuple(dict.fromkeys(quirk for tiling in self.tilings for quirk in tiling.quirks))
+
+    def tiling_for(self, platform: Platform) -> Tiling:
+        return next((tiling for tiling in self.tilings if tiling.runs_on(platform.family.name)), self.tilings[0])
+
+    def check(self, case: Case) -> None:
+        """Raise `CaseError` unless the case's values can be computed."""
+        if self.validate:
+            self.validate(case)
+        else:
+            check_ports(case, self.inputs, self.attributes)
+        outputs = self.infer(case)
+        if not self.checks_outputs:
+            check_outputs(case, outputs)

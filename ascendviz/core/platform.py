@@ -1,54 +1,36 @@
-"""Chips, as far as tiling sees them: a count of vector cores and the size of each one's UB."""
+"""What a case runs on: a chip, perhaps with another number of cores or another size of UB."""
 
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ascendviz.core.errors import must_be, unknown_name
+from ascendviz.core.chips import CHIPS, DEFAULT_CHIP, Chip, Family, chip_name
+from ascendviz.core.errors import must_be
 from ascendviz.core.parsing import integer, mapping
-from ascendviz.core.text import Text
+from ascendviz.core.text import Text, counted
 
-DEFAULT_CHIP = "Ascend950PR_9589"
 MAX_CORES = 65_536
 MAX_UB_BYTES = 2**40
 
-# Name prefix, UB bytes, and the variants by their number of cores that run vector kernels.
-_FAMILIES: tuple[tuple[str, int, dict[int, str]], ...] = (
-    ("950PR_", 253_952, {8: "950z", 56: "9579 957b 957bx 957c 957d", 64: "9589 958b", 72: "9599"}),
-    (
-        "950DT_",
-        253_952,
-        {
-            16: "950x 950y",
-            56: "9571 9572 9573 9574 9575 9576 9577 9578",
-            64: "9581 9581x 9582 9582x 9583 9584 9585 9586 9587 9588",
-            72: "9591 9592 95A1 95A2 9595 9596",
-        },
-    ),
-    ("910_", 196_608, {40: "9362 9363 9372", 48: "9381 9382 9391 9392"}),
-    ("910B", 196_608, {40: "3 4 4-1", 48: "1 2 2C"}),
-    ("310P", 262_144, {7: "3 5 7", 8: "1"}),
-    ("910", 262_144, {30: "B ProB", 32: "A PremiumA ProA"}),
-)
-CHIPS = {
-    f"Ascend{prefix}{variant}": (cores, ub_bytes)
-    for prefix, ub_bytes, variants in _FAMILIES
-    for cores, names in variants.items()
-    for variant in names.split()
-}
-_BY_LOWER_NAME = {name.lower(): name for name in CHIPS}
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Platform:
-    """A core count and a UB size. `chip` is the name they came from, if any."""
+    """A number of vector cores and a UB size, which default to those of `chip`. Without a chip, it is a 950.
 
-    cores: int = CHIPS[DEFAULT_CHIP][0]
-    ub_bytes: int = CHIPS[DEFAULT_CHIP][1]
-    chip: str | None = None
+    >>> Platform(chip="910B3")
+    Platform(cores=40, ub_bytes=196608, chip='Ascend910B3')
+    """
 
-    def __post_init__(self) -> None:
-        for name, most in (("cores", MAX_CORES), ("ub_bytes", MAX_UB_BYTES)):
-            number = integer(name, getattr(self, name))
+    cores: int
+    ub_bytes: int
+    chip: str | None
+
+    def __init__(self, cores: int | None = None, ub_bytes: int | None = None, chip: str | None = None) -> None:
+        object.__setattr__(self, "chip", None if chip is None else chip_name(chip))
+        for name, given, own, most in (
+            ("cores", cores, self._model.cores, MAX_CORES),
+            ("ub_bytes", ub_bytes, self.family.memories["UB"], MAX_UB_BYTES),
+        ):
+            number = own if given is None else integer(name, given)
             if not 1 <= number <= most:
                 raise must_be(name, number, Text(f"from 1 to {most:,}", f" 1 到 {most:,} 之间的数"))
             object.__setattr__(self, name, number)
@@ -62,33 +44,49 @@ class Platform:
         """
         if isinstance(description, cls):
             return description
-        if description is None or isinstance(description, str):
-            description = {"chip": DEFAULT_CHIP if description is None else description}
-        given = mapping("platform", description, ("chip", "cores", "ub_bytes"))
-        chip = None if given.get("chip") is None else _chip_name(given["chip"])
-        cores, ub_bytes = CHIPS[chip or DEFAULT_CHIP]
-        return cls(given.get("cores", cores), given.get("ub_bytes", ub_bytes), chip)
+        if description is None or isinstance(description, str | int):
+            return cls(chip=DEFAULT_CHIP if description is None else str(description))
+        return cls(**mapping("platform", description, ("chip", "cores", "ub_bytes")))
 
     def to_json(self) -> str | dict[str, Any]:
         numbers = {"cores": self.cores, "ub_bytes": self.ub_bytes}
         if self.chip is None:
             return numbers
-        return self.chip if CHIPS.get(self.chip) == (self.cores, self.ub_bytes) else {"chip": self.chip, **numbers}
+        return {"chip": self.chip, **numbers} if self.is_altered else self.chip
+
+    @property
+    def _model(self) -> Chip:
+        return CHIPS[self.chip or DEFAULT_CHIP]
+
+    @property
+    def family(self) -> Family:
+        return self._model.family
+
+    @property
+    def is_altered(self) -> bool:
+        """Its numbers are not those of its chip or, without one, of the default chip."""
+        return (self.cores, self.ub_bytes) != (self._model.cores, self.family.memories["UB"])
 
     @property
     def is_950(self) -> bool:
-        """Bare numbers count as a 950 of that size."""
-        return self.chip is None or self.chip.startswith("Ascend950")
+        return self.family.name == "950"
+
+    @property
+    def cube_cores(self) -> int:
+        """The chip's own, scaled with `cores` where that is overridden."""
+        return max(1, self._model.cube_cores * self.cores // self._model.cores)
+
+    @property
+    def memories(self) -> dict[str, int]:
+        """The bytes of each memory on one core: UB and, where they are known, L1, L0A, L0B, L0C and BT."""
+        return {**self.family.memories, "UB": self.ub_bytes}
+
+    @property
+    def reported_ub_bytes(self) -> int:
+        """The size of UB as tiling code is told it."""
+        return self.ub_bytes - self.family.ub_kept
 
     def describe(self) -> Text:
-        cores = f"{self.cores} core{'s' * (self.cores > 1)}"
-        numbers = Text(f"{cores}, UB {self.ub_bytes:,} B", f"{self.cores} 核，UB {self.ub_bytes:,} B")
-        return numbers if self.chip is None else f"{self.chip} · " + numbers
-
-
-def _chip_name(name: Any) -> str:
-    key = "ascend" + str(name).lower().replace(" ", "").removeprefix("ascend")
-    if key in _BY_LOWER_NAME:
-        return _BY_LOWER_NAME[key]
-    variants = [chip for lower, chip in _BY_LOWER_NAME.items() if lower.startswith(key)]
-    raise unknown_name("platform", Text("chip", "芯片"), name, variants or CHIPS)
+        name = f"{self.chip} · " if self.chip else ""
+        ub = f"UB {self.ub_bytes:,} B"
+        return Text(f"{name}{counted(self.cores, 'core')}, {ub}", f"{name}{self.cores} 核，{ub}")

@@ -1,9 +1,11 @@
-"""What a plan writes down about itself: its template, decisions, buffers and findings."""
+"""What a plan writes down about itself: its template, key, buffers and findings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
-from ascendviz.core.text import Text
+from ascendviz.core.text import Text, accept_strings
+from ascendviz.core.tiles import Tile
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,30 @@ class Phase:
 
 
 @dataclass(frozen=True)
+class Stage:
+    """One lane of a pipeline: a queue of the core, through which each tile passes."""
+
+    name: Text
+    kind: Literal["load", "compute", "store"]  # which of the model's costs applies
+    size: Callable[[Tile], int] | None = None  # a tile's bytes here, where they are not those that it loads or stores
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """The stages that a kernel's tiles go through, in order, with a buffer between each and the next."""
+
+    stages: tuple[Stage, ...]
+    is_in_place: bool = False  # a tile stays in one buffer from its load to its store
+
+
+LOAD = Stage(Text("load · MTE2", "搬入 · MTE2"), "load")
+COMPUTE = Stage(Text("compute · Vector", "计算 · Vector"), "compute")
+STORE = Stage(Text("store · MTE3", "搬出 · MTE3"), "store")
+VECTOR_PIPELINE = Pipeline((LOAD, COMPUTE, STORE))
+COPY_PIPELINE = Pipeline((LOAD, STORE), is_in_place=True)
+
+
+@dataclass(frozen=True)
 class Template:
     """One of an operator's kernels."""
 
@@ -24,21 +50,11 @@ class Template:
     keys: tuple[int, ...]  # every tiling key that it can get
     when: Text  # the rule that picks it, in general terms
     idea: Text
-    no_pipeline: Text | None = None  # why it has no load, compute and store lanes, if it has none
-    only_copies: bool = False  # tiles go into UB and out again untouched
+    pipeline: Pipeline | Text = VECTOR_PIPELINE  # or why it has none
+    unit: Literal["vector", "cube"] = "vector"  # the cores that blockDim counts
 
-
-@dataclass(frozen=True)
-class Decision:
-    """One step of the tiling: a question, the formula with this case's numbers in it, and what followed."""
-
-    stage: Literal["shape", "template", "tile", "cores"]
-    question: Text
-    working: Text | str  # "2·C = 2·64 = 128 > L = 64"; a line break between formulas
-    outcome: Text
-    answer: bool | None = None  # for a yes-or-no question
-    rules_out: tuple[str, ...] = ()  # together, a plan's decisions rule out every other template once
-    otherwise: tuple[str, ...] = ()  # the templates that the other answer leads to, where this one rules out none
+    def __post_init__(self) -> None:
+        accept_strings(self, "when", "idea")
 
 
 @dataclass(frozen=True)
@@ -52,7 +68,7 @@ class KeyField:
 
 @dataclass(frozen=True)
 class Buffer:
-    """An allocation in each core's UB."""
+    """An allocation in one of each core's memories."""
 
     name: str
     bytes: int  # of one copy
@@ -61,6 +77,10 @@ class Buffer:
     data_bytes: int | None = None  # that the largest tile fills with data, the rest being padding; None: scratch
     stage: Text | None = None  # buffers of different stages take turns in the same memory
     name_zh: str = ""  # for Chinese pictures; a buffer named after its tensor needs none
+    memory: str = "UB"  # one of `Platform.memories`
+
+    def __post_init__(self) -> None:
+        accept_strings(self, "holds")
 
     @property
     def title(self) -> Text:
@@ -80,15 +100,15 @@ class Quirk:
 class Finding:
     """Something worth knowing about this very case."""
 
-    kind: Literal["chip", "idle_cores", "imbalance", "halo", "padding", "quirk"]
+    kind: Literal["chip", "idle_cores", "imbalance", "halo", "padding", "traffic", "note", "quirk"]
     message: Text
     evidence: Literal["exact", "measured", "read"] = "exact"
     quirk: str | None = None
 
     @classmethod
-    def of(cls, quirk: Quirk, message: Text) -> "Finding":
-        """Report that this case hits `quirk`; `message` has its numbers."""
-        return cls("quirk", message, quirk.evidence, quirk.name)
+    def of(cls, quirk: Quirk, message: Text, /, **facts: Any) -> "Finding":
+        """Report that this case hits `quirk`. The `facts`, if any, are filled into the message."""
+        return cls("quirk", message.format(**facts) if facts else message, quirk.evidence, quirk.name)
 
     @property
     def label(self) -> Text:
@@ -107,6 +127,8 @@ _LABELS = {
     "imbalance": Text("imbalance", "负载不均"),
     "halo": Text("halo re-reads", "重叠区重复读取"),
     "padding": Text("padding waste", "填充浪费"),
+    "traffic": Text("data moved", "数据搬运"),
+    "note": Text("note", "说明"),
     "measured": Text("upstream quirk, measured", "上游特殊行为，实测"),
     "read": Text("upstream quirk, read in the source", "上游特殊行为，仅读源码"),
 }

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from string import Formatter
+from typing import Any
 
 LANGUAGES = ("en", "zh")
 
@@ -35,10 +37,36 @@ class Text:
     def __radd__(self, other: str) -> "Text":
         return Text(other + self.en, other + self.zh)
 
+    def format(self, **facts: Any) -> "Text":
+        """Fill in a sentence. Whole numbers get commas, a `Text` gives its own language, and "#tile" counts tiles.
+
+        >>> Text("{n:#tile} of {size} B", "{n} 个 {size} B 的分块").format(n=1, size=4096).en
+        '1 tile of 4,096 B'
+        """
+        return Text(_Filler("en").vformat(self.en, (), facts), _Filler("zh").vformat(self.zh, (), facts))
+
+
+class _Filler(Formatter):
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Text):
+            return getattr(value, self.lang)
+        if format_spec.startswith("#"):
+            return counted(value, format_spec[1:])
+        return format(value, format_spec or ("," if type(value) is int else ""))
+
 
 def as_text(words: Text | str) -> Text:
     """Treat a plain string, such as a formula, as the same in both languages."""
     return words if isinstance(words, Text) else Text(words, words)
+
+
+def accept_strings(record: object, *fields: str) -> None:
+    """Let these fields of a frozen dataclass be given in one language, as users' own operators do."""
+    for name in fields:
+        object.__setattr__(record, name, as_text(getattr(record, name)))
 
 
 def joined(separator: Text | str, parts: Iterable[Text | str]) -> Text:

@@ -1,0 +1,11 @@
+"""Values that are costly to make, and so may be given as a function that makes them."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+Deferred = T | Callable[[], T]
+
+
+def made(value: Deferred[T]) -> T:
+    return value() if callable(value) else value
