@@ -10,6 +10,7 @@ from ascendviz.core.platform import Platform
 from ascendviz.core.text import set_language
 from ascendviz.core.tiles import Tile
 from ascendviz.operators.planning import infer, plan
+from ascendviz.operators.registry import register
 from ascendviz.operators.short_form import as_case as case
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ __all__ = [
     "load_cases",
     "ops",
     "plan",
+    "register",
     "run",
     "sample_inputs",
     "set_language",

@@ -18,7 +18,7 @@ from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import one_of
 from ascendviz.core.parsing import boolean, integers, string
 from ascendviz.operators.bn_training_reduce import reference as _reduction
-from ascendviz.operators.kernels.arrays import as_array, described
+from ascendviz.operators.arrays import as_array, described
 from ascendviz.operators.max_pool_grad import reference as _grad
 from ascendviz.operators.max_pool_grad_with_argmax import reference as _grad_with_argmax
 from ascendviz.operators.max_pool_with_argmax import reference as _forward

@@ -1,21 +1,24 @@
 """Which tiles hold an output's wrong elements, and where in those tiles they lie."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from itertools import islice
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from ascendviz.analysis.runs import place_in_run
-from ascendviz.analysis.simulate import tile_kernel
-from ascendviz.core.arithmetic import BLOCK_BYTES, extent, unravel
-from ascendviz.core.boxes import Box, clip, corner, volume
+from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, extent, ravel, unravel
+from ascendviz.core.boxes import Box, clip, corner, volume, within
 from ascendviz.core.plan import Plan
-from ascendviz.core.tiles import Interleaved, Tile
-from ascendviz.operators.kernels.tile_reads import Slab, part
+from ascendviz.core.tiles import Tile
+from ascendviz.operators.arrays import part
 
 MAX_TILES = 100_000  # past this many, a fault is not one of particular tiles, and mapping it only takes time
+MAX_SLABS = 4096
 MOST_EDGE_SHARE = 0.8  # of a tile; a border that takes more is no border
 EDGES = ("start", "end", "either")
 
@@ -46,23 +49,22 @@ class TileBlame(Blame):
 
     @cached_property
     def has_windows(self) -> bool:
-        return hasattr(tile_kernel(self.plan), "without_halo")
+        return self.plan.operator.values.window_faults is not None
 
     @cached_property
     def cut_axes(self) -> list[int]:
         """The axes along which a tile has edges and an inside; none if tiles are runs of flat elements."""
         schedule = self.plan.schedule
-        if not self.has_windows or isinstance(schedule, Interleaved):
+        if not self.has_windows or schedule.round_length:
             return []
         box, shape = schedule.tile(0, 0).boxes(self.output)[0], schedule.owned.shape
         return [axis for axis in schedule.owned.plane if 1 < extent(box[axis]) < shape[axis]]
 
     def add(self, block: Box, is_wrong: np.ndarray) -> None:
         """Take a block's mismatches, tile by tile. This clears the flat mask `is_wrong`."""
-        schedule, shape = self.plan.schedule, tuple(map(extent, block))
-        origin, position = corner(block), 0
-        while is_wrong[position := position + int(is_wrong[position:].argmax())]:
-            place = schedule.locate(tuple(a + b for a, b in zip(origin, unravel(position, shape), strict=True)))
+        schedule, marks = self.plan.schedule, is_wrong.reshape(tuple(map(extent, block)))
+        for element in _wrong_elements(block, is_wrong):
+            place = schedule.locate(element)
             if len(self.counts) >= MAX_TILES and place not in self.counts:
                 self.is_complete = False
                 return
@@ -70,10 +72,8 @@ class TileBlame(Blame):
             self.only_tails &= tile.is_tail
             for box in tile.boxes(self.output):
                 if (shared := clip(box, block)) is not None:
-                    local = tuple(range(s.start - o, s.stop - o) for s, o in zip(shared, origin, strict=True))
-                    marks = part(is_wrong.reshape(shape), local)
-                    self._add_part(tile, box, shared, marks)
-                    marks[...] = False
+                    self._add_part(tile, box, shared, own := part(marks, within(shared, block)))
+                    own[...] = False
 
     def _add_part(self, tile: Tile, box: Box, shared: Box, marks: np.ndarray) -> None:
         if not (count := int(np.count_nonzero(marks))):
@@ -110,31 +110,65 @@ class TileBlame(Blame):
         return 1 - prod(max(0, 1 - depth / size) for size in sizes)
 
 
+class Slab(NamedTuple):
+    """A part of an output that some tiles make together."""
+
+    number: int
+    boxes: tuple[Box, ...]
+    cores: tuple[int, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(map(volume, self.boxes))
+
+
 @dataclass
 class SlabBlame(Blame):
-    """For a reduction. A wrong sum cannot tell which of its chunks is at fault, so all of them are blamed."""
+    """For an output that the tiles do not divide, such as a sum. A wrong value blames all the tiles behind it."""
 
-    slabs: dict[Slab, int] = field(default_factory=dict)  # wrong channels, for each core of a slab
+    slabs: Counter[Slab] = field(default_factory=Counter)  # wrong elements in each
 
     def add(self, block: Box, is_wrong: np.ndarray) -> None:
-        channels = np.flatnonzero(is_wrong) + block[0].start
-        slabs = list(tile_kernel(self.plan).slabs(self.plan))
-        for slab in slabs:
-            first, stop = np.searchsorted(channels, (slab.channels.start, slab.channels.stop))
-            if first == stop:
-                continue
-            self.slabs[slab] = self.slabs.get(slab, 0) + int(stop - first)
-            self.only_tails &= extent(slab.channels) < extent(slabs[0].channels)
-            self.longest_run = extent(slabs[0].channels)
-            self.from_run_end = max(self.from_run_end, slab.channels.stop - int(channels[first]))
-            kept = slab.tiles[: max(0, MAX_TILES - len(self.counts))]
-            self.is_complete &= kept == slab.tiles
-            self.counts.update({(slab.core, index): int(stop - first) for index in kept})
+        """Take a block's mismatches, slab by slab. This clears the flat mask `is_wrong`."""
+        schedule, marks = self.plan.schedule, is_wrong.reshape(tuple(map(extent, block)))
+        view, shape = schedule.views[self.output], self.plan.outputs[self.output].shape
+        self.longest_run = volume(view.box(schedule.deal.block(0, 0)))
+        for element in _wrong_elements(block, is_wrong):
+            if len(self.slabs) >= MAX_SLABS:
+                self.is_complete = False
+                return
+            first = schedule.deal.block(*next(schedule.places_in(schedule.regions(self.output, element))))
+            boxes, region = schedule.boxes(self.output, first), view.region(view.box(first))
+            wrong = 0
+            for box in boxes:
+                if (shared := clip(box, block)) is not None:
+                    wrong += int(np.count_nonzero(own := part(marks, within(shared, block))))
+                    own[...] = False
+            start = ravel(corner(boxes[0]), shape)
+            slab = Slab(self._number(region), tuple(boxes), tuple(schedule.cores_in([region], self.plan.block_dim)[0]))
+            self.slabs[slab] += wrong
+            self.only_tails &= slab.size < self.longest_run
+            self.from_run_end = max(self.from_run_end, start + slab.size - ravel(element, shape))
+            places = schedule.places_in([region])
+            self.counts.update(dict.fromkeys(islice(places, max(0, MAX_TILES - len(self.counts))), wrong))
+            self.is_complete &= next(places, None) is None
+
+    def _number(self, region: Box) -> int:
+        grid = self.plan.schedule.grid
+        kept = [axis for axis in self.plan.schedule.views[self.output].axes if axis is not None]
+        return ravel([ceil_div(region[a].start, grid.lengths[a]) for a in kept], [grid.counts[a] for a in kept])
 
     @property
     def cores(self) -> list[int]:
-        return sorted({slab.core for slab in self.slabs})
+        return sorted({core for slab in self.slabs for core in slab.cores})
 
     def narrow_to_tails(self) -> None:
         self.only_tails = True
         self.counts = Counter({key: n for key, n in self.counts.items() if self.plan.schedule.tile(*key).is_tail})
+
+
+def _wrong_elements(block: Box, is_wrong: np.ndarray) -> Iterator[tuple[int, ...]]:
+    """Yield the first element that is still marked, until the caller has cleared them all."""
+    shape, position = tuple(map(extent, block)), 0
+    while is_wrong[position := position + int(is_wrong[position:].argmax())]:
+        yield tuple(start + offset for start, offset in zip(corner(block), unravel(position, shape), strict=True))

@@ -13,6 +13,7 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.scenes import tiles
 from ascendviz.scenes.facets import Facets
+from ascendviz.scenes.kinds import with_notice
 from ascendviz.scenes.lettering import shape_text, text_width
 from ascendviz.scenes.model import Area, Label, Mark, Options, Scene, Step
 from ascendviz.scenes.outlines import outline, visible
@@ -40,12 +41,13 @@ def draw(plan: Plan, verdict: Verdict, options: Options) -> Scene:
         scene = tiles.draw(plan, options)
     working = verdict.amount + Text(". ", "。") + verdict.first if verdict.first else verdict.working
     summary = Step(str(verdict.diagnosis if verdict.wrong else verdict.headline + Text(".", "。")), str(working))
-    return replace(
+    scene = replace(
         scene,
         title=f"{verdict.headline} · {plan.case.name or plan.case.op}",
         subtitle=f"{scene.title} · {scene.subtitle}",
         steps=(*scene.steps[: scene.poster], summary),
     )
+    return with_notice(scene, plan)
 
 
 def _is_clearer_close_up(verdict: Verdict, blame: Blame) -> bool:
@@ -61,7 +63,7 @@ def _first_fault(verdict: Verdict, blame: Blame) -> tuple[int, ...]:
     return corner(schedule.tile(*min(blame.counts)).boxes(schedule.owned.tensor)[0])
 
 
-def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap, partner: PartnerMap | None) -> None:
+def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap, partners: list[PartnerMap]) -> None:
     _freeze(sheet)
     _fade(sheet, tile_map)
     places = _places_drawn(blame, tile_map)
@@ -79,8 +81,9 @@ def _overlay(verdict: Verdict, blame: Blame, sheet: Sheet, tile_map: TileMap, pa
         if len(outlines) <= _FEW_TILES and max(areas[0].width, areas[0].height) < _RING / 2:
             ring = Area(PANEL, *areas[0].at().moved(-_RING / 2, -_RING / 2)[1:], _RING, _RING)
             sheet.rect(ring, stroke="bad", weight=2, radius=_RING / 2, role="ring")
-    if partner and isinstance(blame, SlabBlame):
-        _mark_sums(sheet, verdict, partner)
+    for partner in partners:
+        if verdict.output in partner.tensors:
+            _mark_sums(sheet, verdict, partner)
     _clear_labels(sheet, marked)
     _mark_lanes(sheet, blame)
     _explain(sheet, verdict, blame, is_all)
@@ -138,14 +141,14 @@ def _wrong_elements(verdict: Verdict, blame: Blame, tile_map: TileMap) -> tuple[
 
 
 def _mark_sums(sheet: Sheet, verdict: Verdict, partner: PartnerMap) -> None:
-    """Every output of a reduction has one value for each channel, so one panel serves them all."""
+    """Turn the panel of the compared output from its owners to its wrong values."""
     facets = partner.facets
     sheet.marks[:] = [m for m in sheet.marks if not (isinstance(m, Label) and _lies_on(m, facets))]
     for facet in facets.facets:
         sheet.rect(facet.area, "cell", "grid")
     facets.draw_grid(sheet)
-    for channel in verdict.sample[:_MOST_ELEMENTS].tolist():
-        for area in facets.areas(point((channel,))):
+    for position in verdict.sample[:_MOST_ELEMENTS].tolist():
+        for area in facets.areas(point(unravel(position, facets.axes.shape))):
             _mark_wrong(sheet, visible(area))
     title = f"{verdict.output} {shape_text(facets.axes.shape)}"
     note = str(Text("red: wrong values\n", "红色：错误的值\n") + facets.describe())
@@ -181,8 +184,8 @@ def _mark_lanes(sheet: Sheet, blame: Blame) -> None:
 def _explain(sheet: Sheet, verdict: Verdict, blame: Blame, is_all: bool) -> None:
     if isinstance(blame, SlabBlame):
         key = Text(
-            f"red: tiles that add to a wrong {verdict.output}",
-            f"红色：累加到错误 {verdict.output} 的分块",
+            f"red: tiles behind a wrong {verdict.output}",
+            f"红色：算出错误 {verdict.output} 的分块",
         )
     elif is_all:
         key = Text("red: wrong elements and their tiles", "红色：错误元素及其所在分块")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.util import find_spec
 from typing import Any
 
 from ascendviz.core.case import Case
@@ -15,7 +14,7 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
 from ascendviz.operators.planning import plan_of
-from ascendviz.operators.registry import module_of
+from ascendviz.core.deferred import made
 from ascendviz.operators.short_form import PLATFORM_KEYWORDS, as_case
 
 Key = tuple[str, int]  # a template and a tiling key, as two templates may share a key
@@ -34,7 +33,7 @@ def situations_of(plan: Plan) -> list[str]:
         return []
     return [
         "tail" if plan.has_tails else "no_tail",
-        "idle_cores" if plan.busy_cores < plan.case.platform.cores else "all_cores",
+        "idle_cores" if plan.busy_cores < plan.cores else "all_cores",
         *["several_tiles"] * (max(plan.tile_counts) > 1),
     ]
 
@@ -53,11 +52,11 @@ class OperatorCoverage:
 
     @classmethod
     def of(cls, operator: Operator, platform: Platform) -> "OperatorCoverage":
-        keys = [(template.name, key) for template in operator.templates for key in template.keys]
+        keys = [(template.name, key) for template in operator.tiling_for(platform).templates for key in template.keys]
         return cls(operator, platform, {key: Counter() for key in keys})
 
     def add(self, plan: Plan) -> None:
-        self.counts[key_of(plan)].update(["cases", *situations_of(plan)])
+        self.counts.setdefault(key_of(plan), Counter()).update(["cases", *situations_of(plan)])
 
     @property
     def missing_keys(self) -> list[Key]:
@@ -66,7 +65,11 @@ class OperatorCoverage:
     @property
     def missing_templates(self) -> list[str]:
         reached = {template for (template, _), counts in self.counts.items() if counts}
-        return [template.name for template in self.operator.templates if template.name not in reached]
+        return [name for name in self.templates if name not in reached]
+
+    @property
+    def templates(self) -> list[str]:
+        return list(dict.fromkeys(template for template, _ in self.counts))
 
     @property
     def missing_situations(self) -> list[str]:
@@ -83,10 +86,8 @@ class OperatorCoverage:
         return {key: found[key] for key in missing if key in found}
 
     def _probes(self) -> Iterator[Case]:
-        """An operator's presets, and whatever its probes.py adds."""
         operator = self.operator
-        has_probes = find_spec(f"ascendviz.operators.{operator.folder}.probes")
-        extra = module_of(operator.folder, "probes").probes() if has_probes else ()
+        extra = made(operator.tiling_for(self.platform).probes)
         for settings in (*extra, *(preset.settings for preset in operator.presets)):
             own = {name: value for name, value in settings.items() if name not in (*PLATFORM_KEYWORDS, "api")}
             with suppress(CaseError):

@@ -8,9 +8,10 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.short_form import settings_of
 from ascendviz.scenes.controls import control_text
+from ascendviz.scenes.kinds import with_notice
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point, Scene
 from ascendviz.scenes.sheet import Sheet, only
-from ascendviz.scenes.tiles import glance
+from ascendviz.scenes.tiles import thumbnail
 
 _SIZE = 410, 210
 _PANEL = "differences"
@@ -32,7 +33,7 @@ class _Row(NamedTuple):
 def draw(left: Plan, right: Plan) -> Scene:
     sheet = Sheet()
     for side, plan in (("A", left), ("B", right)):
-        sheet.absorb(glance(plan, _SIZE), side)
+        sheet.absorb(thumbnail(plan, _SIZE), side if plan.stand_in is None else f"{side} ({plan.stand_in})")
     settings = [row for row in _paired(_settings(left), _settings(right)) if row.differs]
     fields = [row for row in _paired(left.tiling_data, right.tiling_data) if row.differs and _ABSENT not in row[1:]]
     rows = [*settings, *_paired(_outcome(left), _outcome(right)), *_turning_points(left, right), *fields[:_MOST_FIELDS]]
@@ -48,7 +49,8 @@ def draw(left: Plan, right: Plan) -> Scene:
         note += Text(f"; {more} more fields of the tiling data differ", f"；tiling data 中另有 {more} 个字段不同")
     sheet.panel(_PANEL, Text("Differences", "差异"), MAX_PANEL_WIDTH, height, note, new_row=True)
     names = joined(" / ", dict.fromkeys(plan.case.op for plan in (left, right)))
-    return sheet.scene(names + Text(": A beside B", "：A 与 B 对比"))
+    chips = joined(" · ", (f"{side}: " + plan.case.platform.describe() for side, plan in zip("AB", (left, right), strict=True)))
+    return with_notice(sheet.scene(names + Text(": A beside B", "：A 与 B 对比"), chips), left if left.stand_in else right)
 
 
 def _settings(plan: Plan) -> dict[str, Any]:

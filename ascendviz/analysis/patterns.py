@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
-from ascendviz.analysis.blame import EDGES, MOST_EDGE_SHARE, Blame, SlabBlame, TileBlame
+from ascendviz.analysis.blame import EDGES, MOST_EDGE_SHARE, Blame, Slab, SlabBlame, TileBlame
 from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div
-from ascendviz.core.boxes import span_text
 from ascendviz.core.dtypes import ELEMENT_BYTES
 from ascendviz.core.text import Text, counted
-from ascendviz.scenes.tile_words import boxes_text
+from ascendviz.scenes.tile_words import boxes_text, cores_text
 
 _MOST_CHANCE = 0.05  # that elements picked at random would fit the pattern as well
-_MOST_SPANS = 8
 _CHECK_TAILS = Text("Check the tail's length and its loop bound.", "请检查尾块的长度和循环边界。")
 _LACKS = {
     "missing_halo": Text("the halo: the windows that start in an earlier tile", "重叠区（起始于前一分块的窗口）"),
@@ -43,19 +40,6 @@ def patterns_of(blame: Blame, wrong: int, replayed: Sequence[str]) -> tuple[Patt
     else:
         return ()
     return (*found, *_one_core(blame))
-
-
-def cores_text(cores: Sequence[int]) -> Text:
-    """Name some cores in order.
-
-    >>> str(cores_text([0, 1, 2, 7]))
-    'cores 0–2, 7'
-    """
-    runs = [[core for _, core in run] for _, run in groupby(enumerate(cores), lambda pair: pair[1] - pair[0])]
-    spans = [str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs[:_MOST_SPANS]]
-    named = Text(f"core{'s' * (len(cores) > 1)} {', '.join(spans)}", f"核 {'、'.join(spans)}")
-    more = sum(map(len, runs[_MOST_SPANS:]))
-    return named + Text(f" and {more} more", f" 等 {len(cores)} 个核") if more else named
 
 
 def _tile_words(blame: Blame) -> Text:
@@ -152,15 +136,13 @@ def _of_slabs(blame: SlabBlame, lacks_tails: bool) -> Iterator[Pattern]:
         )
         yield Pattern("tails", statement, _CHECK_TAILS)
     elif blame.only_tails:
-        yield Pattern("tails", _every(Text("in the last, narrower slab", "在最后一个较窄的通道段中")), _CHECK_TAILS)
-    slab = next(iter(blame.slabs))
-    if (
-        all(other.number == slab.number for other in blame.slabs)
-        and len(slab.channels) < blame.plan.outputs[blame.output].size
-    ):
-        channels, cores = span_text(slab.channels), cores_text(blame.cores)
-        place = Text(
-            f"in slab {slab.number:,} (channels {channels}), summed by {cores.en}",
-            f"在通道段 {slab.number:,}（通道 {channels}）中，由{cores.zh} 求和",
-        )
-        yield Pattern("one_slab", _every(place))
+        yield Pattern("tails", _every(Text("in the last, narrower slab", "在最后一个较窄的段中")), _CHECK_TAILS)
+    slab, *others = blame.slabs
+    if not others and slab.size < blame.plan.outputs[blame.output].size:
+        yield Pattern("one_slab", _every(Text("in {slab}, from {cores}", "在{slab}中，出自{cores}").format(
+            slab=slab_text(blame, slab), cores=cores_text(slab.cores))))
+
+
+def slab_text(blame: SlabBlame, slab: Slab) -> Text:
+    boxes = boxes_text(blame.plan.schedule.axes[blame.output], slab.boxes)
+    return Text("slab {number} ({boxes})", "第 {number} 段（{boxes}）").format(number=slab.number, boxes=boxes)

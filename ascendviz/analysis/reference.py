@@ -8,17 +8,18 @@ from math import prod
 
 import numpy as np
 
-from ascendviz.analysis.simulate import as_planned, is_reduction, tile_kernel
-from ascendviz.core.arithmetic import ceil_div, piece
-from ascendviz.core.boxes import Box, point, whole
+from ascendviz.analysis.machine import as_planned, on_own_axes
+from ascendviz.core.arithmetic import ceil_div, extent, piece
+from ascendviz.core.boxes import Box, clip, point, whole, within
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import CaseError
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import Arrays, numpy_dtype
-from ascendviz.operators.kernels.tile_reads import part, taking_all
+from ascendviz.core.reference import Arrays
+from ascendviz.operators.arrays import numpy_dtype, part
+from ascendviz.operators.blocks import BlockInputs, computed
 from ascendviz.operators.registry import lookup
-from ascendviz.operators.running import MAX_BYTES, check_size, inputs_for, kernel_of
+from ascendviz.operators.running import MAX_BYTES, check_size, inputs_for, outputs_for
 
 BLOCK_SIZE = 2**19
 
@@ -50,9 +51,16 @@ class Reference:
         if name in self.golden:
             return part(self.golden[name], box)
         plan = self.plan
-        if plan is None or is_reduction(plan) or plan.outputs[name].size <= BLOCK_SIZE:
+        if plan is None or plan.outputs[name].size <= BLOCK_SIZE or not _is_local(plan, name):
             return part(self._outputs[name], box)
-        return tile_kernel(plan).compute(plan, box, taking_all(self._planned_inputs))[name]
+        tensor = plan.outputs[name]
+        expected = np.empty(tuple(map(extent, box)), numpy_dtype(tensor.dtype))
+        for block in plan.schedule.views[name].regions(box, tensor.shape):
+            values = computed(BlockInputs(plan, block, self._planned_inputs))[name]
+            for own, known in on_own_axes(plan, name, block, values):
+                if shared := clip(own, box):
+                    part(expected, within(shared, box))[...] = part(known, within(shared, own))
+        return expected
 
     @cached_property
     def inputs(self) -> Arrays:
@@ -60,15 +68,15 @@ class Reference:
         case, given = self.case, self.given_inputs()
         if given is None:
             return inputs_for(case, seed=self.seed, max_bytes=self.max_bytes, runs=False)
-        reads = tile_kernel(self.plan).READS if self.plan else case.inputs
+        reads = self.plan.schedule.reads if self.plan else case.inputs
         absent = [name for name, tensor in case.inputs.items() if name not in given and tensor.value is None]
         # Zeros take no memory, and let the given arrays be checked as a complete set.
         blanks = {name: _zeros(case.inputs[name]) for name in absent}
         arrays = inputs_for(case, {**given, **blanks}, max_bytes=self.max_bytes, runs=False)
         bounds = [setting.name for setting in lookup(case.op).settings if setting.kind == "ints"]
         missing = [name for name in absent if name in reads or name in bounds]
-        if missing and hasattr(kernel := kernel_of(case), "derive") and next(iter(arrays)) not in absent:
-            derived = {name: array for name, array in kernel.derive(case, arrays).items() if name in missing}
+        if missing and (derive := lookup(case.op).values.derive) and next(iter(arrays)) not in absent:
+            derived = {name: array for name, array in derive(case, arrays).items() if name in missing}
             arrays, missing = arrays | derived, [name for name in missing if name not in derived]
         if missing:
             names, them = ", ".join(missing), "it" if len(missing) == 1 else "them"
@@ -88,7 +96,13 @@ class Reference:
     def _outputs(self) -> Arrays:
         inputs = self.inputs
         check_size(replace(self.case, outputs={}), self.max_bytes, held=inputs)
-        return kernel_of(self.case).run(self.case, inputs)
+        return outputs_for(self.case, inputs)
+
+
+def _is_local(plan: Plan, name: str) -> bool:
+    """Say whether any box of an output can be computed alone, with no earlier pass and no parts to combine."""
+    schedule = plan.schedule
+    return name in schedule.writes and not schedule.passes and not schedule.accesses[name].combine
 
 
 def _zeros(tensor: Tensor) -> np.ndarray:

@@ -8,8 +8,9 @@ import numpy as np
 from ascendviz.analysis.blame import MAX_TILES, SlabBlame, TileBlame
 from ascendviz.analysis.methods import Tally
 from ascendviz.analysis.reference import BLOCK_SIZE, Reference
-from ascendviz.analysis.simulate import Machine
-from ascendviz.operators.kernels.tile_reads import part
+from ascendviz.analysis.machine import WINDOW_FAULTS, Machine
+from ascendviz.core.boxes import whole
+from ascendviz.operators.arrays import part
 
 TILES_REPLAYED = 4
 
@@ -19,7 +20,7 @@ def window_faults(blame: TileBlame, actual: np.ndarray, reference: Reference, ta
     plan = blame.plan
     if blame.has_windows and plan.schedule.full_tile <= BLOCK_SIZE:
         tiles = [plan.schedule.tile(*place) for place in islice(blame.counts, TILES_REPLAYED)]
-        for fault in ("missing_halo", "missing_range_check"):
+        for fault in WINDOW_FAULTS:
             results = (result for tile in tiles for result in Machine(plan).results(tile, reference.inputs, fault))
             if not any(tally.mismatches(part(actual, box).ravel(), y.ravel()).any() for _, box, y in results):
                 yield fault
@@ -30,8 +31,10 @@ def sum_faults(blame: SlabBlame, actual: np.ndarray, reference: Reference, wrong
     plan = blame.plan
     if plan.has_tails and sum(plan.tile_counts) <= MAX_TILES and not plan.schedule.tile(0, 0).is_tail:
         replayed = Machine(plan, "skipped_tail").run(reference.inputs)[blame.output]
-        expected = reference.expected(blame.output, (range(actual.size),))
+        expected = reference.expected(blame.output, whole(actual.shape))
+        actual, replayed, expected = (np.asarray(side, np.float64) for side in (actual, replayed, expected))
         miss, effect = np.abs(actual - replayed), np.abs(expected - replayed)
         fits = miss <= 0.01 * effect + 1e-3 * np.abs(expected)
-        if (miss < 0.01 * effect)[wrong].all() and all(part(fits, (slab.channels,)).all() for slab in blame.slabs):
+        boxes = [box for slab in blame.slabs for box in slab.boxes]
+        if np.ravel(miss < 0.01 * effect)[wrong].all() and all(part(np.asarray(fits), box).all() for box in boxes):
             yield "skipped_tail"

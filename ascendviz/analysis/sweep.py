@@ -12,9 +12,9 @@ from ascendviz.core.errors import CaseError, must_be, quoted
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
-from ascendviz.operators.planning import gist_of, plan_of
+from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
-from ascendviz.operators.short_form import CaseLike, as_case, settings_of, without_repeats
+from ascendviz.operators.short_form import CaseLike, as_case, by_setting_names, settings_of, without_repeats
 from ascendviz.scenes.controls import controls_of
 
 MAX_POINTS = 40_000
@@ -70,6 +70,7 @@ class Survey:
     points: Mapping[Place, Point]
     origin: Place | None  # of the case that was varied, if it is among the points
     axis_names: Mapping[tuple[str, int], str]  # by keyword and entry, where an axis has a meaning
+    stand_in: Plan | None  # the first plan whose tiling is not that of its chip
 
     def case(self, place: Place) -> Case:
         return _case(self.op, self.settings, self.parameters, self.points[place].values)
@@ -118,6 +119,7 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
     from tqdm.auto import tqdm
 
     operator = lookup(case if isinstance(case, str) else as_case(case).op)
+    keywords = by_setting_names(operator, keywords)
     parameters, fixed = _split(keywords, {control.name: control.kind for control in controls_of(operator)})
     if isinstance(case, str) and any(isinstance(value, tuple) and None in value for value in fixed.values()):
         settings, own = fixed, None
@@ -130,23 +132,23 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
             settings = {name: value for name, value in settings.items() if name not in ("cores", "ub_bytes")}
     parameters = [_with_entries_checked(parameter, settings) for parameter in parameters]
     places = list(product(*(range(len(parameter.values)) for parameter in parameters)))
-    points, names = {}, dict[tuple[str, int], str]()
+    points, names, stand_in = {}, dict[tuple[str, int], str](), None
     for place in tqdm(places, desc="sweep", unit=" plans", delay=_QUIET_SECONDS, mininterval=0.5, leave=False):
         values = tuple(parameter.values[position] for parameter, position in zip(parameters, place, strict=True))
         try:
-            varied_case = _case(operator.name, settings, parameters, values)
-            points[place] = Point(values, *gist_of(varied_case), varied_case.platform.cores)
-            names = names or _axis_names(plan_of(varied_case))
+            plan = plan_of(_case(operator.name, settings, parameters, values))
+            points[place] = Point(values, plan.template, plan.tiling_key, plan.busy_cores, plan.cores)
+            names, stand_in = names or _axis_names(plan), stand_in or (plan if plan.stand_in else None)
         except CaseError as error:
             points[place] = Point(values, error=error.message)
     if all(point.error for point in points.values()):
         plan_of(_case(operator.name, settings, parameters, points[places[0]].values))  # raises the first one's error
-    return Survey(operator.name, settings, tuple(parameters), points, _origin(own, parameters), names)
+    return Survey(operator.name, settings, tuple(parameters), points, _origin(own, parameters), names, stand_in)
 
 
 def _axis_names(plan: Plan) -> dict[tuple[str, int], str]:
     keyword = lookup(plan.case.op).settings[0].name
-    names = plan.schedule.owned.names or ("",)
+    names = plan.schedule.axes[plan.operator.inputs[0].name].names or ("",)
     return {(keyword, axis): "" if name == f"d{axis}" else name for axis, name in enumerate(names)}
 
 
@@ -164,6 +166,20 @@ def _is_series(value: Any) -> bool:
     return isinstance(value, range | list | tuple) or getattr(value, "ndim", 0) == 1
 
 
+def _is_list_of_lists(value: Any) -> bool:
+    """Tell whole shapes, as in [(8, 100), (16, 200)], from one shape whose entries vary, as in ([8, 16], [1, 2])."""
+    if getattr(value, "ndim", 0) == 2:
+        return True
+    if not isinstance(value, list | tuple) or not value:
+        return False
+    kinds = (tuple, str, list) if isinstance(value, list) else (tuple, str)
+    return all(isinstance(item, kinds) for item in value) and not all(map(_is_number, value))
+
+
+def _is_number(item: Any) -> bool:
+    return isinstance(item, str) and item.strip().isdigit()
+
+
 def _split(keywords: Mapping[str, Any], kinds: Mapping[str, str]) -> tuple[list[Parameter], dict[str, Any]]:
     """Tell the keywords that vary from those that do not."""
     series: list[tuple[str, tuple[int, ...], Any]] = []
@@ -172,6 +188,8 @@ def _split(keywords: Mapping[str, Any], kinds: Mapping[str, str]) -> tuple[list[
         takes_list = kinds.get(name) in ("shape", "ints")
         if takes_list and isinstance(value, Mapping):
             series += [(name, integers(name, entries), values) for entries, values in value.items()]
+        elif takes_list and _is_list_of_lists(value):
+            series.append((name, (), [integers(name, item) for item in value]))
         elif takes_list and isinstance(value, list | tuple):
             series += [(name, (entry,), item) for entry, item in enumerate(value) if _is_series(item)]
             fixed[name] = tuple(None if _is_series(item) else item for item in value)
@@ -218,6 +236,9 @@ def _origin(settings: Mapping[str, Any] | None, parameters: Sequence[Parameter])
     place = []
     for parameter in parameters:
         own = None if settings is None else settings.get(parameter.keyword)
+        if not parameter.entries and own in parameter.values:
+            place.append(parameter.values.index(own))
+            continue
         entries = (
             [own[e] for e in parameter.entries or range(len(own)) if e < len(own)]
             if isinstance(own, tuple | list)

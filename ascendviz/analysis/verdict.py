@@ -8,18 +8,17 @@ import numpy as np
 
 from ascendviz.analysis.blame import MAX_TILES, Blame, SlabBlame, TileBlame
 from ascendviz.analysis.methods import Tally
-from ascendviz.analysis.patterns import Pattern, cores_text, patterns_of
+from ascendviz.analysis.patterns import Pattern, patterns_of, slab_text
 from ascendviz.analysis.progress import with_progress
 from ascendviz.analysis.reference import Reference, blocks
 from ascendviz.analysis.replay import sum_faults, window_faults
-from ascendviz.analysis.simulate import is_reduction
 from ascendviz.core.arithmetic import ravel, unravel
 from ascendviz.core.boxes import Box, box_text, corner, point, span_text, volume
 from ascendviz.core.errors import CaseError
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, counted
-from ascendviz.operators.kernels.tile_reads import part
-from ascendviz.scenes.tile_words import boxes_text, tile_name
+from ascendviz.operators.arrays import part
+from ascendviz.scenes.tile_words import boxes_text, cores_text, tile_name
 
 _SAMPLE_SIZE = 2**19
 _MOST_LISTED = 5
@@ -113,15 +112,10 @@ def _tile_lines(blame: Blame) -> Iterator[Text | str]:
 
 
 def _slab_lines(blame: SlabBlame) -> Iterator[Text | str]:
-    by_number = {slab.number: slab for slab in blame.slabs}
-    for number, slab in list(by_number.items())[:_MOST_LISTED]:
-        cores, wrong = cores_text([other.core for other in blame.slabs if other.number == number]), blame.slabs[slab]
-        channels = span_text(slab.channels)
-        yield Text(
-            f"slab {number:,}, channels {channels}, on {cores.en}: {wrong:,} of {len(slab.channels):,} wrong",
-            f"通道段 {number:,}，通道 {channels}，{cores.zh}：{len(slab.channels):,} 个中 {wrong:,} 个错误",
-        )
-    yield from ["…"] * (len(by_number) > _MOST_LISTED)
+    line = Text("{slab}, on {cores}: {wrong} of {size} wrong", "{slab}，{cores}：{size} 个中 {wrong} 个错误")
+    for slab, wrong in list(blame.slabs.items())[:_MOST_LISTED]:
+        yield line.format(slab=slab_text(blame, slab), cores=cores_text(slab.cores), wrong=wrong, size=slab.size)
+    yield from ["…"] * (len(blame.slabs) > _MOST_LISTED)
 
 
 def judge(name: str, actual: np.ndarray, reference: Reference, tally: Tally) -> Verdict:
@@ -138,7 +132,9 @@ def judge(name: str, actual: np.ndarray, reference: Reference, tally: Tally) -> 
         if not verdict.wrong:
             return verdict
         plan, rng, sample = reference.plan, np.random.default_rng(0), []
-        blame = (SlabBlame if is_reduction(plan) else TileBlame)(plan, name) if plan else None
+        blame = None
+        if plan and not plan.stand_in:  # another family's tiling says nothing of the cores that made this dump
+            blame = (TileBlame if name == plan.schedule.owned.tensor else SlabBlame)(plan, name)
         for block in with_progress(suspects, len(suspects), Text(f"Locating in {name}", f"正在定位 {name}")):
             is_wrong = tally.mismatches(*pair(block))
             if (flat := np.flatnonzero(is_wrong)).size:

@@ -17,7 +17,7 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
 from ascendviz.files.dump_folders import Role, as_folder, named_sources, nothing_found, ports_of
 from ascendviz.files.dumps import read_dump, stored_as
-from ascendviz.operators.kernels.arrays import as_array, numpy_dtype, values_of
+from ascendviz.operators.arrays import as_array, numpy_dtype, values_of
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.running import kernel_of

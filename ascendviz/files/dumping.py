@@ -14,7 +14,7 @@ from ascendviz.core.parsing import mapping
 from ascendviz.core.text import Text
 from ascendviz.files.dump_folders import Role, file_name, ports_of
 from ascendviz.files.dumps import as_stored, stored_as
-from ascendviz.operators.kernels.arrays import Arrays, described, numpy_dtype
+from ascendviz.operators.arrays import Arrays, described, numpy_dtype
 from ascendviz.operators.running import MAX_BYTES, inputs_for, kernel_of
 from ascendviz.operators.short_form import CaseLike, as_case
 

@@ -12,7 +12,7 @@ from ascendviz.core.errors import UnusableError
 from ascendviz.core.harness import Stored
 from ascendviz.core.text import Text
 from ascendviz.files.paths import unreadable
-from ascendviz.operators.kernels.arrays import numpy_dtype
+from ascendviz.operators.arrays import numpy_dtype
 
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle")
 _FLOATS_BY_BYTES = {1: ["int8"], 2: ["float16", "bfloat16"], 4: ["float32"], 8: ["float64"]}

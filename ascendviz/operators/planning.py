@@ -1,13 +1,14 @@
 """Shape inference and planning for any operator."""
 
 import warnings
-from collections.abc import Mapping
 from typing import Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import CaseError
-from ascendviz.core.plan import Gist, Plan
+from ascendviz.core.plan import Plan
+from ascendviz.core.ports import check_outputs
 from ascendviz.core.text import Text
+from ascendviz.core.trace import Trace
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, stated_case
 
@@ -19,7 +20,7 @@ def infer(case: CaseLike, /, **keywords: Any) -> dict[str, Tensor]:
 
 
 def plan(case: CaseLike, /, **keywords: Any) -> Plan:
-    """Return the tiling that CANN's host code picks on Ascend 950.
+    """Return the tiling that CANN's host code picks. If that of the chip's family is not known, warn and give the 950's.
 
     >>> plan("BNTrainingReduce", x=(32, 65, 56, 56), dtype="float32").busy_cores
     33
@@ -33,7 +34,7 @@ def plan(case: CaseLike, /, **keywords: Any) -> Plan:
 def plan_of(case: Case) -> Plan:
     """Plan a complete case, for callers that show the plan's findings themselves."""
     operator = lookup(case.op)
-    if operator.tile is None:
+    if not operator.tilings:
         raise CaseError(
             "op",
             Text(
@@ -41,23 +42,10 @@ def plan_of(case: Case) -> Plan:
                 f"ascendviz 不含 {operator.name} 的切分；可以使用 av.run 和 'data' 视图。",
             ),
         )
-    result = operator.tile(case)
-    if not operator.checks_outputs:
+    if operator.validate is None:
+        operator.check(case)
+    tiling, trace = operator.tiling_for(case.platform), Trace()
+    result = Plan(case, operator, tiling, tiling.tile(case, trace), trace)
+    if case.outputs and not operator.checks_outputs:
         check_outputs(case, result.outputs)
     return result
-
-
-def gist_of(case: Case) -> Gist:
-    quick = lookup(case.op).gist
-    return quick(case) if quick else Gist.of(plan_of(case))
-
-
-def check_outputs(case: Case, inferred: Mapping[str, Tensor]) -> None:
-    for name, given in case.outputs.items():
-        if (given.shape, given.dtype) != (inferred[name].shape, inferred[name].dtype):
-            found, wanted = (f"{t.dtype} {list(t.shape)}" for t in (given, inferred[name]))
-            message = Text(
-                f"{name} is {found}; the inputs give {wanted}.",
-                f"{name} 为 {found}；由输入推出的是 {wanted}。",
-            )
-            raise CaseError(name, message)

@@ -1,47 +1,139 @@
-"""Every operator, found by name."""
+"""Every operator, found by name and loaded on first use."""
 
-from functools import cache
-from importlib import import_module
-from types import ModuleType
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
-from ascendviz.core.errors import unknown_name
+from ascendviz.core.errors import CaseError, must_be, quoted, unknown_name
 from ascendviz.core.operator import Operator
 from ascendviz.core.text import Text
 
-FOLDERS = (
-    "max_pool_grad_with_argmax",
-    "max_pool_grad",
-    "max_pool_with_argmax",
-    "strided_slice",
-    "bn_training_reduce",
-    "add",
+ENTRY_POINTS = "ascendviz.operators"
+
+
+class Entry(NamedTuple):
+    """What is known of an operator before it is loaded."""
+
+    name: str
+    path: str  # its folder in CANN, such as "norm/rms_norm"; empty if it has none
+    load: Callable[[], Operator]
+
+
+def _own(name: str, path: str, package: str) -> Entry:
+    return Entry(name, path, partial(resolve_name, f"ascendviz.operators.{package}.definition:OPERATOR"))
+
+
+_OWN = (
+    _own("MaxPoolGradWithArgmax", "pooling/max_pool_grad_with_argmax", "max_pool_grad_with_argmax"),
+    _own("MaxPoolGrad", "pooling/max_pool_grad", "max_pool_grad"),
+    _own("MaxPoolWithArgmax", "pooling/max_pool_with_argmax", "max_pool_with_argmax"),
+    _own("StridedSlice", "conversion/strided_slice", "strided_slice"),
+    _own("BNTrainingReduce", "norm/bn_training_reduce", "bn_training_reduce"),
+    _own("Add", "", "add"),
 )
+# Each names a function that returns the entries of one framework's operators.
+_FRAMEWORKS: tuple[str, ...] = ()
+
+_registered: dict[str, Entry] = {}
 
 
 def _key(name: Any) -> str:
     return str(name).strip().replace("_", "").lower()
 
 
-_FOLDER_BY_KEY = {_key(folder): folder for folder in FOLDERS}
+def _built_in() -> Iterator[Entry]:
+    yield from _OWN
+    for framework in _FRAMEWORKS:
+        yield from resolve_name(framework)()
 
 
 @cache
-def module_of(folder: str, name: str) -> ModuleType:
-    """Import one of an operator's modules: "definition", "reference" or "scene"."""
-    return import_module(f"ascendviz.operators.{folder}.{name}")
+def _installed() -> list[Entry]:
+    from importlib.metadata import entry_points  # slow to import, and not needed for a built-in operator
+
+    return [
+        Entry(point.name, "", partial(_from_package, point.name, point.load))
+        for point in entry_points(group=ENTRY_POINTS)
+    ]
+
+
+def _from_package(name: str, load: Callable[[], Any]) -> Operator:
+    try:
+        operator = _checked(load())
+    except Exception as error:  # another package can fail in any way
+        message = Text("The package that offers {name} cannot be used: {error}", "提供 {name} 的软件包无法使用：{error}")
+        raise CaseError("op", message.format(name=name, error=str(error))) from error
+    if _key(operator.name) != _key(name):
+        rule = Text(f"the name of its operator, {operator.name}", f"其算子的名称 {operator.name}")
+        raise must_be("op", name, rule, subject="entry point")
+    return operator
+
+
+def _in_order() -> Iterator[Entry]:
+    yield from _built_in()
+    yield from _registered.values()
+    yield from _installed()
+
+
+@cache
+def _found(key: str) -> Entry | None:
+    return next((entry for entry in _in_order() if key and key in (_key(entry.name), _key(entry.path))), None)
+
+
+@cache
+def _loaded(entry: Entry) -> Operator:
+    return entry.load()
+
+
+def entries() -> list[Entry]:
+    """Return every operator's entry, without loading any. Of two with one name, the earlier counts."""
+    by_key: dict[str, Entry] = {}
+    for entry in _in_order():
+        by_key.setdefault(_key(entry.name), entry)
+    return list(by_key.values())
 
 
 def is_known(name: str) -> bool:
-    return _key(name) in _FOLDER_BY_KEY
+    return _found(_key(name)) is not None
 
 
 def lookup(name: str) -> Operator:
-    """Find an operator by its CamelCase or snake_case name."""
-    if not is_known(name):
-        raise unknown_name("op", Text("operator", "算子"), name, [operator.name for operator in operators()])
-    return module_of(_FOLDER_BY_KEY[_key(name)], "definition").OPERATOR
+    """Find an operator by its CamelCase name, its snake_case name, or its folder in CANN."""
+    if (entry := _found(_key(name))) is None:
+        raise unknown_name("op", Text("operator", "算子"), name, [entry.name for entry in entries()])
+    return _loaded(entry)
 
 
 def operators() -> list[Operator]:
-    return [lookup(folder) for folder in FOLDERS]
+    """Load every operator. A broken package gives a warning, and spoils no other."""
+    loaded = []
+    for entry in entries():
+        try:
+            loaded.append(lookup(entry.name))
+        except CaseError as error:
+            warnings.warn(str(error), stacklevel=2)
+    return loaded
+
+
+def _checked(operator: Any) -> Operator:
+    if not isinstance(operator, Operator):
+        raise must_be("operator", operator, Text("an ascendviz.extend.Operator", " ascendviz.extend.Operator"))
+    if not (isinstance(operator.name, str) and operator.name.isidentifier()):
+        raise must_be("name", operator.name, Text("a name such as MyOperator", "形如 MyOperator 的名称"))
+    for field in ("inputs", "outputs", "presets", "tilings"):
+        if not (isinstance(given := getattr(operator, field), tuple | list) and given):
+            raise must_be(field, given, Text("a tuple with at least one item", "至少含一项的元组"))
+    return operator
+
+
+def register(operator: Operator) -> Operator:
+    """Add an operator of your own, or replace one that you added before. Every function then takes its name."""
+    key = _key(_checked(operator).name)
+    if any(key == _key(entry.name) for entry in _built_in()):
+        message = Text("{name} is built in; give yours another name.", "{name} 是内置算子；请为你的算子另取一个名称。")
+        raise CaseError("name", message.format(name=quoted(operator.name)))
+    _registered[key] = Entry(operator.name, "", lambda: operator)
+    _found.cache_clear()
+    return operator

@@ -1,14 +1,8 @@
-"""Values for any operator.
-
-An operator's reference.py has `validate(case)`, `sample(case, rng)` and `run(case, inputs)`; the last two return arrays
-by name. It may have `derive(case, inputs)`, which returns the inputs that follow from the others, and `visits(case)`,
-if its time can grow faster than its tensors.
-"""
+"""Values for any operator."""
 
 import sys
 from collections.abc import Collection, Mapping
 from math import prod
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -16,12 +10,13 @@ import numpy as np
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import ELEMENT_BYTES
 from ascendviz.core.errors import CaseError, must_be
+from ascendviz.core.operator import Operator
 from ascendviz.core.parsing import integer, mapping
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import as_array, numpy_dtype, values_of
-from ascendviz.operators.planning import check_outputs
-from ascendviz.operators.registry import lookup, module_of
-from ascendviz.operators.short_form import CaseLike, as_case
+from ascendviz.operators.arrays import as_array, numpy_dtype, small_integers, values_of
+from ascendviz.core.reference import Arrays
+from ascendviz.operators.registry import lookup
+from ascendviz.operators.short_form import CaseLike, as_case, by_setting_names
 
 MAX_BYTES = 2 * 2**30
 _VISITS_PER_BYTE = 32
@@ -58,29 +53,53 @@ def run(
     array([10., 20.], dtype=float32)
     """
     complete = case_of_arrays(case, inputs, keywords)
-    return kernel_of(complete).run(complete, inputs_for(complete, inputs, seed=seed, max_bytes=max_bytes))
+    return outputs_for(complete, inputs_for(complete, inputs, seed=seed, max_bytes=max_bytes))
 
 
 def case_of_arrays(case: CaseLike, inputs: Any, keywords: Mapping[str, Any]) -> Case:
-    """Where only the operator is named, its first input's array gives the shape and the dtype."""
+    """Where only the operator is named, the arrays give the shapes and the dtypes."""
     if isinstance(case, str) and isinstance(inputs, Mapping):
         operator = lookup(case)
-        names = operator.inputs[0].name, operator.settings[0].name
-        if isinstance(array := inputs.get(names[0]), np.ndarray) and not keywords.keys() & names:
-            keywords = {names[1]: array.shape, "dtype": array.dtype.name, **keywords}
+        keywords, first = by_setting_names(operator, keywords), operator.inputs[0].name
+        arrays = {name: array for name, array in inputs.items() if isinstance(array, np.ndarray)}
+        if first in arrays and operator.settings[0].name not in keywords:
+            keywords = {**_settings_of_arrays(operator, arrays), **keywords}
     return as_case(case, **keywords)
 
 
-def kernel_of(case: Case) -> ModuleType:
-    return module_of(lookup(case.op).folder, "reference")
+def _settings_of_arrays(operator: Operator, arrays: Arrays) -> dict[str, Any]:
+    """The first input always has a keyword, and the others have one where their shape or dtype is their own."""
+    kinds, first = {setting.name: setting.kind for setting in operator.settings}, operator.inputs[0]
+    typed = next((port for port in operator.inputs if len(port.dtypes) > 1 and port.name in arrays), first)
+    settings = {operator.settings[0].name: arrays[first.name].shape, "dtype": arrays[typed.name].dtype.name}
+    for name, array in arrays.items():
+        if kinds.get(name) == "shape":
+            settings[name] = array.shape
+        if f"{name}_dtype" in kinds:
+            settings[f"{name}_dtype"] = array.dtype.name
+    return settings
+
+
+def outputs_for(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
+    """Compute the outputs of a valid case from all its inputs."""
+    operator = lookup(case.op)
+    with np.errstate(all="ignore"):  # overflow and NaN are results here, as on the device
+        results, outputs = operator.values.run(case, inputs), {}
+        for name, tensor in operator.infer(case).items():
+            outputs[name] = np.asarray(results[name], numpy_dtype(tensor.dtype))
+            if tensor.is_known and outputs[name].shape != tensor.shape:
+                rule = Text(f"{list(tensor.shape)}, as inferred", f" {list(tensor.shape)}，与推导结果一致")
+                raise must_be(name, list(outputs[name].shape), rule, subject=f"{name}.shape")
+    return outputs
 
 
 def inputs_for(
     case: Case, given: Mapping[str, Any] | None = None, *, seed: int = 0, max_bytes: int = MAX_BYTES, runs: bool = True
 ) -> dict[str, np.ndarray]:
     """Check a complete case, its size and the given arrays, and add the inputs that are missing."""
-    kernel, names = kernel_of(case), [port.name for port in lookup(case.op).inputs]
-    kernel.validate(case)
+    operator = lookup(case.op)
+    reference, names = operator.values, [port.name for port in operator.inputs if port.name in case.inputs]
+    operator.check(case)
     if integer("seed", seed) < 0:
         raise must_be("seed", seed, Text("0 or more", "非负整数"))
     arrays = mapping("inputs", {} if given is None else given, names)
@@ -90,11 +109,13 @@ def inputs_for(
     check_size(case, max_bytes, held=known if is_complete else (), runs=runs)
     known |= {name: values_of(name, case.inputs[name]) for name in stated}
     if not is_complete:
-        sampled = kernel.sample(case, np.random.default_rng(integer("seed", seed)))
-        if known and hasattr(kernel, "derive"):
-            sampled |= kernel.derive(case, sampled | known)
-        known = sampled | known
+        sampled = {**(reference.sample or _sample)(case, np.random.default_rng(integer("seed", seed))), **known}
+        known = {**sampled, **(reference.derive(case, sampled) if known and reference.derive else {}), **known}
     return {name: known[name] for name in names}
+
+
+def _sample(case: Case, rng: np.random.Generator) -> Arrays:
+    return {name: small_integers(tensor, rng) for name, tensor in case.inputs.items()}
 
 
 def check_size(case: Case, max_bytes: int = MAX_BYTES, *, held: Collection[str] = (), runs: bool = True) -> None:
@@ -103,8 +124,6 @@ def check_size(case: Case, max_bytes: int = MAX_BYTES, *, held: Collection[str] 
     sizes = {name: _bytes(name, tensor) for name, tensor in case.inputs.items()}
     largest = max(sizes, key=sizes.__getitem__)
     outputs = operator.infer(case)
-    if not operator.checks_outputs:
-        check_outputs(case, outputs)
     needed = sum(size for name, size in sizes.items() if name not in held)
     if runs:  # only a plain copy has an output of unknown shape
         needed += sum(_bytes(name, tensor) if tensor.is_known else sizes[largest] for name, tensor in outputs.items())
@@ -116,7 +135,7 @@ def check_size(case: Case, max_bytes: int = MAX_BYTES, *, held: Collection[str] 
             "av.plan 和 av.show 不限大小。",
         )
         raise CaseError(largest, message)
-    visits = kernel.visits(case) if hasattr(kernel := kernel_of(case), "visits") else 0
+    visits = operator.values.visits(case) if operator.values.visits else 0
     if visits > (most := max(limit, MAX_BYTES) * _VISITS_PER_BYTE):
         enough = visits // _VISITS_PER_BYTE + 1
         message = Text(

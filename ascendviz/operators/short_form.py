@@ -1,15 +1,20 @@
 """From an operator's name and a few keywords to a complete case, and back."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, must_be, one_of, unknown_name
-from ascendviz.core.operator import Operator, Setting, Settings
+from ascendviz.core.chips import DEFAULT_CHIP
+from ascendviz.core.operator import Operator
+from ascendviz.core.settings import Setting, Settings
+from ascendviz.operators.changing import with_changes
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
-from ascendviz.core.platform import DEFAULT_CHIP, Platform
+from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
 from ascendviz.operators.registry import lookup
 
@@ -22,7 +27,7 @@ _DEFAULT_PLATFORM = Platform.of()
 def as_case(case: CaseLike, /, **keywords: Any) -> Case:
     """Return a complete case from a `Case`, its dict, or an operator's name with keywords.
 
-    Keywords beside a `Case` change it. A name alone gives the operator's first preset.
+    Keywords beside a `Case` change those settings, and keep the rest. A name alone gives the operator's first preset.
     """
     if isinstance(case, str):
         operator = lookup(case)
@@ -48,7 +53,7 @@ def stated_case(case: CaseLike, /, **keywords: Any) -> Case:
 def settings_of(case: Case) -> dict[str, Any]:
     """Return the keywords that make this case again, apart from its name and its tensors' values."""
     operator = lookup(case.op)
-    settings = operator.shorten(case)
+    settings = operator.form.shorten(case)
     described = case.platform.to_json()
     settings |= {"chip": described} if isinstance(described, str) else described
     return settings | ({"api": case.api} if len(operator.apis) > 1 else {})
@@ -83,51 +88,71 @@ def python_line(case: Case, function: str = "plan", **options: Any) -> str:
 
 def from_settings(operator: Operator, keywords: Settings) -> Case:
     """Make a case from keywords alone. Inputs and attributes that are no settings may be given by their IR names."""
-    settings = {setting.name: setting for setting in operator.settings}
-    keywords = _with_main_input_renamed(operator, keywords)
-    known = {*settings, *_COMMON_KEYWORDS, *(port.name for port in operator.inputs)}
-    known.update(attribute.name for attribute in operator.attributes)
-    for name in keywords:
-        if name not in known:
-            kind = Text(f"keyword for {operator.name}:", f" {operator.name} 参数")
-            raise unknown_name(name, kind, name, [*settings, *_COMMON_KEYWORDS])
-    given = {name: value for name, value in keywords.items() if value is not None}
+    given = {name: value for name, value in by_setting_names(operator, keywords).items() if value is not None}
+    settings = {}
     for setting in operator.settings:
-        if setting.name in given and (clash := next((name for name in setting.replaces if name in given), None)):
-            message = Text(f"Give {setting.name} or {clash}, not both.", f"{setting.name} 与 {clash} 只能给出一个。")
-            raise CaseError(setting.name, message)
-        if setting.kind == "shape" and setting.name not in given:
-            raise _missing(operator, setting.name)
-    inputs, attrs = operator.build({n: s.read(given[n]) if n in given else s.default for n, s in settings.items()})
+        if setting.name not in given:
+            if setting.kind == "shape" and not setting.is_optional:
+                raise _missing(operator, setting.name)
+            settings[setting.name] = setting.default
+        elif clash := next((name for name in setting.replaces if name in given), None):
+            raise _both(setting.name, clash)
+        else:
+            settings[setting.name] = setting.read(given[setting.name])
+    inputs, attrs = operator.form.build(settings)
     for name in given.keys() - {*settings, *_COMMON_KEYWORDS}:
         if name in inputs:
             inputs = {**inputs, name: replace(inputs[name], shape=integers(name, given[name]))}
         else:
             attrs = {**attrs, name: given[name]}
+    _check_inputs(operator, inputs)
     api, platform = one_of("api", given.get("api", "graph"), operator.apis), _platform(_DEFAULT_PLATFORM, given)
     return Case(operator.name, inputs, _typed_attributes(operator, attrs), platform, api, name=given.get("name"))
 
 
-def _with_main_input_renamed(operator: Operator, keywords: Settings) -> Settings:
-    """The first input's shape is the first setting, whatever the IR calls it."""
-    own, short = operator.inputs[0].name, operator.settings[0].name
-    if own == short or own not in keywords:
-        return keywords
-    return {name: value for name, value in keywords.items() if name != own} | {short: keywords[own]}
+@cache
+def keyword_names(operator: Operator) -> dict[str, str]:
+    """Return the setting, input or attribute that each keyword stands for."""
+    names = {item.name: item.name for item in (*operator.inputs, *operator.attributes)}
+    names[operator.inputs[0].name] = operator.settings[0].name
+    names |= {name: setting.name for setting in operator.settings for name in (setting.name, *setting.aliases)}
+    return names | {name: name for name in _COMMON_KEYWORDS}
+
+
+def by_setting_names(operator: Operator, keywords: Settings) -> dict[str, Any]:
+    """Check the keywords, and call each by its setting's own name."""
+    names, renamed = keyword_names(operator), dict[str, Any]()
+    for keyword, value in keywords.items():
+        if (name := names.get(keyword)) is None:
+            kind = Text(f"keyword for {operator.name}:", f" {operator.name} 参数")
+            known = [*(setting.name for setting in operator.settings), *_COMMON_KEYWORDS]
+            raise unknown_name(keyword, kind, keyword, known, operator.hints.get(keyword))
+        if renamed.get(name) is None:
+            renamed[name] = value
+        elif value is not None:
+            raise _both(next(other for other in keywords if names[other] == name), keyword)
+    return renamed
 
 
 def _changed(case: Case, keywords: Settings) -> Case:
+    operator = lookup(case.op)
     common = {"platform": _platform(case.platform, keywords), "api": case.api, "name": case.name}
     common |= {name: keywords[name] for name in ("api", "name") if name in keywords}
-    own = {name: value for name, value in keywords.items() if name not in _COMMON_KEYWORDS}
+    own = {name: value for name, value in by_setting_names(operator, keywords).items() if name not in _COMMON_KEYWORDS}
     if not own:
         return _completed(replace(case, **common))  # type: ignore[arg-type]
-    operator = lookup(case.op)
-    return from_settings(operator, without_repeats(operator, operator.shorten(case), prefer=own) | own | common)
+    settings, before = operator.form.shorten(case), None
+    after = from_settings(operator, without_repeats(operator, settings, prefer=own) | own | common)
+    with suppress(CaseError):
+        operator.check(case)
+        before = from_settings(operator, without_repeats(operator, settings))
+    return with_changes(operator, case, before, after)
 
 
 def _platform(base: Platform, keywords: Settings) -> Platform:
-    named = keywords.get("platform", keywords.get("chip"))
+    if keywords.get("platform") is not None and keywords.get("chip") is not None:
+        raise _both("chip", "platform")
+    named = keywords.get("chip") if keywords.get("platform") is None else keywords["platform"]
     platform = base if named is None else Platform.of(named)
     numbers = {name: keywords[name] for name in ("cores", "ub_bytes") if keywords.get(name) is not None}
     if not numbers:
@@ -148,12 +173,16 @@ def _completed(case: Case) -> Case:
         names = [item.name for item in declared]
         for name in given:
             if name not in names:
-                raise unknown_name(name, kind, name, names)
-    for port in operator.inputs:
-        if port.name not in case.inputs:
-            raise _missing(operator, port.name)
+                raise unknown_name(name, kind, name, names, operator.hints.get(name))
+    _check_inputs(operator, case.inputs)
     attrs = _typed_attributes(operator, case.attrs)
     return case if (case.op, case.attrs) == (operator.name, attrs) else replace(case, op=operator.name, attrs=attrs)
+
+
+def _check_inputs(operator: Operator, inputs: Mapping[str, Any]) -> None:
+    for port in operator.inputs:
+        if port.name not in inputs and not port.is_optional:
+            raise _missing(operator, port.name)
 
 
 def _typed_attributes(operator: Operator, given: Settings) -> dict[str, Any]:
@@ -163,6 +192,10 @@ def _typed_attributes(operator: Operator, given: Settings) -> dict[str, Any]:
             raise _missing(operator, attribute.name)
         attrs[attribute.name] = attribute.read(value)
     return attrs
+
+
+def _both(name: str, other: str) -> CaseError:
+    return CaseError(name, Text(f"Give {name} or {other}, not both.", f"{name} 与 {other} 只能给出一个。"))
 
 
 def _missing(operator: Operator, name: str) -> CaseError:

@@ -1,26 +1,47 @@
 """The views of a case: its operator's own, and those that every plan has."""
 
+from contextlib import suppress
+from dataclasses import replace
+
+from ascendviz.core.boxes import corner
 from ascendviz.core.case import Case
-from ascendviz.core.errors import unknown_name
+from ascendviz.core.deferred import made
+from ascendviz.core.errors import CaseError, unknown_name
 from ascendviz.core.operator import Operator
+from ascendviz.core.parsing import tensor_named
 from ascendviz.core.text import Text
 from ascendviz.operators.planning import plan_of
-from ascendviz.operators.registry import lookup, module_of
+from ascendviz.operators.registry import lookup
 from ascendviz.scenes.catalog import PLAN_VIEWS
-from ascendviz.scenes.kinds import CaseView, PlanView
+from ascendviz.scenes.kinds import CaseView, Views, with_notice
 from ascendviz.scenes.model import Options, Scene
 
 
-def views_of(operator: Operator) -> dict[str, CaseView | PlanView]:
-    own = module_of(operator.folder, "scene").VIEWS
-    return {"data": own["data"], **(PLAN_VIEWS if operator.tile else {}), **own}
+def views_of(operator: Operator) -> Views:
+    return {**(PLAN_VIEWS if operator.tilings else {}), **made(operator.views)}
 
 
 def scene_of(case: Case, view: str, options: Options) -> Scene:
-    if isinstance(view, str) and view in PLAN_VIEWS:
-        return PLAN_VIEWS[view].draw(plan_of(case), options)
     views = views_of(lookup(case.op))
-    if not isinstance(view, str) or view not in views:
-        raise unknown_name("view", Text(f"view of {case.op}:", f" {case.op} 视图"), view, views)
-    kind = views[view]
-    return kind.draw(case, options) if isinstance(kind, CaseView) else kind.draw(plan_of(case), options)
+    if isinstance(view, str) and (kind := views.get(view, PLAN_VIEWS.get(view))):
+        if kind not in PLAN_VIEWS.values() and tensor_named(options.element):
+            options = _on_owned_tensor(case, options)
+        if isinstance(kind, CaseView):
+            return kind.draw(case, options)
+        plan = plan_of(case)
+        return with_notice(kind.draw(plan, options), plan)
+    raise unknown_name("view", Text(f"view of {case.op}:", f" {case.op} 视图"), view, views)
+
+
+def _on_owned_tensor(case: Case, options: Options) -> Options:
+    """An operator's own views find elements of one tensor, so give them one that is linked to the element asked for."""
+    plan = None
+    with suppress(CaseError):
+        plan = plan_of(case)
+    if plan is None:
+        return options
+    (tensor, index), owned = plan.named_element(options.element), plan.schedule.owned.tensor
+    if tensor == owned:
+        return replace(options, element=index)
+    linked = plan.schedule.linked(tensor, index, owned)
+    return replace(options, element=corner(linked[0]) if linked else None)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ascendviz.core.operator import Operator, Setting
-from ascendviz.core.platform import CHIPS
+from ascendviz.core.chips import CHIPS
+from ascendviz.core.operator import Operator
+from ascendviz.core.settings import Setting
 from ascendviz.core.text import Text
 
 MOST_SWITCHES = 12

@@ -1,53 +1,66 @@
-"""The tensor on the other side of the tiles: what they read, halos included, or what they add to."""
+"""The other tensors of the tiles view: what the tiles read, halos included, and what else they write."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, hull
 from ascendviz.core.text import Text, joined
-from ascendviz.core.tiles import Axes, Tile
+from ascendviz.core.schedule import Schedule
+from ascendviz.core.tiles import Tile
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.lettering import first_that_fits, shape_text, text_width
 from ascendviz.scenes.model import Area, owner_soft
 from ascendviz.scenes.outlines import overlap, patches
 from ascendviz.scenes.sheet import Sheet
+from ascendviz.scenes.windows import around
 
 PANEL = "partner"
 _MOST_AREAS = 1500
 _LABEL_SIZE = 10
 _MOST_PIECES_FOR_A_NUMBER = 4
 
+Sizes = tuple[tuple[float, float], tuple[float, float]]
+
 
 @dataclass(frozen=True)
 class PartnerMap:
+    """One panel, for tensors of one shape of which every tile uses the same parts."""
+
+    tensors: tuple[str, ...]
+    is_read: bool
     facets: Facets
     areas: dict[Tile, list[Area]]
+    of_cores: bool  # each tile here stands for all that one core does
 
     @classmethod
-    def of(cls, axes: Axes, tiles: Sequence[Tile], needed: Sequence[Box], width: float, height: float) -> "PartnerMap":
-        """Draw the part of the tensor around `needed`, and all of an axis if that is not much more."""
-        window = tuple(
-            range(size) if size <= max(16 * (axis in axes.plane), 4 * extent(span) // 3 + 1) else span
-            for axis, (span, size) in enumerate(zip(hull(needed), axes.shape, strict=True))
-        )
-        boxes = {tile: tile.boxes(axes.tensor) for tile in tiles}
-        every = list(dict.fromkeys(box for own in boxes.values() for box in own))
-        facets = arrange(PANEL, axes, window, every, width=width, height=height, largest_cell=40)
-        areas = {tile: [area for box in own for area in facets.areas(box)] for tile, own in boxes.items()}
-        if sum(map(len, areas.values())) > _MOST_AREAS:
-            areas = {tile: [area for box in own for area in facets.areas(hull([box]))] for tile, own in boxes.items()}
-        return cls(facets, areas)
+    def all_of(
+        cls, schedule: Schedule, tiles: Sequence[Tile], needed: Mapping[str, Sequence[Box]], sizes: Sizes, of_cores: bool
+    ) -> list["PartnerMap"]:
+        """Draw the part of each tensor around what is `needed` of it. The first has the first of the `sizes`."""
+        twins: dict[Hashable, list[str]] = defaultdict(list)
+        for name in filter(needed.__getitem__, needed):
+            boxes = tuple(tuple(tile.boxes(name)) for tile in tiles)
+            twins[name in schedule.reads, schedule.axes[name].shape, boxes].append(name)
+        maps = []
+        for number, names in enumerate(twins.values()):
+            axes, (width, height) = schedule.axes[names[0]], sizes[number > 0]
+            own = {tile: tile.boxes(axes.tensor) for tile in tiles}
+            every = list(dict.fromkeys(box for boxes in own.values() for box in boxes))
+            panel, window = f"{PANEL} {number}" if number else PANEL, around(axes, hull(needed[axes.tensor]))
+            facets = arrange(panel, axes, window, every, width=width, height=height, largest_cell=40)
+            maps.append(cls(tuple(names), names[0] in schedule.reads, facets, _areas(facets, own), of_cores))
+        return maps
 
-    def draw(self, sheet: Sheet, chosen: int | None, is_read: bool) -> None:
-        """A read counts once for each tile; an addition to the output, once for each core."""
+    def draw(self, sheet: Sheet, chosen: int | None) -> None:
+        """A read counts once for each tile; a write to the output, once for each core."""
         facets = self.facets
         used: dict[tuple[int, int], list[Area]] = defaultdict(list)
         for tile, areas in self.areas.items():
             if chosen in (None, tile.core):
-                used[tile.core, tile.index if is_read else 0] += areas
+                used[tile.core, tile.index if self.is_read else 0] += areas
         for facet in facets.facets:
             sheet.rect(facet.area, "faint", "grid")
         found = [patch for facet in facets.facets for patch in patches(used, facet.area)]
@@ -61,17 +74,20 @@ class PartnerMap:
             sheet.rect(area, stroke="muted", weight=0.6)
         facets.draw_frames(sheet)
         _label(sheet, found)
-        title = f"{facets.axes.tensor} {shape_text(facets.axes.shape)}"
+        title = f"{', '.join(self.tensors)} {shape_text(facets.axes.shape)}"
         is_shared = any(len(users) > 1 for _, users in found)
-        sheet.panel(PANEL, title, facets.width, facets.height, self._note(is_read, is_shared))
+        sheet.panel(facets.facets[0].area.panel, title, facets.width, facets.height, self._note(is_shared))
 
-    def _note(self, is_read: bool, is_shared: bool) -> Text:
-        if is_read:
+    def _note(self, is_shared: bool) -> Text:
+        if self.is_read:
             meaning = Text("the parts that each core reads", "各核读取的部分")
-            shared = Text("\n×n: halo, read by n of these tiles", "\n×n：重叠区，被图中 n 个分块读取")
+            shared = Text("\n×n: read by n of these tiles", "\n×n：被图中 n 个分块读取")
+            shared = Text("\n×n: read by n cores", "\n×n：被 n 个核读取") if self.of_cores else shared
         else:
             meaning = Text("the parts that each core writes", "各核写出的部分")
             shared = Text("\n×n: n cores add here", "\n×n：n 个核在此累加")
+        if len(self.tensors) > 1:
+            meaning += Text(", the same of each", "，各张量相同")
         if steps := self._steps():
             meaning += Text(f"\nwithin them, 1 in every {steps}", f"\n其中每 {steps} 个取 1 个")
         return joined("\n", [meaning + shared if is_shared else meaning, self.facets.describe()])
@@ -81,6 +97,13 @@ class PartnerMap:
         boxes = [box for tile in self.areas for box in tile.boxes(axes.tensor)]
         steps = {axis: span.step for box in boxes for axis, span in enumerate(box) if span.step > 1 < extent(span)}
         return ", ".join(f"{step} ({axes.names[axis]})" for axis, step in sorted(steps.items()))
+
+
+def _areas(facets: Facets, boxes: Mapping[Tile, list[Box]]) -> dict[Tile, list[Area]]:
+    areas = {tile: [area for box in own for area in facets.areas(box)] for tile, own in boxes.items()}
+    if sum(map(len, areas.values())) <= _MOST_AREAS:
+        return areas
+    return {tile: [area for box in own for area in facets.areas(hull([box]))] for tile, own in boxes.items()}
 
 
 def _label(sheet: Sheet, found: list[tuple[Area, frozenset[tuple[int, int]]]]) -> None:

@@ -3,14 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from numbers import Real
 from random import Random
 from typing import Any, NamedTuple, Self
 
-from ascendviz.core.arithmetic import REGISTER_BYTES, ceil_div
+from ascendviz.core.arithmetic import ceil_div
 from ascendviz.core.errors import must_be, unknown_name
 from ascendviz.core.plan import Plan
+from ascendviz.core.record import Pipeline, Stage
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Tile
 
@@ -20,12 +21,7 @@ GM_RATE_PER_CORE = 128  # a load and a store at their default rates, so that GM 
 _SMALLEST_RATE, _LARGEST_COST = 0.001, 10**9
 
 
-class Times(NamedTuple):
-    """One number for each of a tile's three stages."""
-
-    load: float
-    compute: float
-    store: float
+Times = tuple[float, ...]  # one number for each stage of a pipeline
 
 
 @dataclass(frozen=True)
@@ -50,41 +46,51 @@ class Costs:
                 raise must_be("model", value, rule, subject=f"model[{name!r}]")
         return cls(**{name: float(value) for name, value in model.items()})
 
-    def of_tile(self, tile: Tile) -> Times:
-        def copy(size: int, rate: float) -> float:
-            return size / rate + self.copy_cost if size else 0
+    def of_tile(self, tile: Tile, pipeline: Pipeline, register_bytes: int) -> Times:
+        def time(stage: Stage) -> float:
+            size = stage_bytes(stage, tile)
+            if stage.kind == "compute":
+                return ceil_div(size, register_bytes) * self.passes
+            return size / (self.load_rate if stage.kind == "load" else self.store_rate) + self.copy_cost if size else 0
 
-        registers = ceil_div(max(tile.bytes_in, tile.bytes_out), REGISTER_BYTES)
-        return Times(
-            copy(tile.bytes_in, self.load_rate), registers * self.passes, copy(tile.bytes_out, self.store_rate)
-        )
+        return tuple(map(time, pipeline.stages))
+
+
+def stage_bytes(stage: Stage, tile: Tile) -> int:
+    if stage.size:
+        return stage.size(tile)
+    return {"load": tile.bytes_in, "compute": max(tile.bytes_in, tile.bytes_out), "store": tile.bytes_out}[stage.kind]
 
 
 def default_gm_rate(cores: int) -> int:
     return min(GM_RATE_PER_CORE * cores, _LARGEST_COST)
 
 
-def finish_times(tiles: Iterable[Times], buffers: int) -> list[Times]:
+def finish_times(tiles: Iterable[Times], buffers: int, *, is_in_place: bool = False) -> list[Times]:
     """Return when each stage of each tile ends.
 
-    A load waits for a free input buffer, and computing waits for its load and a free output buffer.
+    A stage waits for the tile's stage before, for its own queue, and for the next stage to free the buffer between
+    them. Where a tile stays in one buffer, only the last stage frees that, and only the first waits for it.
 
-    >>> [finish_times([Times(2, 1, 1)] * 4, buffers)[-1].store for buffers in (1, 2)]
+    >>> [finish_times([(2, 1, 1)] * 4, buffers)[-1][-1] for buffers in (1, 2)]
     [13, 10]
     """
-    ends = [Times(0, 0, 0)] * buffers
-    for cost in tiles:
-        previous, same_buffer = ends[-1], ends[-buffers]
-        load = max(previous.load, same_buffer.compute) + cost.load
-        compute = max(load, previous.compute, same_buffer.store) + cost.compute
-        ends.append(Times(load, compute, max(compute, previous.store) + cost.store))
-    return ends[buffers:]
+    ends: list[Times] = []
+    for costs in tiles:
+        idle = (0,) * len(costs)
+        previous, same_buffer = (ends[-back] if len(ends) >= back else idle for back in (1, buffers))
+        freed = (same_buffer[-1], *idle[1:]) if is_in_place else (*same_buffer[1:], 0)
+        own: list[float] = [0]
+        for cost, queue, buffer in zip(costs, previous, freed, strict=True):
+            own.append(max(own[-1], queue, buffer) + cost)
+        ends.append(tuple(own[1:]))
+    return ends
 
 
-def equal_tiles_total(cost: Times, count: int, buffers: int) -> float:
-    """The closed form of `finish_times` for equal tiles and one or two buffers."""
-    period = cost.compute + max(cost.load, cost.store) if buffers == 1 else max(cost)
-    return sum(cost) + (count - 1) * period
+def equal_tiles_total(cost: Times, count: int, buffers: int, *, is_in_place: bool = False) -> float:
+    """The closed form of `finish_times` for equal tiles; for a pipeline in place, exact with two stages."""
+    held = sum(cost) if is_in_place else max(map(sum, pairwise(cost)))  # how long a tile occupies a buffer
+    return sum(cost) + (count - 1) * max(*cost, held / buffers)
 
 
 class Totals(NamedTuple):
@@ -93,13 +99,16 @@ class Totals(NamedTuple):
     is_exact: bool
 
 
-def core_totals(plan: Plan, core: int, costs: Costs) -> Totals:
-    count = plan.tile_counts[core]
-    times = [costs.of_tile(plan.schedule.tile(core, index)) for index in _places(count)]
+def core_totals(plan: Plan, pipeline: Pipeline, core: int, costs: Costs) -> Totals:
+    count, is_in_place = plan.tile_counts[core], pipeline.is_in_place
+    register_bytes = plan.case.platform.family.register_bytes
+    times = [costs.of_tile(plan.schedule.tile(core, index), pipeline, register_bytes) for index in _places(count)]
     if count <= MAX_EXACT_TILES:
-        return Totals(finish_times(times, 1)[-1].store, finish_times(times, 2)[-1].store, True)
-    mean = Times(*(sum(stage) / len(times) for stage in zip(*times, strict=True)))
-    return Totals(equal_tiles_total(mean, count, 1), equal_tiles_total(mean, count, 2), False)
+        one, two = (finish_times(times, buffers, is_in_place=is_in_place)[-1][-1] for buffers in (1, 2))
+    else:
+        mean = tuple(sum(stage) / len(times) for stage in zip(*times, strict=True))
+        one, two = (equal_tiles_total(mean, count, buffers, is_in_place=is_in_place) for buffers in (1, 2))
+    return Totals(one, two, count <= MAX_EXACT_TILES)
 
 
 def traffic(plan: Plan) -> tuple[int, bool]:

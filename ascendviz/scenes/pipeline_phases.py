@@ -71,7 +71,7 @@ def _lanes(plan: Plan) -> list[list[int]]:
         return (core * (plan.block_dim <= _MAX_SINGLE_LANES), *(core in phase.cores for phase in plan.phases))
 
     lanes = defaultdict(list)
-    for core in range(plan.case.platform.cores):
+    for core in range(plan.cores):
         lanes[behaviour(core)].append(core)
     return list(lanes.values())
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ascendviz.core.boxes import Box, box_text, clip, corner, hull
+from ascendviz.core.boxes import Box, box_text, clip, corner, hull, point
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
 from ascendviz.core.tiles import Tile
@@ -13,7 +13,7 @@ from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.partner_map import PartnerMap
 from ascendviz.scenes.sheet import Sheet
 from ascendviz.scenes.tile_map import TileMap
-from ascendviz.scenes.tile_words import core_line, element_line, tile_caption, tile_name, tile_traffic
+from ascendviz.scenes.tile_words import core_line, element_line, found_line, tile_caption, tile_name, tile_traffic
 
 _MOST_CELLS = 1300
 _MOST_PARTNER_CELLS = 1700
@@ -21,8 +21,8 @@ _MOST_LINKS = 30_000
 
 
 class Links:
-    def __init__(self, sheet: Sheet, plan: Plan, tile_map: TileMap, partner: PartnerMap | None, lanes: Lanes) -> None:
-        self.sheet, self.plan, self.map, self.partner, self.lanes = sheet, plan, tile_map, partner, lanes
+    def __init__(self, sheet: Sheet, plan: Plan, tile_map: TileMap, partners: list[PartnerMap], lanes: Lanes) -> None:
+        self.sheet, self.plan, self.map, self.partners, self.lanes = sheet, plan, tile_map, partners, lanes
         self.tiles = {(part.core, part.tile.index): part.tile for part in tile_map.parts if part.tile}
         by_core: dict[int, list[Area]] = defaultdict(list)
         for part in tile_map.parts:
@@ -30,7 +30,10 @@ class Links:
             by_core[part.core] += areas
             if tile := part.tile:
                 sheet.light(f"tile {tile.core} {tile.index}", [*areas, *lanes.chip(tile.core, tile.index)])
-                sheet.light(f"halo {tile.core} {tile.index}", partner.areas[tile] if partner else ())
+                sheet.light(f"halo {tile.core} {tile.index}", [area for other in partners for area in other.areas[tile]])
+        for partner in partners:
+            for tile, areas in partner.areas.items() if partner.of_cores else ():
+                by_core[tile.core] += areas
         for core in {*by_core, *lanes.cores}:
             sheet.light(f"share {core}", by_core[core])
             sheet.light(f"lane {core}", lanes.lane(core))
@@ -58,8 +61,8 @@ class Links:
             )
             for area in self.map.part_areas(part):
                 self.sheet.spot(area, text, lights, opens=closer if opens else None)
-            if tile and self.partner and len(self.partner.areas[tile]) <= 16:
-                for area in self.partner.areas[tile]:
+            for areas in (partner.areas[tile] for partner in self.partners if tile):
+                for area in areas if len(areas) <= 16 else ():
                     self.sheet.spot(area, text, lights)
 
     def _about(self, tile: Tile) -> Text:
@@ -67,53 +70,65 @@ class Links:
 
     def add_cells(self, focus: Sequence[int]) -> None:
         """Make each cell answer for one of its elements: the nearest to `focus`."""
+        cells = {}
+        for box, area in self.map.facets.cells():
+            cells[box] = tuple(place if place in span else span.start for place, span in zip(focus, box, strict=True))
+            self._add_element(cells[box], area)
+        for partner in filter(_shows_cells, self.partners):
+            if (reaches := self._reaches(partner, cells)) is not None:
+                self._add_partner_cells(partner, reaches)
+
+    def _linked(self, partner: PartnerMap, element: tuple[int, ...]) -> list[Box]:
+        return self.plan.schedule.linked(self.plan.schedule.owned.tensor, element, partner.tensors[0])
+
+    def _reaches(self, partner: PartnerMap, cells: dict[Box, tuple[int, ...]]) -> dict[Box, list[Box]] | None:
+        """Return the cells that each of a partner's cells is linked to, or None if there are too many links."""
         reaches: dict[Box, list[Box]] = defaultdict(list)
         links = 0
-        for box, area in self.map.facets.cells():
-            element = tuple(place if place in span else span.start for place, span in zip(focus, box, strict=True))
-            partners = self.plan.schedule.partners(element)
-            self._add_element(element, area, partners)
-            if self.partner and self._shows_partner_cells and links < _MOST_LINKS:
-                cells = [cell for linked in partners for cell, _ in self.partner.facets.cells(linked)]
-                links += len(cells)
-                for cell in cells:
+        for box, element in cells.items():
+            for linked in self._linked(partner, element):
+                for cell, _ in partner.facets.cells(linked):
                     reaches[cell].append(box)
-        if self._shows_partner_cells and links < _MOST_LINKS:
-            self._add_partner_cells(reaches)
+                    links += 1
+            if links >= _MOST_LINKS:
+                return None
+        return reaches
 
     def add_element(self, element: tuple[int, ...]) -> int | None:
         """Add a spot for one element, however small it is drawn."""
         areas = self.map.element_areas(element)
-        return self._add_element(element, visible(areas[0]), self.plan.schedule.partners(element)) if areas else None
+        return self._add_element(element, visible(areas[0])) if areas else None
 
-    @property
-    def _shows_partner_cells(self) -> bool:
-        facets = self.partner and self.partner.facets
-        return bool(
-            facets and min(facets.cell_width, facets.cell_height) >= 3 and facets.cell_count <= _MOST_PARTNER_CELLS
-        )
+    def add_other_element(self, tensor: str, element: tuple[int, ...], focus: tuple[int, ...]) -> int | None:
+        """Add a spot for an element of another tensor; where that is not drawn, at the `focus` that it led to."""
+        schedule, cell = self.plan.schedule, point(element)
+        drawn = [area for other in self.partners if tensor in other.tensors for area in other.facets.areas(cell)]
+        cores, _ = schedule.cores_in(schedule.regions(tensor, element), self.plan.block_dim)
+        if not (areas := drawn or (self.map.element_areas(focus) if cores else [])):
+            return None
+        lights = [name for core in cores for name in self.lights_of(core, None)]
+        return self.sheet.spot(visible(areas[0]), found_line(self.plan, tensor, element), lights)
 
-    def _add_element(self, element: tuple[int, ...], area: Area, partners: list[Box]) -> int:
+    def _add_element(self, element: tuple[int, ...], area: Area) -> int:
         place = self.plan.schedule.locate(element)
         tile = self.tiles.get(place) or self.plan.schedule.tile(*place)
         lights = self.lights_of(*place)
-        if self.partner and partners:
-            name = f"partners {partners}"
-            if name not in self.sheet.lights:
-                self.sheet.light(name, [area for box in partners for area in self.partner.facets.areas(box)])
-            lights.append(name)
+        for partner in self.partners:
+            if boxes := self._linked(partner, element):
+                lights.append(name := f"{partner.tensors[0]} {boxes}")
+                if name not in self.sheet.lights:
+                    self.sheet.light(name, [area for box in boxes for area in partner.facets.areas(box)])
         return self.sheet.spot(area, element_line(self.plan, element, tile), lights, key=",".join(map(str, element)))
 
-    def _add_partner_cells(self, reaches: dict[Box, list[Box]]) -> None:
-        assert self.partner is not None
-        schedule = self.plan.schedule
+    def _add_partner_cells(self, partner: PartnerMap, reaches: dict[Box, list[Box]]) -> None:
+        schedule, tensor = self.plan.schedule, partner.tensors[0]
         users: dict[Box, list[Tile]] = defaultdict(list)
         for tile in self.tiles.values():
-            boxes = tile.boxes(schedule.partner.tensor)
-            for cell in {cell for box in boxes for cell, _ in self.partner.facets.cells(box)}:
+            boxes = tile.boxes(tensor)
+            for cell in {cell for box in boxes for cell, _ in partner.facets.cells(box)}:
                 users[cell].append(tile)
-        for box, area in self.partner.facets.cells():
-            tiles, text = users[box], box_text(schedule.partner.tensor, box)
+        for box, area in partner.facets.cells():
+            tiles, text = users[box], box_text(tensor, box)
             if not tiles:
                 self.sheet.spot(area, text + Text(": no tile shown here uses it", "：图中没有分块用到它"))
                 continue
@@ -125,3 +140,8 @@ class Links:
                 lights.append(self.sheet.light(f"reach {reach}", self.map.facets.areas(reach)))
                 line += f" · ↔ {box_text(schedule.owned.tensor, reach)}"
             self.sheet.spot(area, line, lights)
+
+
+def _shows_cells(partner: PartnerMap) -> bool:
+    facets = partner.facets
+    return min(facets.cell_width, facets.cell_height) >= 3 and facets.cell_count <= _MOST_PARTNER_CELLS

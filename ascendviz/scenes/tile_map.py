@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from ascendviz.core.boxes import Box, point, whole
 from ascendviz.core.text import Text, joined
-from ascendviz.core.tiles import Axes, Interleaved, Schedule, Tile
+from ascendviz.core.schedule import Schedule
+from ascendviz.core.tiles import Axes, Tile
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.lens import Lens
@@ -45,11 +46,11 @@ class TileMap:
     @classmethod
     def of_cores(cls, schedule: Schedule, cores: Sequence[int], focus: Sequence[int], size: Size = SIZE) -> "TileMap":
         axes = schedule.owned
-        if not isinstance(schedule, Interleaved):
-            parts = [Part(core, schedule.share(core)) for core in cores]
+        if schedule.round_length is None:
+            parts = [Part(core, schedule.share(core) or []) for core in cores]
             return cls._arranged(axes, parts, whole(axes.shape), focus, size)
         # With a row for each round, every core's share is a column.
-        lens, threads = Lens.in_rows(axes, schedule.cores * schedule.full_tile), schedule.full_tile
+        lens, threads = Lens.in_rows(axes, schedule.round_length), schedule.full_tile
         parts = []
         for core in cores:
             full, rest = divmod(schedule.load(core), threads)

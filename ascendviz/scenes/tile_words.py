@@ -1,15 +1,20 @@
 """Sentences about tiles and cores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby, islice
 from math import prod
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, box_text, point, volume
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, counted, joined
-from ascendviz.core.tiles import Axes, Interleaved, Tile
+from ascendviz.core.tiles import Axes, Tile
 from ascendviz.scenes.lens import flat_hull
+from ascendviz.scenes.lettering import shape_text
+from ascendviz.scenes.model import Area
+from ascendviz.scenes.sheet import Sheet
 
+_MOST_SPANS = 8
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -44,15 +49,54 @@ def tile_name(tile: Tile) -> Text:
     return Text(f"core {tile.core}, tile {tile.index:,}", f"核 {tile.core} 的分块 {tile.index:,}")
 
 
-def _is_written(plan: Plan) -> bool:
-    return plan.schedule.owned.tensor in plan.outputs
+def cores_text(cores: Sequence[int]) -> Text:
+    """Name some cores in order.
+
+    >>> str(cores_text([0, 1, 2, 7]))
+    'cores 0–2, 7'
+    """
+    runs = [[core for _, core in run] for _, run in groupby(enumerate(cores), lambda pair: pair[1] - pair[0])]
+    spans = [str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs[:_MOST_SPANS]]
+    named = Text(f"core{'s' * (len(cores) > 1)} {', '.join(spans)}", f"核 {'、'.join(spans)}")
+    more = sum(map(len, runs[_MOST_SPANS:]))
+    return named + Text(f" and {more} more", f" 等 {len(cores)} 个核") if more else named
+
+
+def users_text(plan: Plan, tensor: str, element: tuple[int, ...]) -> Text:
+    """Name the tile, or else the cores, that read or write one element of any tensor."""
+    schedule = plan.schedule
+    regions = schedule.regions(tensor, element)
+    places = list(islice(schedule.places_in(regions), 2))
+    if len(places) < 2:
+        return tile_name(schedule.tile(*places[0])) if places else Text("no tile uses it", "没有分块用到它")
+    cores, is_all = schedule.cores_in(regions, plan.block_dim)
+    if len(cores) == 2 and is_all:
+        return Text("cores {one} and {other}", "核 {one} 和核 {other}").format(one=cores[0], other=cores[1])
+    named = cores_text(cores)
+    return named if is_all else Text("{cores}, and perhaps others", "{cores}，可能还有其他核").format(cores=named)
+
+
+def found_line(plan: Plan, tensor: str, element: tuple[int, ...]) -> Text:
+    return f"{box_text(tensor, point(element))} → " + users_text(plan, tensor, element)
+
+
+def sources_text(boxes: Mapping[str, Sequence[Box]]) -> Text:
+    """Name parts of several tensors."""
+    return joined(Text(", ", "、"), (_first_of(tensor, own) for tensor, own in boxes.items() if own))
+
+
+def say_empty(sheet: Sheet, axes: Axes, panel: str = "map") -> None:
+    area = Area(panel, 0, 0, 260, 64)
+    sheet.panel(panel, f"{axes.tensor} {shape_text(axes.shape)}", area.width, area.height)
+    sheet.rect(area, "faint", "muted", dashed=True, radius=6)
+    sheet.label(area.at(), Text(f"{axes.tensor} is empty: no elements", f"{axes.tensor} 为空：没有元素"), role="empty")
 
 
 def tile_caption(plan: Plan, tile: Tile) -> Text:
     owned, full = plan.schedule.owned, plan.schedule.full_tile
     boxes = tile.boxes(owned.tensor)
     size = sum(map(volume, boxes))
-    verb = Text("writes ", "写出 ") if _is_written(plan) else Text("reads ", "读入 ")
+    verb = Text("reads ", "读入 ") if plan.schedule.is_reduction else Text("writes ", "写出 ")
     if tile.is_tail:
         amount = Text(f": a tail, {size:,} of {full:,} elements.", f"：尾块，{size:,} 个元素（整块为 {full:,}）。")
     else:
@@ -62,13 +106,20 @@ def tile_caption(plan: Plan, tile: Tile) -> Text:
 
 
 def tile_traffic(plan: Plan, tile: Tile) -> Text:
-    """Say what a tile reads or, for a reduction, adds to."""
-    others = tile.reads if _is_written(plan) else tile.writes
-    tensors = dict.fromkeys(region.tensor for region in others)
-    if not tensors:
-        return Text("reads nothing", "不读取任何数据")
-    verb = Text("reads ", "读入 ") if _is_written(plan) else Text("adds to ", "累加到 ")
-    return verb + joined(Text(", ", "、"), (_first_of(tensor, tile.boxes(tensor)) for tensor in tensors))
+    """Say what else a tile reads, writes or adds to, besides its part of the owned tensor."""
+    schedule = plan.schedule
+    others = [name for name in schedule.accesses if name != schedule.owned.tensor]
+    summed = [name for name in others if schedule.accesses[name].combine]
+    clauses = [
+        clause.format(boxes=boxes)
+        for clause, tensors in (
+            (Text("reads {boxes}", "读入 {boxes}"), [name for name in others if name in schedule.reads]),
+            (Text("writes {boxes}", "写出 {boxes}"), [n for n in others if n in schedule.writes and n not in summed]),
+            (Text("adds to {boxes}", "累加到 {boxes}"), summed),
+        )
+        if (boxes := sources_text({name: tile.boxes(name) for name in tensors})).en
+    ]
+    return joined(Text("; ", "；"), clauses) if clauses else Text("reads nothing", "不读取任何数据")
 
 
 def round_words(plan: Plan, tiles: Sequence[Tile]) -> tuple[Text, Text]:
@@ -92,9 +143,9 @@ def skipped(indices: range) -> Text | str:
 def element_line(plan: Plan, element: tuple[int, ...], tile: Tile) -> Text:
     schedule = plan.schedule
     line = f"{box_text(schedule.owned.tensor, point(element))} → " + tile_name(tile)
-    if partners := schedule.partners(element):
-        link = Text(" · from ", " · 来自 ") if _is_written(plan) else Text(" · goes to ", " · 累加到 ")
-        line += link + _first_of(schedule.partner.tensor, partners)
+    others = schedule.writes if schedule.is_reduction else schedule.reads
+    if (linked := sources_text({name: schedule.linked(schedule.owned.tensor, element, name) for name in others})).en:
+        line += (Text(" · goes to ", " · 累加到 ") if schedule.is_reduction else Text(" · from ", " · 来自 ")) + linked
     return line
 
 
@@ -110,8 +161,8 @@ def core_line(plan: Plan, core: int) -> Text:
         )
     line = Text(f"Core {core} has {counted(count, 'tile')}", f"核 {core} 有 {count:,} 个分块")
     if load:
-        share = f"{load / prod(schedule.owned.shape):.1%}"
-        line += Text(f", {counted(load, 'element')} ({share})", f"，共 {load:,} 个元素（{share}）")
-    if load and not isinstance(schedule, Interleaved):
-        line += Text(": ", "：") + boxes_text(schedule.owned, schedule.share(core))
+        part = f"{load / prod(schedule.owned.shape):.1%}"
+        line += Text(f", {counted(load, 'element')} ({part})", f"，共 {load:,} 个元素（{part}）")
+    if load and (share := schedule.share(core)):
+        line += Text(": ", "：") + boxes_text(schedule.owned, share)
     return line + Text(".", "。")

@@ -9,24 +9,24 @@ from ascendviz.core.boxes import Box, corner, whole
 from ascendviz.core.explanation import tile_summary
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
-from ascendviz.core.tiles import Tile
+from ascendviz.core.tiles import Tile, regions
 from ascendviz.scenes.lanes import Lanes
-from ascendviz.scenes.lettering import shape_text
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, ZOOMS, Area, Options, Scene, owner
 from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.partner_map import PartnerMap
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_links import Links
 from ascendviz.scenes.tile_map import SIZE, Size, TileMap
-from ascendviz.scenes.tile_words import core_line, round_words, skipped, tile_caption, tile_traffic
+from ascendviz.scenes.tile_words import core_line, found_line, round_words, say_empty, skipped, tile_caption, tile_traffic
 from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
 _MOST_TILES = 72
 _MOST_CORES_IN_OVERVIEW = 160
 _MOST_ROUNDS, _MOST_MARKERS = 32, 330  # more markers take over half a second to draw in a browser
 _ROW_WIDTH = 860
+_LESSER_PANEL, _PANEL_IN_OVERVIEW = (400, 170), (400, 110)
 
-Overlay = Callable[[Sheet, TileMap, PartnerMap | None], None]
+Overlay = Callable[[Sheet, TileMap, list[PartnerMap]], None]
 
 
 def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
@@ -37,23 +37,20 @@ def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
         fields = _draw_tensor(sheet, plan, options, chosen, overlay)
     else:
         fields = _draw_empty(sheet, plan, chosen)
-    poster = sheet.step(
-        tile_summary(plan) if chosen is None else core_line(plan, chosen), _example(plan, fields.get("element"), chosen)
-    )
+    summary = tile_summary(plan) if chosen is None else core_line(plan, chosen)
+    poster = sheet.step(summary, _example(plan, options, fields.get("element"), chosen))
     title = f"{plan.case.op} · {plan.template} · tiling key {plan.tiling_key}"
     subtitle = (
         Text(f"blockDim {plan.block_dim}, on ", f"blockDim {plan.block_dim}；芯片：") + plan.case.platform.describe()
     )
-    if notice := plan.chip_notice:
-        subtitle += " · " + notice.message
-    return sheet.scene(title, subtitle, poster=poster, cores=plan.case.platform.cores, core=chosen, **fields)
+    return sheet.scene(title, subtitle, poster=poster, cores=plan.cores, core=chosen, **fields)
 
 
-def glance(plan: Plan, size: Size) -> Sheet:
+def thumbnail(plan: Plan, size: Size) -> Sheet:
     """Draw the tensor by owner alone, small and still."""
     sheet = Sheet()
     if not prod(plan.schedule.owned.shape):
-        _say_empty(sheet, plan)
+        say_empty(sheet, plan.schedule.owned)
         return sheet
     focus = _focus(plan, Options(), None)
     tile_map = _tile_map(plan, _zooms(plan, focus)[0], focus, size)
@@ -64,23 +61,15 @@ def glance(plan: Plan, size: Size) -> Sheet:
     return sheet
 
 
-def _example(plan: Plan, element: tuple[int, ...] | None, chosen: int | None) -> Text | str:
+def _example(plan: Plan, options: Options, element: tuple[int, ...] | None, chosen: int | None) -> Text | str:
+    if options.element is not None and (found := plan.named_element(options.element))[0] != plan.schedule.owned.tensor:
+        return found_line(plan, *found)
     tile = None if element is None else plan.owner(element)
     return tile_caption(plan, tile) if tile and chosen in (None, tile.core) else ""
 
 
-def _say_empty(sheet: Sheet, plan: Plan) -> None:
-    owned = plan.schedule.owned
-    area = Area("map", 0, 0, 260, 64)
-    sheet.panel("map", f"{owned.tensor} {shape_text(owned.shape)}", area.width, area.height)
-    sheet.rect(area, "faint", "muted", dashed=True, radius=6)
-    sheet.label(
-        area.at(), Text(f"{owned.tensor} is empty: no elements", f"{owned.tensor} 为空：没有元素"), role="empty"
-    )
-
-
 def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
-    _say_empty(sheet, plan)
+    say_empty(sheet, plan.schedule.owned)
     lanes = Lanes(plan, chosen)
     lanes.draw(sheet, lambda core, index: ())
     busy = [core for core, count in enumerate(plan.tile_counts) if count and chosen in (None, core)]
@@ -97,23 +86,25 @@ def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
 def _draw_tensor(
     sheet: Sheet, plan: Plan, options: Options, chosen: int | None, overlay: Overlay | None
 ) -> dict[str, Any]:
-    schedule, focus = plan.schedule, _focus(plan, options, chosen)
+    focus = _focus(plan, options, chosen)
     zooms = _zooms(plan, focus)
     wanted = ZOOMS.index(options.zoom or zooms[0])
     zoom = min(zooms, key=lambda level: abs(ZOOMS.index(level) - wanted))
     tile_map = _tile_map(plan, zoom, focus)
-    partner = None if zoom == "overview" else _partner_map(plan, tile_map, zoom)
-    lanes = _lanes(plan, chosen, tile_map, partner)
+    partners = _partners_of_cores(plan, tile_map) if zoom == "overview" else _partners_of_tiles(plan, tile_map, zoom)
+    lanes = _lanes(plan, chosen, tile_map, is_beside=zoom == "overview" or not partners)
     if zoom == "overview":
         done_at = [_play_rounds(sheet, plan, tile_map, lanes, chosen)] * len(tile_map.parts)
     else:
-        done_at = _play_tiles(sheet, plan, tile_map, partner, lanes, chosen)
+        done_at = _play_tiles(sheet, plan, tile_map, partners, lanes, chosen)
     moving, sheet.marks = sheet.marks, []
     tile_map.draw(sheet, chosen, done_at)
-    if partner:
-        partner.draw(sheet, chosen, is_read=schedule.owned.tensor in plan.outputs)
-    links = Links(sheet, plan, tile_map, partner, lanes)
+    for partner in partners:
+        partner.draw(sheet, chosen)
+    links = Links(sheet, plan, tile_map, partners, lanes)
     lanes.draw(sheet, links.lights_of)
+    if zoom == "overview":  # here the lanes matter more than the other tensors
+        sheet.panels.insert(1, sheet.panels.pop())
     sheet.marks += moving
     if zoom == "overview":
         tile_map.back_labels(sheet, chosen, range(len(sheet.steps)))
@@ -122,9 +113,14 @@ def _draw_tensor(
     if links.shows_cells:
         links.add_cells(focus)
     if overlay:
-        overlay(sheet, tile_map, partner)
+        overlay(sheet, tile_map, partners)
+    pinned = None
+    if options.element is not None:
+        tensor, index = plan.named_element(options.element)
+        is_owned = tensor == plan.schedule.owned.tensor
+        pinned = links.add_element(focus) if is_owned else links.add_other_element(tensor, index, focus)
     return {
-        "pinned": None if options.element is None else links.add_element(focus),
+        "pinned": pinned,
         "element": focus,
         "sliders": tile_map.facets.sliders(),
         "zooms": zooms,
@@ -133,15 +129,21 @@ def _draw_tensor(
 
 
 def _focus(plan: Plan, options: Options, chosen: int | None) -> tuple[int, ...]:
+    schedule = plan.schedule
     if options.element is not None:
-        return plan.checked_element(options.element)
+        tensor, index = plan.named_element(options.element)
+        if tensor == schedule.owned.tensor:
+            return index
+        for region in schedule.regions(tensor, index):
+            return corner(schedule.boxes(schedule.owned.tensor, region)[0])
     core = chosen if chosen is not None and plan.loads[chosen] else 0
-    return corner(plan.schedule.tile(core, 0).boxes(plan.schedule.owned.tensor)[0])
+    return corner(schedule.tile(core, 0).boxes(schedule.owned.tensor)[0])
 
 
 def _zooms(plan: Plan, focus: Sequence[int]) -> tuple[str, ...]:
     owned = plan.schedule.owned
-    has_overview = sum(plan.tile_counts) > _MOST_TILES and plan.busy_cores <= _MOST_CORES_IN_OVERVIEW
+    has_shares = plan.schedule.round_length is not None or plan.schedule.deal.share(0) is not None
+    has_overview = has_shares and sum(plan.tile_counts) > _MOST_TILES and plan.busy_cores <= _MOST_CORES_IN_OVERVIEW
     has_cells = cell_window(owned, focus) != whole(owned.shape) or sum(plan.tile_counts) > _MOST_TILES
     return tuple(zoom for zoom, exists in zip(ZOOMS, (has_overview, True, has_cells), strict=True) if exists)
 
@@ -166,20 +168,35 @@ def _window(plan: Plan, zoom: str, focus: Sequence[int]) -> tuple[Box, list[Tile
     return tile_window(schedule, focus)
 
 
-def _partner_map(plan: Plan, tile_map: TileMap, zoom: str) -> PartnerMap | None:
-    schedule, facets = plan.schedule, tile_map.facets
+def _partners_of_tiles(plan: Plan, tile_map: TileMap, zoom: str) -> list[PartnerMap]:
+    schedule, facets, owned = plan.schedule, tile_map.facets, plan.schedule.owned.tensor
     tiles = [part.tile for part in tile_map.parts if part.tile]
-    if zoom == "cells" and facets.shows_cells:
-        needed = [box for cell, _ in facets.cells() for box in schedule.partners(corner(cell))]
-    else:
-        needed = [box for tile in tiles for box in tile.boxes(schedule.partner.tensor)]
-    width = min(MAX_PANEL_WIDTH, _ROW_WIDTH - max(facets.width, 260))
-    return PartnerMap.of(schedule.partner, tiles, needed, width, max(facets.height, 200)) if needed else None
+
+    def needed(name: str) -> list[Box]:
+        if zoom == "cells" and facets.shows_cells:
+            return [box for cell, _ in facets.cells() for box in schedule.linked(owned, corner(cell), name)]
+        return [box for tile in tiles for box in tile.boxes(name)]
+
+    beside = min(MAX_PANEL_WIDTH, _ROW_WIDTH - max(facets.width, 260)), max(facets.height, 200)
+    others = {name: needed(name) for name in schedule.accesses if name != owned}
+    return PartnerMap.all_of(schedule, tiles, others, (beside, _LESSER_PANEL), of_cores=False)
 
 
-def _lanes(plan: Plan, chosen: int | None, tile_map: TileMap, partner: PartnerMap | None) -> Lanes:
-    """Fit the lanes beside the tensor if nothing else stands there."""
-    if partner is None:
+def _partners_of_cores(plan: Plan, tile_map: TileMap) -> list[PartnerMap]:
+    """Draw each core's whole share as if it were one tile. Cores that take turns have no share to draw."""
+    schedule = plan.schedule
+    names = [name for name in schedule.accesses if name != schedule.owned.tensor]
+    shares = []
+    for core in (part.core for part in tile_map.parts):
+        blocks = schedule.deal.share(core) or ()
+        used = [region for name in names for block in blocks for region in regions(name, schedule.boxes(name, block))]
+        shares.append(Tile(core, 0, tuple(dict.fromkeys(used)), (), False, 0, 0))
+    needed = {name: [box for share in shares for box in share.boxes(name)] for name in names}
+    return PartnerMap.all_of(schedule, shares, needed, (_PANEL_IN_OVERVIEW, _PANEL_IN_OVERVIEW), of_cores=True)
+
+
+def _lanes(plan: Plan, chosen: int | None, tile_map: TileMap, *, is_beside: bool) -> Lanes:
+    if is_beside:
         room = max(350, min(MAX_PANEL_WIDTH, _ROW_WIDTH - tile_map.facets.width))
         return Lanes(plan, chosen, room, tile_map.facets.height)
     return Lanes(plan, chosen)
@@ -192,7 +209,7 @@ def _mark(sheet: Sheet, areas: list[Area], step: int, role: str) -> None:
 
 
 def _play_tiles(
-    sheet: Sheet, plan: Plan, tile_map: TileMap, partner: PartnerMap | None, lanes: Lanes, chosen: int | None
+    sheet: Sheet, plan: Plan, tile_map: TileMap, partners: list[PartnerMap], lanes: Lanes, chosen: int | None
 ) -> list[int]:
     """Add a step for each tile, and return the step in which each part is done."""
     done_at = []
@@ -204,7 +221,7 @@ def _play_tiles(
         done_at.append(step)
         _mark(sheet, [visible(area) for area in tile_map.part_areas(part)], step, "tile")
         _mark(sheet, lanes.chip(tile.core, tile.index), step, "chip")
-        for area in partner.areas[tile] if partner else ():
+        for area in (area for partner in partners for area in partner.areas[tile]):
             sheet.rect(visible(area), stroke="ink", weight=2, steps=only(step), role="reads")
     return done_at
 

@@ -60,7 +60,7 @@ def _summary(plan: Plan, usage: Usage) -> tuple[Text, Text | str]:
     used, capacity, share = usage.used, usage.capacity, percent(usage.used, usage.capacity)
     if not plan.buffers:
         none = Text("This template allocates no buffer in UB. ", "该模板不在 UB 中分配缓冲区。")
-        return none + (plan.kernel.no_pipeline or ""), ""
+        return none + (plan.kernel.pipeline if isinstance(plan.kernel.pipeline, Text) else ""), ""
     caption = Text(f"The buffers take {used:,} B, {share} of UB", f"缓冲区共占 {used:,} B，UB 占用率 {share}")
     if len(usage.stages) > 1:
         caption += Text(", in the fullest stage", "（按最满的阶段计）")

@@ -6,8 +6,8 @@ from math import inf
 
 from ascendviz.core.explanation import NO, STAGES, YES
 from ascendviz.core.plan import Plan
-from ascendviz.core.record import Decision
 from ascendviz.core.text import Text, joined
+from ascendviz.core.trace import Decision
 from ascendviz.scenes.lettering import text_width, wrap
 from ascendviz.scenes.model import Area, Options, Point, Scene
 from ascendviz.scenes.sheet import LINE_HEIGHT, Sheet, only

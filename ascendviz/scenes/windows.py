@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, contains, corner, point, subtract
-from ascendviz.core.tiles import Axes, Schedule, Tile
+from ascendviz.core.schedule import Schedule
+from ascendviz.core.tiles import Axes, Tile
 
 _WINDOW_TILES = 40
 _CELL_ROWS, _CELL_COLUMNS = 14, 26
@@ -39,17 +40,25 @@ def tile_window(schedule: Schedule, focus: Sequence[int]) -> tuple[Box, list[Til
     return window, tiles
 
 
-def cell_window(axes: Axes, focus: Sequence[int]) -> Box:
+def cell_window(axes: Axes, focus: Sequence[int], rows: int = _CELL_ROWS, columns: int = _CELL_COLUMNS) -> Box:
     """Return a patch of one plane around `focus`, small enough to draw cell by cell."""
     plane = axes.plane if any(axes.shape[axis] > 1 for axis in axes.plane) else Axes.numbered("", axes.shape).plane
     long = [axis for axis in plane if axes.shape[axis] > 1]
-    lengths = (_CELL_ROWS, _CELL_COLUMNS) if len(long) == 2 else (6 * _CELL_COLUMNS,)
+    lengths = (rows, columns) if len(long) == 2 else (6 * columns,)
     window = list(point(focus))
     for axis, length in zip(long, lengths, strict=False):
         size = axes.shape[axis]
         start = max(0, min(focus[axis] - length // 2, size - length))
         window[axis] = range(start, min(size, start + length))
     return tuple(window)
+
+
+def around(axes: Axes, needed: Box) -> Box:
+    """Return a window that holds a box, and all of any axis that is not much longer."""
+    return tuple(
+        range(size) if size <= max(16 * (axis in axes.plane), 4 * extent(span) // 3 + 1) else span
+        for axis, (span, size) in enumerate(zip(needed, axes.shape, strict=True))
+    )
 
 
 def sampled(count: int, most: int) -> list[int]:

@@ -1,13 +1,19 @@
-"""Add: its ports, its short form and its presets."""
+"""Add: its ports and its short form."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ascendviz.core.case import Case, Tensor
-from ascendviz.core.operator import PRODUCTS, Attribute, Listing, Operator, Port, Preset, Setting, Settings
+from ascendviz.core.operator import PRODUCTS, Listing, Operator
+from ascendviz.core.ports import Attribute, Port
+from ascendviz.core.settings import DTYPE_LABEL, Setting, Settings, ShortForm
 from ascendviz.core.text import Text
-from ascendviz.operators.add.rules import DTYPES, INPUTS, infer
-from ascendviz.operators.add.templates import TEMPLATES
-from ascendviz.operators.add.tiling import tile
+from ascendviz.operators.add.guide.cases import PRESETS
+from ascendviz.operators.add.guide.tiling import TILING
+from ascendviz.operators.add.reference import REFERENCE
+from ascendviz.operators.add.rules import DTYPES, INPUTS, infer, validate
+
+if TYPE_CHECKING:
+    from ascendviz.scenes.kinds import Views
 
 _ATTRIBUTES = (
     Attribute(
@@ -37,31 +43,22 @@ def _shorten(case: Case) -> dict[str, Any]:
     return {"x": case.inputs["x1"].shape, "dtype": case.inputs["x1"].dtype, **case.attrs}
 
 
-def _toy(*shape: int) -> dict[str, Any]:
-    return {"x": shape, "dtype": "float32", "cores": 4, "ub_bytes": 384}
-
-
-def _worked(length: int) -> dict[str, Any]:
-    return {"x": (length,), "dtype": "float16", "tile_length": 3200, "cores": 8}
-
-
-_PRESETS = (
-    Preset("small", Text("Two small matrices", "两个小矩阵"), _toy(6, 8), "data"),
-    Preset("even", Text("Even: 128 elements", "均分：128 个元素"), _toy(128)),
-    Preset("tail_block", Text("Tail block: 160 elements", "尾块：160 个元素"), _toy(160)),
-    Preset("tail_core", Text("Tail core: 144 elements", "尾核：144 个元素"), _toy(144)),
-    Preset("tail_block_and_core", Text("Both: 112 elements", "尾块加尾核：112 个元素"), _toy(112)),
-    Preset("guide_even", Text("The guide's even example", "指南示例：均分"), _worked(256_000)),
-    Preset("guide_tail_block", Text("The guide's tail block example", "指南示例：尾块"), _worked(260_096)),
-    Preset("guide_tail_core", Text("The guide's tail core example", "指南示例：尾核"), _worked(256_064)),
-    Preset("guide_both", Text("The guide's example of both", "指南示例：尾块加尾核"), _worked(258_112)),
-    Preset("few_blocks", Text("17 elements: six idle cores", "17 个元素：六个核空闲"), _worked(17)),
-    Preset("resnet", Text("A ResNet-50 shortcut", "ResNet-50 的残差相加"), {"x": (32, 256, 56, 56)}),
+_SETTINGS = (
+    Setting("x", Text("Shape of x1 and x2", "x1、x2 的形状"), "shape", fields=INPUTS),
+    Setting("dtype", DTYPE_LABEL, "dtype", "float16", DTYPES, fields=INPUTS),
+    Setting("tile_length", Text("Tile length (0: fill UB)", "分块长度（0：占满 UB）"), "int", 0),
+    Setting("double_buffer", Text("Double buffering", "双缓冲"), "bool", True),
 )
+
+
+def _views() -> "Views":
+    from ascendviz.operators.add.scene import VIEWS
+
+    return VIEWS
+
 
 OPERATOR = Operator(
     name="Add",
-    folder="add",
     summary=Text(
         "A teaching operator: y = x1 + x2, tiled by the four schemes of the current Ascend C guide, "
         "not as CANN's own Add is.",
@@ -74,17 +71,13 @@ OPERATOR = Operator(
     ),
     outputs=(Port("y", Text("The sum, element by element. Integers wrap.", "逐元素之和。整数溢出时回绕。"), DTYPES),),
     attributes=_ATTRIBUTES,
-    settings=(
-        Setting("x", Text("Shape of x1 and x2", "x1、x2 的形状"), "shape", fields=INPUTS),
-        Setting("dtype", Text("Data type", "数据类型"), "dtype", "float16", DTYPES, fields=INPUTS),
-        Setting("tile_length", Text("Tile length (0: fill UB)", "分块长度（0：占满 UB）"), "int", 0),
-        Setting("double_buffer", Text("Double buffering", "双缓冲"), "bool", True),
-    ),
-    build=_build,
-    shorten=_shorten,
     infer=infer,
-    tile=tile,
-    presets=_PRESETS,
-    templates=TEMPLATES,
+    validate=validate,
+    reference=REFERENCE,
+    tilings=(TILING,),
+    presets=PRESETS,
+    views=_views,
+    short_form=ShortForm(_SETTINGS, _build, _shorten),
+    formula="y = x1 + x2",
     is_teaching=True,
 )

@@ -3,6 +3,7 @@
 from ascendviz.core.case import UNKNOWN_DIM, UNKNOWN_RANK, Case, Tensor
 from ascendviz.core.dtypes import FLOATS
 from ascendviz.core.errors import must_be, one_of
+from ascendviz.core.ports import check_known
 from ascendviz.core.text import Text
 
 INPUTS = ("x1", "x2")
@@ -30,8 +31,7 @@ def validate(case: Case) -> Tensor:
     """Return y, once every size is known."""
     y = infer(case)["y"]
     for name in INPUTS:
-        if not (x := case.inputs[name]).is_known:
-            raise must_be(name, list(x.shape), Text("made of known sizes", "已知的尺寸"), subject=f"{name}.shape")
+        check_known(name, case.inputs[name])
     return y
 
 

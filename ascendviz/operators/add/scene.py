@@ -7,17 +7,18 @@ from ascendviz.core.arithmetic import ravel
 from ascendviz.core.boxes import Box, box_text, corner, point, whole
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import CaseError
+from ascendviz.core.parsing import index_in
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Axes
 from ascendviz.operators.add.rules import INPUTS, validate
-from ascendviz.operators.add.tiling import tile
+from ascendviz.operators.planning import plan_of
 from ascendviz.scenes.arrange import arrange
-from ascendviz.scenes.kinds import CaseView, PlanView
+from ascendviz.scenes.kinds import CaseView, Views
 from ascendviz.scenes.lettering import first_that_fits, shape_text
 from ascendviz.scenes.model import Area, Options, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
-from ascendviz.scenes.tile_words import tile_name
+from ascendviz.scenes.tile_words import say_empty, tile_name
 
 _TENSORS = (*INPUTS, "y")
 _ROWS, _COLUMNS = 8, 8
@@ -28,17 +29,11 @@ _SUBTITLE = Text("A teaching operator: no element depends on another", "教学�
 def draw(case: Case, options: Options) -> Scene:
     y, sheet = validate(case), Sheet()
     if not y.size:
-        area = Area("y", 0, 0, 260, 64)
-        sheet.panel("y", f"y {shape_text(y.shape)}", area.width, area.height)
-        sheet.rect(area, "faint", "muted", dashed=True, radius=6)
-        sheet.label(area.at(), Text("y is empty: no elements", "y 为空：没有元素"), role="empty")
+        say_empty(sheet, Axes.numbered("y", y.shape), "y")
         sheet.step(Text("There is nothing to add.", "没有可相加的元素。"))
         return sheet.scene(_TITLE, _SUBTITLE)
     axes = Axes.numbered("y", y.shape)
-    roomy = Case(
-        case.op, case.inputs, {"tile_length": 0, "double_buffer": False}
-    )  # the case's own chip may be too small
-    focus = tile(roomy).checked_element(0 if options.element is None else options.element)
+    focus = index_in("y", y.shape, 0 if options.element is None else options.element)
     window, plan = _window(axes, focus), _plan(case)
     facets = {
         name: arrange(name, axes, window, width=300, height=330, largest_cell=32, smallest_cell=18) for name in _TENSORS
@@ -65,7 +60,7 @@ def draw(case: Case, options: Options) -> Scene:
 
 def _plan(case: Case) -> Plan | None:
     try:
-        return tile(case)
+        return plan_of(case)
     except CaseError:
         return None
 
@@ -117,4 +112,4 @@ def _wrapped(total: float, dtype: str) -> float:
     return (total + half) % (2 * half) - half
 
 
-VIEWS: dict[str, CaseView | PlanView] = {"data": CaseView(Text("The sum", "逐元素相加"), draw)}
+VIEWS: Views = {"data": CaseView(Text("The sum", "逐元素相加"), draw)}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ascendviz.core.case import Case
-from ascendviz.operators.kernels.arrays import Arrays
+from ascendviz.operators.arrays import Arrays
 from ascendviz.operators.max_pool_grad.rules import validate
 from ascendviz.operators.pooling import reference as pooling
 

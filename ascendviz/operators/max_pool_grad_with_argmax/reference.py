@@ -8,7 +8,7 @@ from ascendviz.compiled.windows import Improper
 from ascendviz.core.arithmetic import unravel
 from ascendviz.core.case import Case
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import Arrays
+from ascendviz.operators.arrays import Arrays
 from ascendviz.operators.max_pool_grad_with_argmax.rules import validate
 from ascendviz.operators.pooling import reference as pooling
 

@@ -8,7 +8,7 @@ import numpy as np
 from ascendviz.core.errors import must_be, one_of
 from ascendviz.core.parsing import integers
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import as_array, described
+from ascendviz.operators.arrays import as_array, described
 from ascendviz.operators.pooling import checks
 from ascendviz.operators.pooling.geometry import LAYOUTS, as_nhwc
 

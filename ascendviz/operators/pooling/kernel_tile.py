@@ -9,7 +9,7 @@ from ascendviz.core.arithmetic import ceil_div, extent
 from ascendviz.core.boxes import Box, clip, corner, hull
 from ascendviz.core.plan import Plan
 from ascendviz.core.tiles import Interleaved, Region, Tile
-from ascendviz.operators.kernels.arrays import numpy_dtype
+from ascendviz.operators.arrays import numpy_dtype
 from ascendviz.operators.kernels.tile_reads import Take, part
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis, arranged, as_nhwc
 from ascendviz.operators.pooling.schedules import GradientSchedule

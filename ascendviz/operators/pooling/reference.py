@@ -12,7 +12,7 @@ from ascendviz.core.arithmetic import INT32_MAX
 from ascendviz.core.case import Tensor
 from ascendviz.core.errors import must_be
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import small_integers, with_standard_nans
+from ascendviz.operators.arrays import small_integers, with_standard_nans
 from ascendviz.operators.pooling.geometry import Geometry
 
 _CELLS_AT_A_TIME = 2**18  # a search copies every cell of every window, so it takes a large case in parts

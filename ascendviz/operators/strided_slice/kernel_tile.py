@@ -5,7 +5,7 @@ import numpy as np
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box
 from ascendviz.core.plan import Plan
-from ascendviz.operators.kernels.arrays import Arrays
+from ascendviz.operators.arrays import Arrays
 from ascendviz.operators.kernels.tile_reads import Take, part
 from ascendviz.operators.strided_slice import rules
 from ascendviz.operators.strided_slice.reference import with_lists

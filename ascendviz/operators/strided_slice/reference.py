@@ -10,7 +10,7 @@ from ascendviz.core.case import Case
 from ascendviz.core.errors import must_be, one_of
 from ascendviz.core.parsing import integer
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import Arrays, small_integers
+from ascendviz.operators.arrays import Arrays, small_integers
 from ascendviz.operators.strided_slice import rules
 from ascendviz.operators.strided_slice.inputs import MAX_RANK
 from ascendviz.operators.strided_slice.request import LISTS

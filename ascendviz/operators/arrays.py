@@ -1,16 +1,14 @@
 """NumPy arrays by dtype name, from a case's values, and as samples."""
 
-from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+from ascendviz.core.boxes import Box
 from ascendviz.core.case import Tensor
 from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.text import Text
-
-Arrays = Mapping[str, np.ndarray]
 
 _RAW_BITS = {"hifloat8": "uint8", "complex32": "uint32"}  # NumPy has no such types; they are only ever copied
 _FROM_ML_DTYPES = ("bfloat16", "float8_e5m2", "float8_e4m3fn")  # imported only for these, as it can take a second
@@ -35,6 +33,12 @@ def as_array(name: str, value: Any) -> np.ndarray:
     if array.dtype.kind in "OSU":
         raise must_be(name, value, Text("an array of numbers", "数值数组"))
     return array
+
+
+def part(array: np.ndarray, box: Box) -> np.ndarray:
+    """Return a box of an array as a view, at rank 0 too."""
+    index: Any = (*(slice(span.start, span.stop, span.step) for span in box), ...)
+    return array[index]
 
 
 def described(array: np.ndarray, layout: str | None = None) -> Tensor:
