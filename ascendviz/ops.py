@@ -3,11 +3,14 @@
 Arrays may be non-contiguous, read-only or byte-swapped, and are never changed. Results are new contiguous arrays, with
 the same bits for any number of threads. bfloat16 is `ml_dtypes.bfloat16`. Bad input raises `av.CaseError`.
 
+Every operator has a function, named as its folder is: `rms_norm(x, gamma, epsilon=1e-6)`. It takes the inputs and then
+the attributes, and returns the output or, if there are several, a tuple.
+
 In pooling, `ksize` and `strides` are one number, (h, w), or four entries in the order of `data_format`; `strides`
 defaults to `ksize`. `padding` is "VALID" or "SAME", and `data_format` is "NHWC" or "NCHW".
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,15 +19,16 @@ from numpy.typing import ArrayLike, DTypeLike
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import one_of
+from ascendviz.core.operator import snake_case
 from ascendviz.core.parsing import boolean, integers, string
-from ascendviz.operators.bn_training_reduce import reference as _reduction
+from ascendviz.core.ports import spelled
 from ascendviz.operators.arrays import as_array, described
-from ascendviz.operators.max_pool_grad import reference as _grad
-from ascendviz.operators.max_pool_grad_with_argmax import reference as _grad_with_argmax
-from ascendviz.operators.max_pool_with_argmax import reference as _forward
+from ascendviz.operators.bn_training_reduce import reference as _reduction
+from ascendviz.operators.calling import call, function_of
 from ascendviz.operators.max_pool_with_argmax.rules import TYPE_CODES
 from ascendviz.operators.pooling import indices as _indices
-from ascendviz.operators.pooling.geometry import arranged
+from ascendviz.operators.pooling.geometry import LAYOUTS, PADDINGS, arranged
+from ascendviz.operators.registry import entries, is_known, lookup
 from ascendviz.operators.short_form import as_case
 from ascendviz.operators.strided_slice import reference as _slicing
 from ascendviz.operators.strided_slice.index_text import index_to_masks, masks_to_index
@@ -69,7 +73,7 @@ def max_pool_with_argmax(
     """
     code = TYPE_CODES[one_of("index_dtype", dtype_name(index_dtype), TYPE_CODES)]
     attrs = _window(ksize, strides, padding, data_format) | {"Targmax": code, "nan_prop": nan_prop}
-    outputs = _forward.run(*_call("MaxPoolWithArgmax", {"x": x}, attrs))
+    outputs = call(lookup("MaxPoolWithArgmax"), {"x": x}, attrs)
     return outputs["y"], outputs["argmax"]
 
 
@@ -93,7 +97,7 @@ def max_pool_grad_with_argmax(
     [0.0, 12.0, 0.0]
     """
     arrays, attrs = {"x": x, "grad": grad, "argmax": argmax}, _window(ksize, strides, padding, data_format)
-    return _grad_with_argmax.run(*_call("MaxPoolGradWithArgmax", arrays, attrs))["y"]
+    return call(lookup("MaxPoolGradWithArgmax"), arrays, attrs)["y"]
 
 
 def max_pool_grad(
@@ -114,7 +118,7 @@ def max_pool_grad(
     [0.0, 5.0, 0.0, 0.0]
     """
     arrays, attrs = {"x1": x1, "x2": x2, "grad": grad}, _window(ksize, strides, padding, data_format)
-    return _grad.run(*_call("MaxPoolGrad", arrays, attrs))["y"]
+    return call(lookup("MaxPoolGrad"), arrays, attrs)["y"]
 
 
 def strided_slice(
@@ -205,17 +209,18 @@ def argmax_from_tensorflow(
 
 
 def _window(ksize: Any, strides: Any, padding: str, data_format: str) -> dict[str, Any]:
-    attrs: dict[str, Any] = {"padding": padding, "data_format": data_format}
+    attrs: dict[str, Any] = {"padding": spelled(padding, PADDINGS), "data_format": spelled(data_format, LAYOUTS)}
     for name, given in (("ksize", ksize), ("strides", ksize if strides is None else strides)):
-        entries = integers(name, given)
-        attrs[name] = arranged(data_format, 1, entries[0], entries[-1], 1) if len(entries) in (1, 2) else entries
+        sizes = integers(name, given)
+        attrs[name] = arranged(attrs["data_format"], 1, sizes[0], sizes[-1], 1) if len(sizes) in (1, 2) else sizes
     return attrs
 
 
-def _call(op: str, given: Mapping[str, Any], attrs: Mapping[str, Any]) -> tuple[Case, dict[str, np.ndarray]]:
-    arrays = {name: as_array(name, value) for name, value in given.items()}
-    return as_case(Case(op, {name: described(array) for name, array in arrays.items()}, attrs)), arrays
+def __getattr__(name: str) -> Callable[..., Any]:
+    if name.startswith("_") or not is_known(name):
+        raise AttributeError(f"module 'ascendviz.ops' has no attribute {name!r}")
+    return function_of(lookup(name))
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted({*__all__, *(snake_case(entry.path.rpartition("/")[2] or entry.name) for entry in entries())})

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ascendviz.operators import registry
 from tests import browsers
 
 
@@ -47,3 +48,11 @@ def page(browser):
         tab.on("pageerror", lambda error: faults.append(str(error)))
         yield tab
     assert not faults
+
+
+@pytest.fixture
+def own_operators():
+    """Forget the operators that a test registers."""
+    yield
+    registry._registered.clear()
+    registry._found.cache_clear()

@@ -8,13 +8,13 @@ from functools import cached_property
 from typing import Any
 
 from ascendviz.core.case import Case
+from ascendviz.core.deferred import made
 from ascendviz.core.errors import CaseError
 from ascendviz.core.operator import Operator
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
 from ascendviz.operators.planning import plan_of
-from ascendviz.core.deferred import made
 from ascendviz.operators.short_form import PLATFORM_KEYWORDS, as_case
 
 Key = tuple[str, int]  # a template and a tiling key, as two templates may share a key

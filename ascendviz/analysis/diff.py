@@ -49,8 +49,12 @@ def draw(left: Plan, right: Plan) -> Scene:
         note += Text(f"; {more} more fields of the tiling data differ", f"；tiling data 中另有 {more} 个字段不同")
     sheet.panel(_PANEL, Text("Differences", "差异"), MAX_PANEL_WIDTH, height, note, new_row=True)
     names = joined(" / ", dict.fromkeys(plan.case.op for plan in (left, right)))
-    chips = joined(" · ", (f"{side}: " + plan.case.platform.describe() for side, plan in zip("AB", (left, right), strict=True)))
-    return with_notice(sheet.scene(names + Text(": A beside B", "：A 与 B 对比"), chips), left if left.stand_in else right)
+    chips = joined(
+        " · ", (f"{side}: " + plan.case.platform.describe() for side, plan in zip("AB", (left, right), strict=True))
+    )
+    return with_notice(
+        sheet.scene(names + Text(": A beside B", "：A 与 B 对比"), chips), left if left.stand_in else right
+    )
 
 
 def _settings(plan: Plan) -> dict[str, Any]:

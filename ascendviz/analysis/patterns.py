@@ -139,8 +139,14 @@ def _of_slabs(blame: SlabBlame, lacks_tails: bool) -> Iterator[Pattern]:
         yield Pattern("tails", _every(Text("in the last, narrower slab", "在最后一个较窄的段中")), _CHECK_TAILS)
     slab, *others = blame.slabs
     if not others and slab.size < blame.plan.outputs[blame.output].size:
-        yield Pattern("one_slab", _every(Text("in {slab}, from {cores}", "在{slab}中，出自{cores}").format(
-            slab=slab_text(blame, slab), cores=cores_text(slab.cores))))
+        yield Pattern(
+            "one_slab",
+            _every(
+                Text("in {slab}, from {cores}", "在{slab}中，出自{cores}").format(
+                    slab=slab_text(blame, slab), cores=cores_text(slab.cores)
+                )
+            ),
+        )
 
 
 def slab_text(blame: SlabBlame, slab: Slab) -> Text:

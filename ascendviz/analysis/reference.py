@@ -14,8 +14,8 @@ from ascendviz.core.boxes import Box, clip, point, whole, within
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import CaseError
 from ascendviz.core.plan import Plan
-from ascendviz.core.text import Text
 from ascendviz.core.reference import Arrays
+from ascendviz.core.text import Text
 from ascendviz.operators.arrays import numpy_dtype, part
 from ascendviz.operators.blocks import BlockInputs, computed
 from ascendviz.operators.registry import lookup

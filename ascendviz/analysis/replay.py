@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from ascendviz.analysis.blame import MAX_TILES, SlabBlame, TileBlame
+from ascendviz.analysis.machine import WINDOW_FAULTS, Machine
 from ascendviz.analysis.methods import Tally
 from ascendviz.analysis.reference import BLOCK_SIZE, Reference
-from ascendviz.analysis.machine import WINDOW_FAULTS, Machine
 from ascendviz.core.boxes import whole
 from ascendviz.operators.arrays import part
 

@@ -13,7 +13,7 @@ from ascendviz.analysis.progress import with_progress
 from ascendviz.analysis.reference import Reference, blocks
 from ascendviz.analysis.replay import sum_faults, window_faults
 from ascendviz.core.arithmetic import ravel, unravel
-from ascendviz.core.boxes import Box, box_text, corner, point, span_text, volume
+from ascendviz.core.boxes import Box, box_text, corner, point, volume
 from ascendviz.core.errors import CaseError
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, counted

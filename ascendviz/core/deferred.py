@@ -1,10 +1,10 @@
 """Values that are costly to make, and so may be given as a function that makes them."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
-Deferred = T | Callable[[], T]
+Deferred: TypeAlias = T | Callable[[], T]
 
 
 def made(value: Deferred[T]) -> T:

@@ -30,6 +30,15 @@ PRODUCTS = (
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
+def snake_case(name: str) -> str:
+    """Spell an operator's name as CANN's folders do.
+
+    >>> snake_case("BNTrainingReduce"), snake_case("SoftmaxV2")
+    ('bn_training_reduce', 'softmax_v2')
+    """
+    return _WORD_START.sub("_", name).lower()
+
+
 @dataclass(frozen=True)
 class Listing:
     """An operator's row in CANN's op_list, and its products."""
@@ -72,7 +81,7 @@ class Operator:
 
     def __post_init__(self) -> None:
         accept_strings(self, "summary")
-        object.__setattr__(self, "folder", self.folder or _WORD_START.sub("_", self.name).lower())
+        object.__setattr__(self, "folder", self.folder or snake_case(self.name))
 
     @cached_property
     def form(self) -> ShortForm:

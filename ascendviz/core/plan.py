@@ -203,7 +203,8 @@ class Plan:
             "tiling_data": as_json(self.tiling_data),
             "tiles_per_core": self.tiles_per_core,
             "buffers": [
-                {"name": b.name, "bytes": b.bytes, "copies": b.copies} | ({"memory": b.memory} if b.memory != "UB" else {})
+                {"name": b.name, "bytes": b.bytes, "copies": b.copies}
+                | ({"memory": b.memory} if b.memory != "UB" else {})
                 for b in self.buffers
             ],
             "findings": [

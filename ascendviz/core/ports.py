@@ -85,6 +85,8 @@ def check_outputs(case: Case, inferred: Mapping[str, Tensor]) -> None:
     """Refuse outputs that a case states, if they are not the inferred ones."""
     for name, wanted in inferred.items():
         if (given := case.outputs.get(name)) and (given.shape, given.dtype) != (wanted.shape, wanted.dtype):
-            message = Text("{name} is {given}; the inputs give {wanted}.", "{name} 为 {given}；由输入推出的是 {wanted}。")
+            message = Text(
+                "{name} is {given}; the inputs give {wanted}.", "{name} 为 {given}；由输入推出的是 {wanted}。"
+            )
             found, right = (f"{tensor.dtype} {list(tensor.shape)}" for tensor in (given, wanted))
             raise CaseError(name, message.format(name=name, given=found, wanted=right))

@@ -34,7 +34,9 @@ class Setting:
         if self.kind == "dtype":
             return dtype_name(value)
         if self.kind == "choice":
-            return spelled(value.strip() if isinstance(value, str) else one_of(self.name, value, self.choices), self.choices)
+            return spelled(
+                value.strip() if isinstance(value, str) else one_of(self.name, value, self.choices), self.choices
+            )
         if self.kind == "shape" and getattr(value, "ndim", 1) > 1:
             message = Text(
                 f"{self.name} takes a shape, such as {self.name}=array.shape; arrays go in `inputs`, or to av.ops.",
@@ -93,7 +95,9 @@ class DefaultForm:
                 label = Text(f"Type of {port.name}", f"{port.name} 的类型")
                 yield Setting(f"{port.name}_dtype", label, "dtype", None, port.dtypes, fields=(port.name,))
         for item in self.attributes:
-            yield Setting(item.name, as_text(item.name), "choice" if item.choices else item.kind, item.default, item.choices)
+            yield Setting(
+                item.name, as_text(item.name), "choice" if item.choices else item.kind, item.default, item.choices
+            )
 
     def _usual_shape(self, port: Port, first: Shape) -> Shape | None:
         return None if port.is_optional else port.shape(first) if port.shape else first

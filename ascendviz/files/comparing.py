@@ -20,7 +20,6 @@ from ascendviz.files.dumps import read_dump, stored_as
 from ascendviz.operators.arrays import as_array, numpy_dtype, values_of
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
-from ascendviz.operators.running import kernel_of
 
 
 @dataclass
@@ -73,7 +72,7 @@ class Inquiry:
         try:
             self.plan = plan_of(self.case)
         except CaseError as error:
-            kernel_of(self.case).validate(self.case)
+            lookup(self.case.op).check(self.case)
             self.notes.append(Text("No tiles can be named. ", "无法定位到分块。") + error.message)
             return lookup(self.case.op).infer(self.case)
         if notice := self.plan.chip_notice:

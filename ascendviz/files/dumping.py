@@ -11,11 +11,13 @@ from ascendviz.analysis.simulate import simulate
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.parsing import mapping
+from ascendviz.core.reference import Arrays
 from ascendviz.core.text import Text
 from ascendviz.files.dump_folders import Role, file_name, ports_of
 from ascendviz.files.dumps import as_stored, stored_as
-from ascendviz.operators.arrays import Arrays, described, numpy_dtype
-from ascendviz.operators.running import MAX_BYTES, inputs_for, kernel_of
+from ascendviz.operators.arrays import described, numpy_dtype
+from ascendviz.operators.registry import lookup
+from ascendviz.operators.running import MAX_BYTES, inputs_for, outputs_for
 from ascendviz.operators.short_form import CaseLike, as_case
 
 _DRAWN_AT_ONCE = 2**20
@@ -54,7 +56,7 @@ def dump(
         )
         raise UnusableError("folder", message)
     arrays = {"input": _inputs(complete, inputs, seed, max_bytes)}
-    arrays["golden"] = kernel_of(complete).run(complete, arrays["input"])
+    arrays["golden"] = outputs_for(complete, arrays["input"])
     if "output" in roles:
         arrays["output"] = simulate(complete, arrays["input"], fault=fault, core=core, max_bytes=max_bytes)
     contents = {}
@@ -79,7 +81,7 @@ def _inputs(case: Case, given: Arrays | None, seed: int, max_bytes: int) -> Arra
     for name, tensor in case.inputs.items():
         if name not in kept and tensor.value is None and name in case.harness.ranges:
             arrays[name] = drawn(tensor, case.harness.ranges[name], rng)
-    derived = kernel.derive(case, arrays) if hasattr(kernel := kernel_of(case), "derive") else {}
+    derived = derive(case, arrays) if (derive := lookup(case.op).values.derive) else {}
     return arrays | {name: array for name, array in derived.items() if name not in kept}
 
 

@@ -24,9 +24,9 @@ def with_changes(operator: Operator, case: Case, before: Case | None, after: Cas
     changed = replace(after, inputs=inputs, attrs=attrs)
     old_outputs, new_outputs = _inferred(operator, case), _inferred(operator, changed)
     outputs = {
-        name: stated if old_outputs[name].dtype == new.dtype else replace(stated, dtype=new.dtype)
+        name: stated if old_outputs[name].dtype == now.dtype else replace(stated, dtype=now.dtype)
         for name, stated in case.outputs.items()
-        if name in old_outputs and (new := new_outputs.get(name)) and new.shape == old_outputs[name].shape
+        if name in old_outputs and (now := new_outputs.get(name)) and now.shape == old_outputs[name].shape
     }
     harness = case.harness and _harness(case.harness, {**case.inputs, **old_outputs}, inputs | new_outputs)
     return replace(changed, outputs=outputs, harness=harness)

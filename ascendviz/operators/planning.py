@@ -20,7 +20,7 @@ def infer(case: CaseLike, /, **keywords: Any) -> dict[str, Tensor]:
 
 
 def plan(case: CaseLike, /, **keywords: Any) -> Plan:
-    """Return the tiling that CANN's host code picks. If that of the chip's family is not known, warn and give the 950's.
+    """Return the tiling that CANN's host code picks; if the chip's is not known here, the 950's, with a warning.
 
     >>> plan("BNTrainingReduce", x=(32, 65, 56, 56), dtype="float32").busy_cores
     33

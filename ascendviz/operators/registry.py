@@ -63,7 +63,9 @@ def _from_package(name: str, load: Callable[[], Any]) -> Operator:
     try:
         operator = _checked(load())
     except Exception as error:  # another package can fail in any way
-        message = Text("The package that offers {name} cannot be used: {error}", "提供 {name} 的软件包无法使用：{error}")
+        message = Text(
+            "The package that offers {name} cannot be used: {error}", "提供 {name} 的软件包无法使用：{error}"
+        )
         raise CaseError("op", message.format(name=name, error=str(error))) from error
     if _key(operator.name) != _key(name):
         rule = Text(f"the name of its operator, {operator.name}", f"其算子的名称 {operator.name}")

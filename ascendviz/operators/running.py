@@ -12,9 +12,9 @@ from ascendviz.core.dtypes import ELEMENT_BYTES
 from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.operator import Operator
 from ascendviz.core.parsing import integer, mapping
+from ascendviz.core.reference import Arrays
 from ascendviz.core.text import Text
 from ascendviz.operators.arrays import as_array, numpy_dtype, small_integers, values_of
-from ascendviz.core.reference import Arrays
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, as_case, by_setting_names
 

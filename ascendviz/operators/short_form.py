@@ -7,15 +7,15 @@ from functools import cache
 from typing import Any
 
 from ascendviz.core.case import Case
-from ascendviz.core.errors import CaseError, must_be, one_of, unknown_name
 from ascendviz.core.chips import DEFAULT_CHIP
+from ascendviz.core.errors import CaseError, must_be, one_of, unknown_name
 from ascendviz.core.operator import Operator
-from ascendviz.core.settings import Setting, Settings
-from ascendviz.operators.changing import with_changes
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import Platform
+from ascendviz.core.settings import Setting, Settings
 from ascendviz.core.text import Text
+from ascendviz.operators.changing import with_changes
 from ascendviz.operators.registry import lookup
 
 CaseLike = Case | Plan | Mapping[str, Any] | str
@@ -113,7 +113,7 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
 @cache
 def keyword_names(operator: Operator) -> dict[str, str]:
     """Return the setting, input or attribute that each keyword stands for."""
-    names = {item.name: item.name for item in (*operator.inputs, *operator.attributes)}
+    names = {item.name: item.name for items in (operator.inputs, operator.attributes) for item in items}
     names[operator.inputs[0].name] = operator.settings[0].name
     names |= {name: setting.name for setting in operator.settings for name in (setting.name, *setting.aliases)}
     return names | {name: name for name in _COMMON_KEYWORDS}

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ascendviz.analysis import diff as diff_scene
 from ascendviz.bundles import bundle
 from ascendviz.core.errors import UnusableError, must_be, one_of, quoted
-from ascendviz.core.parsing import integer, integers, mapping
+from ascendviz.core.parsing import integer, integers, mapping, tensor_named
 from ascendviz.core.text import Text, language, speaking
 from ascendviz.files.paths import as_path, write_file
 from ascendviz.operators.planning import plan_of
@@ -118,7 +118,7 @@ class View:
 def read_options(core: Any = None, element: Any = None, zoom: Any = None, model: Any = None) -> Options:
     return Options(
         None if core is None else integer("core", core),
-        None if element is None else integers("element", element),
+        element if element is None or tensor_named(element) else integers("element", element),
         None if zoom is None else one_of("zoom", zoom, ZOOMS),
         {} if model is None else mapping("model", model),
     )
@@ -130,7 +130,7 @@ def show(
     view: str | None = None,
     *,
     core: int | None = None,
-    element: int | Sequence[int] | None = None,
+    element: int | Sequence[int] | str | None = None,
     zoom: str | None = None,
     model: Mapping[str, float] | None = None,
     lang: str | None = None,
@@ -144,7 +144,7 @@ def show(
     """
     with speaking(lang):
         complete = as_case(case, **keywords)
-        view = view or ("tiles" if lookup(complete.op).tile else "data")
+        view = view or ("tiles" if lookup(complete.op).tilings else "data")
         return View(scene_of(complete, view, read_options(core, element, zoom, model)))
 
 

@@ -85,7 +85,9 @@ def _draw_tensor(sheet: Sheet, facets: Facets, note: Text) -> None:
     facets.draw_grid(sheet)
     facets.draw_frames(sheet)
     name, shape = facets.axes.tensor, facets.axes.shape
-    sheet.panel(name, f"{name} {shape_text(shape)}", facets.width, facets.height, joined("\n", [note, facets.describe()]))
+    sheet.panel(
+        name, f"{name} {shape_text(shape)}", facets.width, facets.height, joined("\n", [note, facets.describe()])
+    )
 
 
 def _draw_step(
@@ -109,4 +111,6 @@ def _draw_step(
     number = first_that_fits([str(core)], cell.width - 2, 11)
     sheet.label(cell.at(), number, size=11, colour=on_owner(core), steps=since(step))
     light = sheet.light(name, areas)
-    return sheet.spot(cell, caption + " · " + users_text(plan, output, element), [light], key=",".join(map(str, element)))
+    return sheet.spot(
+        cell, caption + " · " + users_text(plan, output, element), [light], key=",".join(map(str, element))
+    )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, hull
-from ascendviz.core.text import Text, joined
 from ascendviz.core.schedule import Schedule
+from ascendviz.core.text import Text, joined
 from ascendviz.core.tiles import Tile
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
@@ -37,7 +37,12 @@ class PartnerMap:
 
     @classmethod
     def all_of(
-        cls, schedule: Schedule, tiles: Sequence[Tile], needed: Mapping[str, Sequence[Box]], sizes: Sizes, of_cores: bool
+        cls,
+        schedule: Schedule,
+        tiles: Sequence[Tile],
+        needed: Mapping[str, Sequence[Box]],
+        sizes: Sizes,
+        of_cores: bool,
     ) -> list["PartnerMap"]:
         """Draw the part of each tensor around what is `needed` of it. The first has the first of the `sizes`."""
         twins: dict[Hashable, list[str]] = defaultdict(list)

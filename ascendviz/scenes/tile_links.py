@@ -30,7 +30,9 @@ class Links:
             by_core[part.core] += areas
             if tile := part.tile:
                 sheet.light(f"tile {tile.core} {tile.index}", [*areas, *lanes.chip(tile.core, tile.index)])
-                sheet.light(f"halo {tile.core} {tile.index}", [area for other in partners for area in other.areas[tile]])
+                sheet.light(
+                    f"halo {tile.core} {tile.index}", [area for other in partners for area in other.areas[tile]]
+                )
         for partner in partners:
             for tile, areas in partner.areas.items() if partner.of_cores else ():
                 by_core[tile.core] += areas

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ascendviz.core.boxes import Box, point, whole
-from ascendviz.core.text import Text, joined
 from ascendviz.core.schedule import Schedule
+from ascendviz.core.text import Text, joined
 from ascendviz.core.tiles import Axes, Tile
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets

@@ -17,7 +17,15 @@ from ascendviz.scenes.partner_map import PartnerMap
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_links import Links
 from ascendviz.scenes.tile_map import SIZE, Size, TileMap
-from ascendviz.scenes.tile_words import core_line, found_line, round_words, say_empty, skipped, tile_caption, tile_traffic
+from ascendviz.scenes.tile_words import (
+    core_line,
+    found_line,
+    round_words,
+    say_empty,
+    skipped,
+    tile_caption,
+    tile_traffic,
+)
 from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
 _MOST_TILES = 72

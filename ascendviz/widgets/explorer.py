@@ -129,7 +129,7 @@ class Explorer(widgets.VBox):
             self._message,
             self._player,
             styled(self._code, "footer"),
-            *([details] if state.operator.tile else []),
+            *([details] if state.operator.tilings else []),
         ]
 
     def _list_choices(self) -> list[_Choice]:

@@ -16,8 +16,8 @@ from ascendviz.compiled.sums import DEPTH
 from ascendviz.compiled.threads import in_parallel, spans, thread_count
 from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.core.case import Case
-from ascendviz.operators.bn_training_reduce.rules import OUTPUTS, Reduction, validate
 from ascendviz.operators.arrays import Arrays, small_integers, with_standard_nans
+from ascendviz.operators.bn_training_reduce.rules import OUTPUTS, Reduction, validate
 
 _LONG_RUN = DEPTH * LANES  # a channel's contiguous runs are summed one by one from this length; shorter ones as columns
 _PIECE_SIZE = 2**16  # of a long run

@@ -57,7 +57,7 @@ def default_pages(lang: str) -> dict[str, str]:
 def _default_page(operator: Operator) -> str:
     case = as_case(operator.name)
     example = f"import ascendviz as av\n\ncase = {python_line(case, 'case')}\n"
-    example += "print(av.plan(case))\n" * bool(operator.tile) + "av.run(case)\n"
+    example += "print(av.plan(case))\n" * bool(operator.tilings) + "av.run(case)\n"
     constraints = Text(
         "The dtypes and formats are those of the table above. A case that breaks a rule raises `av.CaseError`, "
         "which names the value and the rule.",

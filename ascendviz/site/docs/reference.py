@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
 
-from ascendviz.core.platform import CHIPS, Platform
+from ascendviz.core.chips import ASCEND_950, CHIPS
 from ascendviz.core.text import Text
 from ascendviz.site.docs.operator_tables import plain, table
 
@@ -20,8 +20,8 @@ _log = logging.getLogger("mkdocs.ascendviz")
 
 def chips() -> str:
     groups: dict[tuple[bool, int, int], list[str]] = {}
-    for name, (cores, ub_bytes) in CHIPS.items():
-        groups.setdefault((not Platform.of(name).is_950, cores, ub_bytes), []).append(name.removeprefix("Ascend"))
+    for name, (family, cores, _) in CHIPS.items():
+        groups.setdefault((family != ASCEND_950, cores, family.memories["UB"]), []).append(name.removeprefix("Ascend"))
     rows = ([str(cores), f"{ub:,}", plain(", ".join(names))] for (_, cores, ub), names in sorted(groups.items()))
     return table([Text("Cores", "核数"), Text("UB bytes", "UB 字节数"), Text("Chips", "芯片")], rows)
 

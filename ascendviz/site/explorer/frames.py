@@ -39,7 +39,7 @@ def case_part(state: Exploration) -> dict[str, Any]:
             "switches": state.switches,
             "edits": state.edits,
             "verdict": _verdict(state),
-            "explanation": state.explanation if state.operator.tile else "",
+            "explanation": state.explanation if state.operator.tilings else "",
         }
 
 

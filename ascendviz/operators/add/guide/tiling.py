@@ -57,7 +57,9 @@ def tile(case: Case, trace: Trace) -> Choice:
         accesses=[Access(name, ("element",), traffic=_whole_blocks) for name in words.HOLDS],
         block_dim=cores,
         tiling_data=data,
-        buffers=lambda: (Buffer(name, length * element_bytes, copies, use, filled) for name, use in words.HOLDS.items()),
+        buffers=lambda: (
+            Buffer(name, length * element_bytes, copies, use, filled) for name, use in words.HOLDS.items()
+        ),
         workspace_bytes=0,
         key_fields=lambda: words.key_fields(has_tail_block, has_tail_core),
         findings=lambda: _overrun(split, blocks * align),
@@ -71,7 +73,9 @@ def _whole_blocks(visit: Visit) -> int:
 
 def _overrun(split: Split, aligned: int) -> Iterator[Finding]:
     if extra := aligned - split.total:
-        yield Finding("padding", words.OVERRUN.format(total=split.total, aligned=aligned, core=split.busy - 1, extra=extra))
+        yield Finding(
+            "padding", words.OVERRUN.format(total=split.total, aligned=aligned, core=split.busy - 1, extra=extra)
+        )
 
 
 def _tile_length(case: Case, trace: Trace, element_bytes: int, buffer_count: int) -> int:

@@ -107,7 +107,8 @@ EQUAL_SHARES = Question(
 WHOLE_TILES = Question(
     "template",
     Text("Is the smallest share a whole number of tiles?", "最小的份额是整数个分块吗？"),
-    "baseLength = ⌊{blocks} / {cores}⌋ × {align} = {base}\nbaseLength mod mainTileLength = {base} mod {length} = {last}",
+    "baseLength = ⌊{blocks} / {cores}⌋ × {align} = {base}\n"
+    "baseLength mod mainTileLength = {base} mod {length} = {last}",
     yes=Text("Nothing is left over.", "没有剩余。"),
     no=Text("It ends in a tile of {last:#element}.", "最后是一个 {last} 个元素的尾块。"),
     picks=("even", "tail_core"),

@@ -1,0 +1,70 @@
+"""An operator as a function of arrays, with a signature made from its ports and attributes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from inspect import Parameter, Signature
+from typing import Any
+
+import numpy as np
+
+from ascendviz.core.case import Case, Tensor
+from ascendviz.core.operator import Operator
+from ascendviz.core.parsing import integers
+from ascendviz.core.ports import Port, spelled
+from ascendviz.operators.arrays import as_array, described, values_of
+from ascendviz.operators.running import outputs_for
+from ascendviz.operators.short_form import as_case
+
+
+def call(operator: Operator, given: Mapping[str, Any], attrs: Mapping[str, Any]) -> dict[str, np.ndarray]:
+    """Check some arrays by the operator's rules, and return its outputs by name."""
+    ports = [port for port in operator.inputs if not (port.is_optional and given.get(port.name) is None)]
+    typed = [as_array(p.name, given[p.name]) for p in ports if not p.is_list and not _is_plain(given[p.name])]
+    tensors, arrays = {}, {}
+    for port in ports:
+        tensors[port.name], arrays[port.name] = _input(port, given[port.name], [array.dtype.name for array in typed])
+    choices = {attribute.name: attribute.choices for attribute in operator.attributes}
+    case = as_case(Case(operator.name, tensors, {name: spelled(value, choices[name]) for name, value in attrs.items()}))
+    operator.check(case)
+    return outputs_for(case, arrays)
+
+
+def _is_plain(value: Any) -> bool:
+    return type(value) in (bool, int, float, list, tuple)
+
+
+def _input(port: Port, value: Any, other_dtypes: list[str]) -> tuple[Tensor, np.ndarray]:
+    """Python's own numbers have no dtype, so they take that of the arrays beside them, or else the usual one."""
+    if port.is_list:
+        numbers = integers(port.name, value)
+        tensor = Tensor((len(numbers),), port.dtypes[0], value=numbers)
+        return tensor, values_of(port.name, tensor)
+    array = as_array(port.name, value)
+    tensor = described(array)
+    if not _is_plain(value) or array.dtype.kind not in "biuf":
+        return tensor, array
+    dtype = next((name for name in (*other_dtypes, tensor.dtype, "float32") if name in port.dtypes), tensor.dtype)
+    tensor = Tensor(array.shape, dtype)
+    return tensor, values_of(port.name, replace(tensor, value=tuple(array.ravel().tolist())))
+
+
+@cache
+def function_of(operator: Operator) -> Callable[..., Any]:
+    """Return the function that `av.ops` offers for an operator that has none written by hand."""
+    defaults = {port.name: None if port.is_optional else Parameter.empty for port in operator.inputs}
+    defaults |= {a.name: Parameter.empty if a.default is None else a.default for a in operator.attributes}
+    names = sorted(defaults, key=lambda name: defaults[name] is not Parameter.empty)
+    signature = Signature([Parameter(n, Parameter.POSITIONAL_OR_KEYWORD, default=defaults[n]) for n in names])
+
+    def function(*arguments: Any, **keywords: Any) -> Any:
+        given = signature.bind(*arguments, **keywords).arguments
+        attrs = {attribute.name: given[attribute.name] for attribute in operator.attributes if attribute.name in given}
+        results = tuple(call(operator, given, attrs).values())
+        return results if len(results) > 1 else results[0]
+
+    function.__name__ = function.__qualname__ = operator.folder
+    function.__module__ = "ascendviz.ops"
+    function.__doc__ = f"{operator.summary.en}\n\nReturns {' and '.join(port.name for port in operator.outputs)}."
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    return function

@@ -1,0 +1,86 @@
+"""The example of docs/adding_an_operator.md, registered in this process and installed as a package."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import ascendviz as av
+from tests.plan_checks import check_cover, check_links, check_record
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def blocks(language, page="adding_an_operator.md"):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.fixture
+def operator(own_operators):
+    names = {}
+    exec(blocks("python")[0], names)
+    return av.register(names["OPERATOR"])
+
+
+@pytest.mark.parametrize("shape", [(10, 12), (2, 3, 100), (7,), (0, 4), (4, 0)])
+def test_it_gets_plans_values_and_views(operator, shape):
+    case = av.case("scale_rows", x=shape, residual=shape, alpha="0.5", cores=4, ub_bytes=1024)
+    plan, inputs = av.plan(case), av.sample_inputs(case)
+    for check in (check_record, check_cover, check_links):
+        check(plan)
+    right = 0.5 * inputs["x"] * inputs["scale"] + inputs["residual"]
+    assert (av.simulate(case)["y"] == right).all() and (av.ops.scale_rows(**inputs, alpha=0.5) == right).all()
+    for view in ("data", "tiles", "why", "ub", "pipeline"):
+        assert "ScaleRows" in av.show(case, view).scene.title
+
+
+def test_it_can_be_explored_swept_and_compared(operator):
+    assert av.explore("ScaleRows", x=(4096, 7168), alpha=0.5).case.attrs == {"alpha": 0.5}
+    sweep = av.sweep("ScaleRows", x=(64, [10_000, 11_000]))
+    assert [point.template for point in sweep.points] == ["whole_rows", "split_rows"]
+    case = av.case("ScaleRows")
+    inputs, y = av.sample_inputs(case), av.run(case)["y"]
+    assert list(inputs) == ["x", "scale"]
+    y[5, 3] += 1
+    assert av.compare(case, {"y": y}, inputs).tiles == [av.plan(case).owner((5, 3))]
+    assert av.run("ScaleRows", {"x": np.float16([[1, 2]]), "scale": np.float16([3, 4])})["y"].tolist() == [[3, 8]]
+
+
+def test_mistakes_are_named(operator):
+    with pytest.raises(av.CaseError, match="x.dtype is 'int8'"):
+        av.plan("ScaleRows", x=(4, 4), dtype="int8")
+    with pytest.raises(av.CaseError, match="built in"):
+        av.register(replace(operator, name="strided_slice"))
+    with pytest.raises(av.CaseError, match="tilings"):
+        av.register(replace(operator, tilings=()))
+    av.register(replace(operator, formula="again"))
+    assert av.show("ScaleRows", "data").scene.title == "ScaleRows · again"
+
+
+def test_both_languages_show_one_example():
+    assert len(blocks("python")[0].splitlines()) <= 80
+    english, chinese = (blocks("python", page)[0] for page in ("adding_an_operator.md", "adding_an_operator.zh.md"))
+    assert english == chinese
+
+
+def test_a_separate_package_offers_it(tmp_path):
+    project, target = tmp_path / "project", tmp_path / "installed"
+    project.mkdir()
+    (project / "my_package.py").write_text(blocks("python")[0], encoding="utf-8")
+    (project / "pyproject.toml").write_text(
+        '[build-system]\nbuild-backend = "hatchling.build"\nrequires = []\n'
+        '[tool.hatch.build]\ninclude = ["my_package.py"]\n'
+        f'[project]\nname = "my-package"\nversion = "1"\n{blocks("toml")[0]}'
+    )
+    install = ["pip", "install", "-q", "--no-index", "--no-deps", "--no-build-isolation", "--target", target, project]
+    subprocess.run([sys.executable, "-m", *install], check=True)
+    path = os.pathsep.join([str(target), str(DOCS.parent)])
+    command = [sys.executable, "-m", "ascendviz", "plan", "ScaleRows", "--x", "4096,64", "--alpha", "2", "--json"]
+    found = json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": path}))
+    assert (found["template"], found["block_dim"], found["tiling_data"]["tileRows"]) == ("whole_rows", 64, 64)
