@@ -87,7 +87,7 @@ class Schedule:
 
     def regions(self, tensor: str, element: tuple[int, ...]) -> list[Box]:
         """Return the parts of the grid's space that read or write one element of a tensor."""
-        if (access := self.accesses.get(tensor)) is None:
+        if (access := self.accesses.get(tensor)) is None or not self.grid.count:
             return []
         if isinstance(access.dimensions, Follows):
             users = access.dimensions.users(element)
