@@ -34,6 +34,7 @@ class PartnerMap:
     facets: Facets
     areas: dict[Tile, list[Area]]
     of_cores: bool  # each tile here stands for all that one core does
+    is_resident: bool
 
     @classmethod
     def all_of(
@@ -56,16 +57,19 @@ class PartnerMap:
             every = list(dict.fromkeys(box for boxes in own.values() for box in boxes))
             panel, window = f"{PANEL} {number}" if number else PANEL, around(axes, hull(needed[axes.tensor]))
             facets = arrange(panel, axes, window, every, width=width, height=height, largest_cell=40)
-            maps.append(cls(tuple(names), names[0] in schedule.reads, facets, _areas(facets, own), of_cores))
+            is_resident = schedule.accesses[names[0]].is_resident
+            maps.append(
+                cls(tuple(names), names[0] in schedule.reads, facets, _areas(facets, own), of_cores, is_resident)
+            )
         return maps
 
     def draw(self, sheet: Sheet, chosen: int | None) -> None:
-        """A read counts once for each tile; a write to the output, once for each core."""
+        """A read counts once for each tile; a write, or a read of what stays on the core, once for each core."""
         facets = self.facets
         used: dict[tuple[int, int], list[Area]] = defaultdict(list)
         for tile, areas in self.areas.items():
             if chosen in (None, tile.core):
-                used[tile.core, tile.index if self.is_read else 0] += areas
+                used[tile.core, tile.index if self.is_read and not self.is_resident else 0] += areas
         for facet in facets.facets:
             sheet.rect(facet.area, "faint", "grid")
         found = [patch for facet in facets.facets for patch in patches(used, facet.area)]
@@ -87,7 +91,9 @@ class PartnerMap:
         if self.is_read:
             meaning = Text("the parts that each core reads", "各核读取的部分")
             shared = Text("\n×n: read by n of these tiles", "\n×n：被图中 n 个分块读取")
-            shared = Text("\n×n: read by n cores", "\n×n：被 n 个核读取") if self.of_cores else shared
+            shared = (
+                Text("\n×n: read by n cores", "\n×n：被 n 个核读取") if self.of_cores or self.is_resident else shared
+            )
         else:
             meaning = Text("the parts that each core writes", "各核写出的部分")
             shared = Text("\n×n: n cores add here", "\n×n：n 个核在此累加")

@@ -46,7 +46,7 @@ def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
     else:
         fields = _draw_empty(sheet, plan, chosen)
     summary = tile_summary(plan) if chosen is None else core_line(plan, chosen)
-    poster = sheet.step(summary, _example(plan, options, fields.get("element"), chosen))
+    poster = sheet.step(summary, _example(plan, options, fields, chosen))
     title = f"{plan.case.op} · {plan.template} · tiling key {plan.tiling_key}"
     subtitle = (
         Text(f"blockDim {plan.block_dim}, on ", f"blockDim {plan.block_dim}；芯片：") + plan.case.platform.describe()
@@ -69,10 +69,10 @@ def thumbnail(plan: Plan, size: Size) -> Sheet:
     return sheet
 
 
-def _example(plan: Plan, options: Options, element: tuple[int, ...] | None, chosen: int | None) -> Text | str:
-    if options.element is not None and (found := plan.named_element(options.element))[0] != plan.schedule.owned.tensor:
-        return found_line(plan, *found)
-    tile = None if element is None else plan.owner(element)
+def _example(plan: Plan, options: Options, fields: dict[str, Any], chosen: int | None) -> Text | str:
+    if options.element is not None and fields.get("pinned") is None:  # else the pinned line has the answer
+        return found_line(plan, *plan.named_element(options.element))
+    tile = plan.owner(fields["element"]) if "element" in fields else None
     return tile_caption(plan, tile) if tile and chosen in (None, tile.core) else ""
 
 

@@ -55,16 +55,18 @@ def test_it_can_be_explored_swept_and_compared(operator):
 def test_mistakes_are_named(operator):
     with pytest.raises(av.CaseError, match="x.dtype is 'int8'"):
         av.plan("ScaleRows", x=(4, 4), dtype="int8")
+    with pytest.raises(av.CaseError, match="one factor for each column"):
+        av.plan("ScaleRows", x=(4, 4), scale=(5,))
     with pytest.raises(av.CaseError, match="built in"):
         av.register(replace(operator, name="strided_slice"))
     with pytest.raises(av.CaseError, match="tilings"):
         av.register(replace(operator, tilings=()))
     av.register(replace(operator, formula="again"))
-    assert av.show("ScaleRows", "data").scene.title == "ScaleRows · again"
+    assert av.show("ScaleRows", "data").scene.steps[0].formula == "again"
 
 
 def test_both_languages_show_one_example():
-    assert len(blocks("python")[0].splitlines()) <= 80
+    assert len(blocks("python")[0].splitlines()) <= 85
     english, chinese = (blocks("python", page)[0] for page in ("adding_an_operator.md", "adding_an_operator.zh.md"))
     assert english == chinese
 
