@@ -10,12 +10,14 @@ from difflib import get_close_matches
 from importlib import import_module
 
 from ascendviz import __version__
+from ascendviz.commands.printing import warn
 from ascendviz.core.errors import CaseError, UnusableError
 from ascendviz.core.text import LANGUAGES, speaking
+from ascendviz.files.characters import printable
 
 COMMANDS = {
     "lab": "copy the notebooks to a folder and open JupyterLab there",
-    "plan": "explain the tiling of a case, or of each case in a file",
+    "plan": "explain the tiling of a case, or sum up each case of files or a checkout",
     "show": "save a view as HTML, SVG, PNG or GIF",
     "compare": "check dumps and name the tiles at fault",
     "coverage": "tell which templates and keys a table of cases misses",
@@ -28,13 +30,18 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 if all is well, 1 if a case or a check failed, 2 if the call or the file was unusable."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a redirect on Windows would otherwise fail on ✓ or Chinese
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     parser, command = _parsers(words[0] if words else "")
+    own = _options_of(command)
+    if (add_settings := command.get_default("add_settings")) and any(
+        word == "-h" or (word.startswith("--") and word.partition("=")[0] not in own) for word in words
+    ):
+        add_settings(command)
     arguments, arguments_left = parser.parse_known_args(_with_numbers_attached(words))
     if arguments_left and not getattr(arguments, "passes_on", False):
-        word = arguments_left[0].partition("=")[0]
-        nearest = get_close_matches(word, re.findall(r"--[\w-]+", command.format_usage()), n=1)
+        word = printable(arguments_left[0].partition("=")[0])
+        nearest = get_close_matches(word, _options_of(command), n=1)
         command.error(f"unrecognized argument {word}" + "".join(f"; did you mean {option}?" for option in nearest))
     arguments.passed_on = arguments_left
     with speaking(arguments.lang):
@@ -44,8 +51,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
         except (CaseError, OSError) as error:
-            print(f"ascendviz: {error}", file=sys.stderr)
+            warn(error)
             return 2 if isinstance(error, UnusableError | OSError) else 1
+
+
+def _options_of(command: argparse.ArgumentParser) -> list[str]:
+    return re.findall(r"--[\w-]+", command.format_usage())
 
 
 def _with_numbers_attached(words: Sequence[str]) -> list[str]:

@@ -41,12 +41,18 @@ class Verdict:
     sample: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # flat positions; all, if they are few
     blame: Blame | None = None
     patterns: tuple[Pattern, ...] = ()
+    build: str | None = None  # if TTK ran several builds of the kernel
 
     @property
     def headline(self) -> Text:
+        name = (
+            Text(f"{self.output} of the {self.build} build", f"{self.build} 构建的 {self.output}")
+            if self.build
+            else self.output
+        )
         if self.passed:
-            return Text(f"{self.output} passes by {self.method}", f"{self.output} 通过（{self.method}）")
-        return Text(f"{self.output} fails by {self.method}", f"{self.output} 未通过（{self.method}）")
+            return name + Text(f" passes by {self.method}", f" 通过（{self.method}）")
+        return name + Text(f" fails by {self.method}", f" 未通过（{self.method}）")
 
     @property
     def amount(self) -> Text:
@@ -134,7 +140,9 @@ def judge(name: str, actual: np.ndarray, reference: Reference, tally: Tally) -> 
     with np.errstate(all="ignore"):
         shown = with_progress(every, len(every), Text(f"Comparing {name}", f"正在比对 {name}"))
         suspects = [block for block in shown if tally.add(*pair(block))]
-        verdict = Verdict(name, tally.method, tally.passed, tally.working(), actual.size, tally.wrong)
+        verdict = Verdict(
+            name, tally.method, tally.passed, tally.working(), actual.size, tally.wrong(map(pair, suspects))
+        )
         if not verdict.wrong:
             return verdict
         plan, rng, sample = reference.plan, np.random.default_rng(0), []

@@ -1,15 +1,18 @@
 """How a command is told its cases: a file, or an operator with options made from its settings."""
 
 import argparse
-import sys
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
+from ascendviz.commands.printing import warn
 from ascendviz.core.case import Case
-from ascendviz.core.errors import CaseError, UnusableError, unknown_name
+from ascendviz.core.errors import CaseError, UnusableError, quoted, unknown_name
 from ascendviz.core.text import Text
-from ascendviz.files.cases import is_case_file, load_cases
-from ascendviz.files.entries import Entry, unknown_case
+from ascendviz.files.cases import is_source
+from ascendviz.files.characters import printable
+from ascendviz.files.entries import CaseFile, Entry
+from ascendviz.files.gathering import gather_cases
 from ascendviz.operators.registry import is_known, lookup, operators
 from ascendviz.operators.short_form import as_case
 from ascendviz.scenes.controls import PLATFORM_CONTROLS, controls_of
@@ -17,10 +20,18 @@ from ascendviz.scenes.controls import PLATFORM_CONTROLS, controls_of
 _PREFIX = "setting_"
 
 
-def add_case_arguments(parser: argparse.ArgumentParser) -> None:
-    names = ", ".join(operator.name for operator in operators())
-    parser.add_argument("source", metavar="FILE|OP", help=f"a file of cases, or an operator: {names}")
+def add_case_arguments(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
+    files = "files of cases, a checkout" if several else "a file of cases"
+    parser.add_argument(
+        "sources", nargs="+" if several else 1, metavar="FILE|OP", help=f"{files}, or an operator such as StridedSlice"
+    )
     parser.add_argument("--name", help="of a file's cases, only the one with this name")
+    parser.add_argument("--sheet", help="of a workbook; default: the first")
+    parser.set_defaults(add_settings=_add_settings)
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    """This loads every operator, so it waits until a call has an option that the command itself does not know."""
     users: dict[str, list[str]] = {}
     controls = {}
     for operator in operators():
@@ -37,21 +48,38 @@ def add_case_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def entries_of(arguments: argparse.Namespace) -> list[Entry]:
+def cases_of(arguments: argparse.Namespace) -> CaseFile:
     given = {
         key.removeprefix(_PREFIX): value
         for key, value in vars(arguments).items()
         if key.startswith(_PREFIX) and value is not None
     }
-    source = arguments.source
-    if is_case_file(source) or (Path(source).is_file() and not is_known(source)):
-        file = load_cases(source)
-        for remark in file.remarks:
-            print(f"ascendviz: {remark}", file=sys.stderr)
-        chosen = [entry.changed(given) for entry in file.entries if arguments.name in (None, entry.name)]
-        if not chosen and file.entries:
-            raise UnusableError.of(unknown_case(arguments.name, file.entries))
-        return chosen
+    source, *others = arguments.sources
+    if others and is_known(source):
+        message = Text(
+            f"{source} is an operator, so {quoted(others[0])} cannot follow it. Give files, or one operator.",
+            f"{source} 是算子，后面不能再跟 {quoted(others[0])}。请给出若干文件，或一个算子。",
+        )
+        raise UnusableError("file", message)
+    if not others and not is_source(source):
+        return CaseFile(source, (_typed_entry(source, arguments.name, given),))
+    file = gather_cases(arguments.sources, sheet=arguments.sheet)
+    for remark in file.remarks:
+        warn(remark)
+    try:
+        chosen = file.entries if arguments.name is None or not file.entries else file.named(arguments.name)
+    except CaseError as error:
+        raise UnusableError.of(error) from None
+    return replace(file, entries=tuple(entry.changed(given) for entry in chosen))
+
+
+def status_of(entries: Iterable[Entry]) -> int:
+    """Return 2 if a file was unusable, 1 if a case was rejected, and else 0."""
+    errors = [entry.error for entry in entries if entry.error and not entry.is_disabled]
+    return max((1 + isinstance(error, UnusableError) for error in errors), default=0)
+
+
+def _typed_entry(source: str, case_name: str | None, given: dict[str, str]) -> Entry:
     if not is_known(source):
         raise UnusableError.of(unknown_name("op", Text("operator", "算子"), source, [op.name for op in operators()]))
     operator = lookup(source)
@@ -60,27 +88,33 @@ def entries_of(arguments: argparse.Namespace) -> list[Entry]:
         raise UnusableError.of(
             unknown_name(name, Text(f"option for {operator.name}:", f" {operator.name} 选项"), name, known)
         )
-    name = arguments.name or operator.name
+    name = case_name or operator.name
     try:
-        return [Entry(name, None, as_case(source, **given))]
+        return Entry(name, None, as_case(source, **given))
     except CaseError as error:
-        return [Entry(name, None, error=error)]
+        return Entry(name, None, error=error)
 
 
 def single_case(arguments: argparse.Namespace) -> Case:
     """Return the one case that the arguments name."""
-    entries = entries_of(arguments)
+    entries, source = cases_of(arguments).entries, arguments.sources[0]
     if len(entries) != 1:
-        names = ", ".join(entry.name for entry in entries[:8]) + ", …" * (len(entries) > 8)
+        names = ", ".join(printable(entry.name) for entry in entries[:8]) + ", …" * (len(entries) > 8)
         message = Text(
-            f"{arguments.source} has {len(entries)} cases; choose one with --name: {names}",
-            f"{arguments.source} 含 {len(entries)} 个用例；请用 --name 选择一个：{names}",
+            f"{source} has {len(entries)} cases; choose one with --name: {names}",
+            f"{source} 含 {len(entries)} 个用例；请用 --name 选择一个：{names}",
         )
+        if len({entry.name for entry in entries}) == 1:
+            files = ", ".join(printable(entry.file) for entry in entries[:8])
+            message = Text(
+                f"Several tables have this case; give one of them: {files}",
+                f"多个用例表都有此用例；请给出其中一个：{files}",
+            )
         raise UnusableError("name", message)
     (entry,) = entries
     if entry.error:
         raise entry.error if entry.line is None else CaseError(entry.error.field, entry.problem)
     for note in entry.notes:
-        print(f"ascendviz: {note}", file=sys.stderr)
+        warn(note)
     assert entry.case is not None
     return entry.case

@@ -4,18 +4,23 @@ import argparse
 import json
 from typing import Any
 
-from ascendviz.analysis.methods import METHODS
+from ascendviz.analysis.methods import ALIASES, METHODS
 from ascendviz.commands.cases import add_case_arguments, single_case
+from ascendviz.commands.printing import say
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, UnusableError
 from ascendviz.core.text import Text
-from ascendviz.files.dump_folders import Role, as_folder, ports_of
+from ascendviz.files.dump_folders import as_folder, ports_of
+from ascendviz.files.dump_names import Role
 from ascendviz.operators.running import MAX_BYTES
 from ascendviz.render.comparison import compare
 from ascendviz.render.theme import THEMES
 from ascendviz.render.view import SUFFIXES
 from ascendviz.scenes.model import ZOOMS
 
+_METHOD_HELP = (
+    f"{', '.join(METHODS)}; default: mix_tolerance for dumps that TTK made for it, else stat_rel_err; binary for copies"
+)
 _HELP = {
     "actual": "the device's outputs",
     "inputs": "the inputs that the device had",
@@ -29,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             f"--{name}", nargs="+", action="extend", required=name == "actual", metavar="DUMP", help=summary
         )
-    parser.add_argument("--method", choices=(*METHODS, "mixed"), help="default: stat_rel_err, or binary for copies")
+    parser.add_argument("--method", choices=(*METHODS, *ALIASES), metavar="METHOD", help=_METHOD_HELP)
     parser.add_argument("-o", "--output", metavar="FILE", help=f"save the picture, as {', '.join(SUFFIXES)}")
     parser.add_argument("--zoom", choices=ZOOMS)
     parser.add_argument("--theme", choices=THEMES, default="auto")
@@ -49,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
         result = compare(case, actual, inputs, golden=golden, method=arguments.method, max_bytes=arguments.max_bytes)
     except CaseError as error:  # status 1 would pass for a verdict
         raise UnusableError.of(error) from None
-    print(json.dumps({"name": case.name or case.op, **result.to_dict()}) if arguments.json else result, flush=True)
+    say(json.dumps({"name": case.name or case.op, **result.to_dict()}) if arguments.json else result)
     if arguments.output:
         result.show(zoom=arguments.zoom).save(arguments.output, theme=arguments.theme)
     return 0 if result.passed else 1

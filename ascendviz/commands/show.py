@@ -3,6 +3,7 @@
 import argparse
 
 from ascendviz.commands.cases import add_case_arguments, single_case
+from ascendviz.commands.printing import say
 from ascendviz.core.errors import CaseError, UnusableError
 from ascendviz.render.layout import WIDE
 from ascendviz.render.theme import THEMES
@@ -26,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     case = single_case(arguments)
     try:
         view = show(case, arguments.view, core=arguments.core, element=arguments.element, zoom=arguments.zoom)
-        print(view.save(arguments.output, step=arguments.step, theme=arguments.theme, width=arguments.width))
+        say(view.save(arguments.output, step=arguments.step, theme=arguments.theme, width=arguments.width))
     except CaseError as error:
         if error.field in ("view", "core", "element", "step"):  # the call is at fault, not the case
             raise UnusableError.of(error) from error

@@ -16,7 +16,7 @@ class Stored(NamedTuple):
 
 
 class Tolerance(NamedTuple):
-    """For the method `close`; None takes the dtype's figure. `ptol` is the share of elements that may fail."""
+    """For `close`, and `rtol` for `cosine` too; None takes the usual figure. `ptol` is the share that may fail."""
 
     rtol: float | None = None
     ptol: float | None = None
@@ -32,3 +32,4 @@ class Harness:
     stored: Mapping[str, Stored] = field(default_factory=dict)
     files: Mapping[str, Path] = field(default_factory=dict)  # of inputs and of golden outputs
     dump_prefix: str | None = None
+    tensors: tuple[str, ...] = ()  # in the row's order, which numbers the dumps; an aclnn row has its outputs here too

@@ -1,6 +1,8 @@
 """The coverage of a file of cases, as a report and as TTK rows that fill its gaps."""
 
-import unicodedata
+import csv
+import io
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -12,9 +14,12 @@ from ascendviz.core.arithmetic import INT32_MAX
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, UnusableError
 from ascendviz.core.text import Text, counted, joined
-from ascendviz.files.cases import is_case_file, load_cases
+from ascendviz.files.cases import is_source
+from ascendviz.files.characters import aligned, printable
 from ascendviz.files.entries import CaseFile, Entry
-from ascendviz.files.ttk import table_text
+from ascendviz.files.gathering import gather_cases
+from ascendviz.files.paths import as_path, write_file
+from ascendviz.files.ttk import table_rows
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, as_case
@@ -28,9 +33,10 @@ class Coverage:
 
     _operators: tuple[OperatorCoverage, ...]
     skipped: tuple[Entry, ...]
+    _sources: tuple[Path, ...] = ()
 
     @classmethod
-    def of(cls, entries: Iterable[Entry]) -> "Coverage":
+    def of(cls, entries: Iterable[Entry], sources: tuple[Path, ...] = ()) -> "Coverage":
         by_name: dict[str, OperatorCoverage] = {}
         skipped = []
         for entry in entries:
@@ -44,49 +50,81 @@ class Coverage:
             if plan.case.op not in by_name:
                 by_name[plan.case.op] = OperatorCoverage.of(lookup(plan.case.op), plan.case.platform)
             by_name[plan.case.op].add(plan)
-        return cls(tuple(by_name.values()), tuple(skipped))
+        return cls(tuple(by_name.values()), tuple(skipped), sources)
 
     @property
     def examples(self) -> list[Case]:
         return [case for operator in self._operators for case in operator.examples.values()]
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> Path:
-        """Write `examples` as a TTK table in kernel layout."""
-        path = Path(path).expanduser()
-        if path.exists() and not overwrite:
+        """Write `examples` as a TTK table in kernel layout, to a .csv or .xlsx file that was not itself counted."""
+        path = as_path(path)
+        if any(_is_same_file(path, source) for source in self._sources):
+            message = Text(
+                f"{path} holds the cases that were counted, and the new rows would replace them. Use another name.",
+                f"{path} 正是被统计的用例文件，写入新行会覆盖原有用例。请换一个文件名。",
+            )
+            raise UnusableError("path", message)
+        if path.suffix.lower() not in (".csv", ".txt", "", ".xlsx"):
+            message = Text(
+                f"Cannot save {path}: a TTK table ends in .csv or .xlsx.",
+                f"无法保存 {path}：TTK 用例表应以 .csv 或 .xlsx 结尾。",
+            )
+            raise UnusableError("path", message)
+        if os.path.lexists(path) and not overwrite:
             message = Text(
                 f"{path} exists. Use another name, or overwrite=True (--overwrite).",
                 f"{path} 已存在。请换一个文件名，或使用 overwrite=True（--overwrite）。",
             )
             raise UnusableError("path", message)
-        path.write_text(table_text((case, _remark(case)) for case in self.examples), encoding="utf-8")
+        write_file(path, _content(path, table_rows((case, _remark(case)) for case in self.examples)))
         return path
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report ready for JSON."""
         return {
             "operators": {each.operator.name: each.to_dict() for each in self._operators},
-            "skipped": [{"name": e.name, "line": e.line, "message": str(e.error)} for e in self.skipped],
+            "skipped": [
+                {"name": e.name, "line": e.line, "message": str(e.error)} | ({"file": str(e.file)} if e.file else {})
+                for e in self.skipped
+            ],
         }
 
     def __repr__(self) -> str:
         parts = ["\n".join(map(str, _report(each))) for each in self._operators]
-        skipped = [str(Text("Not counted: ", "未计入：") + entry.problem) for entry in self.skipped]
+        skipped = [printable(Text("Not counted: ", "未计入：") + entry.problem) for entry in self.skipped]
         return "\n\n".join(filter(None, [*parts, "\n".join(skipped)])) or str(Text("No cases.", "没有用例。"))
 
 
-def coverage(cases: str | PathLike[str] | Iterable[CaseLike], /, **keywords: Any) -> Coverage:
-    """Tell which templates, tiling keys, tails and idle cores a file or a list of cases reaches, and which it misses.
+def coverage(cases: str | PathLike[str] | Iterable[CaseLike | PathLike[str]], /, **keywords: Any) -> Coverage:
+    """Tell which templates, tiling keys, tails and idle cores some cases reach, and which they miss.
 
-    Keywords, such as `chip`, change each case.
+    `cases` is a list of cases, a file, a checkout, or a list of files. Keywords, such as `chip`, change each case.
     """
-    if isinstance(cases, PathLike) or (isinstance(cases, str) and is_case_file(cases)):
-        cases = load_cases(cases)
+    listed: list[Any] = [cases] if isinstance(cases, str | dict) or not isinstance(cases, Iterable) else list(cases)
+    if listed and all(map(is_source, listed)):
+        cases = gather_cases(listed)
     if isinstance(cases, CaseFile):
-        return Coverage.of(entry.changed(keywords) for entry in cases.entries)
-    listed = [cases] if isinstance(cases, str | dict) or not isinstance(cases, Iterable) else cases
+        return Coverage.of((entry.changed(keywords) for entry in cases.entries), cases.paths)
     complete = (as_case(case, **keywords) for case in listed)
     return Coverage.of(Entry(case.name or f"case {number}", None, case) for number, case in enumerate(complete, 1))
+
+
+def _is_same_file(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        return False
+
+
+def _content(path: Path, rows: Iterable[list[str]]) -> bytes:
+    if path.suffix.lower() == ".xlsx":
+        from ascendviz.files.workbooks import workbook_of  # openpyxl is slow to import.
+
+        return workbook_of(rows)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
 
 
 def _remark(case: Case) -> Text:
@@ -110,10 +148,7 @@ def _report(covered: OperatorCoverage) -> Iterator[Text | str]:
         [template, str(key), *(str(counts[name] or "-") for name in ("cases", *SITUATIONS))]
         for (template, key), counts in covered.counts.items()
     ]
-    widths = [max(map(_width, column)) for column in zip(header, *rows, strict=True)]
-    for row in (header, *rows):
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
-        yield "  " + "  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])])
+    yield from (f"  {line}" for line in aligned([header, *rows], left=1))
     unreached = [str(key[1]) for key in covered.missing_keys if key not in covered.examples]
     for label, names in (
         (Text("Missing templates: ", "未覆盖的模板："), covered.missing_templates),
@@ -123,8 +158,3 @@ def _report(covered: OperatorCoverage) -> Iterator[Text | str]:
     ):
         if names:
             yield label + joined(_COMMA, names)
-
-
-def _width(text: str) -> int:
-    """A Chinese character takes two columns of a terminal."""
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

@@ -1,5 +1,7 @@
 """Writing a case's inputs and golden outputs as raw dumps."""
 
+import os
+from math import isnan
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,13 +14,16 @@ from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.parsing import mapping
 from ascendviz.core.text import Text
-from ascendviz.files.dump_folders import Role, file_name, ports_of
+from ascendviz.files.dump_folders import earlier_dumps, file_name, ports_of
+from ascendviz.files.dump_names import Role
 from ascendviz.files.dumps import as_stored, stored_as
+from ascendviz.files.paths import as_path, write_files
 from ascendviz.operators.kernels.arrays import Arrays, described, numpy_dtype
 from ascendviz.operators.running import MAX_BYTES, inputs_for, kernel_of
 from ascendviz.operators.short_form import CaseLike, as_case
 
 _DRAWN_AT_ONCE = 2**20
+_Numbers = tuple[float, ...]
 
 
 def dump(
@@ -37,20 +42,25 @@ def dump(
     """Write the inputs and the golden outputs as .bin files under TTK's names, and return their paths.
 
     Inputs that are not given come from the table's ranges, or else as in `sample_inputs`. With `fault` (and `core`),
-    the outputs of `simulate` are written too, as a device's would be. Nothing is written if any file exists already,
-    unless `overwrite` is true.
+    the outputs of `simulate` are written too, as a device's would be. Nothing is written if the folder has dumps of
+    this case already, unless `overwrite` is true: then they are all removed, a device's outputs too.
     """
-    complete, folder = as_case(case, **keywords), Path(folder).expanduser()
+    complete, folder = as_case(case, **keywords), as_path(folder, "folder")
     roles: list[Role] = ["input", "golden"] if fault is None and core is None else ["input", "golden", "output"]
     paths = {
         (role, port.name): folder / file_name(complete, role, number)
         for role in roles
         for number, port in enumerate(ports_of(complete, role))
     }
-    if not overwrite and (taken := next((path for path in paths.values() if path.exists()), None)):
+    # A device's outputs can stay only beside the inputs that the caller says the device had.
+    keeps_outputs = inputs is not None and "output" not in roles and not overwrite
+    earlier = [old.path for old in earlier_dumps(folder, complete) if not (keeps_outputs and old.role == "output")]
+    if not overwrite and (taken := next(filter(os.path.lexists, [*paths.values(), *earlier]), None)):
         message = Text(
-            f"{taken} exists, so nothing was written. Use another folder, or overwrite=True (--overwrite).",
-            f"{taken} 已存在，未写入任何文件。请换一个文件夹，或使用 overwrite=True（--overwrite）。",
+            f"{taken} exists, so nothing was written. Use another folder, or overwrite=True (--overwrite), "
+            "which removes all of this case's dumps there, outputs included.",
+            f"{taken} 已存在，未写入任何文件。请换一个文件夹，或使用 overwrite=True（--overwrite）；"
+            "后者会删除该文件夹中此用例的全部 dump，包括输出。",
         )
         raise UnusableError("folder", message)
     arrays = {"input": _inputs(complete, inputs, seed, max_bytes)}
@@ -60,13 +70,9 @@ def dump(
     contents = {}
     for (role, name), path in paths.items():
         array = arrays[role][name]
-        contents[path] = as_stored(array, name, stored_as(complete, name, described(array)))
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, array in contents.items():
-        if overwrite:
-            path.unlink(missing_ok=True)  # an earlier comparison may still have the old file mapped
-        with path.open("xb") as file:
-            file.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+        array = as_stored(array, name, stored_as(complete, name, described(array)))
+        contents[path] = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+    write_files(contents, outdated=earlier, make_folders=True)
     return list(contents)
 
 
@@ -86,18 +92,33 @@ def _inputs(case: Case, given: Arrays | None, seed: int, max_bytes: int) -> Arra
 def drawn(tensor: Tensor, numbers: tuple[float, ...], rng: np.random.Generator) -> np.ndarray:
     """Draw evenly from the first number to the second, both included, and plant the others."""
     dtype = numpy_dtype(tensor.dtype)
-    is_whole = dtype.kind in "biu"
-    limits: Any = np.iinfo(np.uint8 if dtype.kind == "b" else dtype) if is_whole else ml_dtypes.finfo(dtype)
-    least, most = (0, 1) if dtype.kind == "b" else (float(limits.min), float(limits.max))
-    low, high = np.clip(np.sort(np.nan_to_num(np.array(numbers[:2], np.float64))), least, most)
-    flat = np.empty(tensor.size, dtype)
+    flat, extras = np.empty(tensor.size, dtype), numbers[2:][: tensor.size]
     with np.errstate(all="ignore"):
-        for start in range(0, flat.size, _DRAWN_AT_ONCE):
-            share = rng.random(min(_DRAWN_AT_ONCE, flat.size - start))
-            values = low * (1 - share) + (high + is_whole) * share  # high − low may overflow
-            flat[start : start + share.size] = np.floor(values).clip(low, high) if is_whole else values
-        if str(numbers[0]) == str(numbers[1]) and not is_whole:  # a constant, which may be NaN, ±inf or −0
-            flat[...] = np.float64(numbers[0]).astype(dtype)
-        planted = np.array(numbers[2:][: flat.size], np.float64).astype(dtype)
+        planted = (_fill_whole if dtype.kind in "biu" else _fill_real)(flat, numbers[:2], extras, rng)
     flat[rng.choice(flat.size, planted.size, replace=False)] = planted
     return flat.reshape(tensor.shape)
+
+
+def _fill_whole(flat: np.ndarray, bounds: _Numbers, extras: _Numbers, rng: np.random.Generator) -> np.ndarray:
+    """Fill the array, and return the extras in its dtype. Bounds stay Python's integers, as a float64 rounds them."""
+    least, most = (0, 1) if flat.dtype.kind == "b" else (np.iinfo(flat.dtype).min, np.iinfo(flat.dtype).max)
+
+    def fitted(number: float) -> int:
+        return 0 if isnan(number) else int(min(max(number, least), most))
+
+    low, high = sorted(map(fitted, bounds))
+    for start in range(0, flat.size, _DRAWN_AT_ONCE):
+        part = flat[start : start + _DRAWN_AT_ONCE]
+        part[...] = rng.integers(low, high, part.size, flat.dtype, endpoint=True)
+    return np.array(list(map(fitted, extras)), flat.dtype)
+
+
+def _fill_real(flat: np.ndarray, bounds: _Numbers, extras: _Numbers, rng: np.random.Generator) -> np.ndarray:
+    limits = ml_dtypes.finfo(flat.dtype)
+    low, high = np.clip(np.sort(np.nan_to_num(np.array(bounds, np.float64))), float(limits.min), float(limits.max))
+    for start in range(0, flat.size, _DRAWN_AT_ONCE):
+        share = rng.random(min(_DRAWN_AT_ONCE, flat.size - start))
+        flat[start : start + share.size] = low * (1 - share) + high * share  # high − low may overflow
+    if str(bounds[0]) == str(bounds[1]):  # a constant, which may be NaN, ±inf or −0
+        flat[...] = np.float64(bounds[0]).astype(flat.dtype)
+    return np.array(extras, np.float64).astype(flat.dtype)

@@ -1,5 +1,6 @@
 """One tensor in a raw .bin or a .npy file. Files are mapped, not read, and never unpickled."""
 
+import warnings
 from math import prod
 from pathlib import Path
 
@@ -11,10 +12,12 @@ from ascendviz.core.dtypes import ELEMENT_BYTES
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.harness import Stored
 from ascendviz.core.text import Text
+from ascendviz.files.dump_names import dtype_in_name
 from ascendviz.files.paths import unreadable
 from ascendviz.operators.kernels.arrays import numpy_dtype
 
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle")
+_WIDENED = {"float16": "float32", "bfloat16": "float32", "float32": "float64", "complex64": "complex128"}
 _FLOATS_BY_BYTES = {1: ["int8"], 2: ["float16", "bfloat16"], 4: ["float32"], 8: ["float64"]}
 
 
@@ -23,8 +26,8 @@ def stored_as(case: Case, name: str, tensor: Tensor) -> Stored:
     return case.harness.stored.get(name, plain) if case.harness else plain
 
 
-def read_dump(path: Path, name: str, tensor: Tensor, stored: Stored, *, may_be_wider: bool = False) -> np.ndarray:
-    """Return the tensor in its logical shape. A golden output in a .npy `may_be_wider` than the case's dtype."""
+def read_dump(path: Path, name: str, tensor: Tensor, stored: Stored, *, is_golden: bool = False) -> np.ndarray:
+    """Return the tensor in its logical shape. A golden output may have another dtype than the case's."""
     if path.suffix.lower() in _PICKLES:
         message = Text(
             f"{path} is a pickle, which can run code and is never loaded. Dump {name} as .bin or .npy.",
@@ -37,7 +40,7 @@ def read_dump(path: Path, name: str, tensor: Tensor, stored: Stored, *, may_be_w
         )
     try:
         is_npy = path.suffix.lower() == ".npy"
-        array = _from_npy(path, name, stored, may_be_wider) if is_npy else _from_bin(path, name, stored)
+        array = (_from_npy if is_npy else _from_bin)(path, name, stored, is_golden)
     except OSError as error:
         raise unreadable(path, error) from None
     if stored.format == "ND" or (is_npy and array.shape == tensor.shape):
@@ -74,36 +77,63 @@ def _checked_blocks(name: str, tensor: Tensor, stored: Stored) -> tuple[int, ...
     raise UnusableError(name, message)
 
 
-def _from_bin(path: Path, name: str, stored: Stored) -> np.ndarray:
-    dtype, size = numpy_dtype(stored.dtype), prod(stored.shape)
+def _from_bin(path: Path, name: str, stored: Stored, is_golden: bool) -> np.ndarray:
+    size = prod(stored.shape)
     with path.open("rb") as file:
+        if named := _named_dtype(path, name, stored, is_golden):
+            stored = stored._replace(dtype=named)
+        elif is_golden and size:
+            stored = stored._replace(dtype=_golden_dtype(stored.dtype, path.stat().st_size / size))
+        dtype = numpy_dtype(stored.dtype)
         if (found := path.stat().st_size) != size * dtype.itemsize:
             raise UnusableError(name, _wrong_size(path, name, stored, found) + _likely(stored, found, file.read(6)))
         return np.memmap(file, dtype, "r", shape=(size,)).view(np.ndarray) if size else np.zeros(0, dtype)
 
 
-def _from_npy(path: Path, name: str, stored: Stored, may_be_wider: bool) -> np.ndarray:
+def _named_dtype(path: Path, name: str, stored: Stored, is_golden: bool) -> str | None:
+    """Types that NumPy lacks are dumped under the name of whatever holds their bits, so that name says nothing."""
+    named = dtype_in_name(path) if numpy_dtype(stored.dtype).name == stored.dtype else None
+    if named not in (None, stored.dtype) and not is_golden:
+        raise _wrong_dtype(path, name, stored, str(named))
+    return named
+
+
+def _golden_dtype(dtype: str, width: float) -> str:
+    """TTK computes a golden from widened inputs, and does not narrow it. Its integers may have any width."""
+    if dtype.startswith(("int", "uint")) and width in (1, 2, 4, 8):
+        return f"{dtype.rstrip('0123456789')}{8 * int(width)}"
+    return _WIDENED.get(dtype, dtype) if width == 2 * ELEMENT_BYTES[dtype] else dtype
+
+
+def _from_npy(path: Path, name: str, stored: Stored, is_golden: bool) -> np.ndarray:
     try:
-        array = np.lib.format.open_memmap(path, "r").view(np.ndarray)
-    except (ValueError, EOFError, OverflowError) as error:
+        with warnings.catch_warnings(action="ignore"):
+            array = np.lib.format.open_memmap(path, "r").view(np.ndarray)
+    except OSError:
+        raise
+    except Exception as error:  # NumPy parses the header as Python, and passes on whatever that raises.
         message = Text(
             f"{path} is not a whole .npy file of numbers (pickled objects are never loaded): {error}",
             f"{path} 不是完整的数值 .npy 文件（pickle 对象一律不加载）：{error}",
         )
         raise UnusableError(name, message) from None
-    dtype = numpy_dtype(stored.dtype)
+    dtype = numpy_dtype(_named_dtype(path, name, stored, is_golden) or stored.dtype)
     if dtype.kind == "V" and array.dtype.kind in "Viu" and array.itemsize == dtype.itemsize:
         array = array.view(dtype)  # the format has no name for bfloat16, and saves its bits
-    if array.dtype.name != dtype.name and not (may_be_wider and array.dtype.kind == "f" and dtype.kind in "fV"):
-        message = Text(
-            f"{path} holds {array.dtype.name}, but {name} is {stored.dtype} in this case.",
-            f"{path} 的类型为 {array.dtype.name}，而此用例中 {name} 为 {stored.dtype}。",
-        )
-        raise UnusableError(name, message)
+    elif array.dtype.name != dtype.name and not (is_golden and array.dtype.kind in "biufc"):
+        raise _wrong_dtype(path, name, stored, array.dtype.name)
     if array.size != prod(stored.shape):
         shape = Text(f" Its shape is {list(array.shape)}.", f"其形状为 {list(array.shape)}。")
         raise UnusableError(name, _wrong_size(path, name, stored, array.nbytes) + shape)
     return array
+
+
+def _wrong_dtype(path: Path, name: str, stored: Stored, found: str) -> UnusableError:
+    message = Text(
+        f"{path} holds {found}, but {name} is {stored.dtype} in this case.",
+        f"{path} 的类型为 {found}，而此用例中 {name} 为 {stored.dtype}。",
+    )
+    return UnusableError(name, message)
 
 
 def _wrong_size(path: Path, name: str, stored: Stored, found: int) -> Text:

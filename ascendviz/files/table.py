@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -28,10 +28,20 @@ _KNOWN = {
     *("scalar_dtypes", "scalar_data_ranges"),
 }
 _BY_LETTERS = {name.replace("_", ""): name for name in _KNOWN}
+_PROFILED = re.compile(r"(Duration|Total Time) ?\(us\)", re.IGNORECASE)
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 100  # lines
 _LINES_PER_ROW = 200
 _DECIMAL_COMMA = re.compile(r"\d+,\d+(e[+-]?\d+)?", re.IGNORECASE)
+_Record = tuple[int, list[str] | CaseError]  # a row's first line, and its cells
+
+
+class NoHeaderError(UnusableError):
+    """A table of something other than cases."""
+
+
+class ProfileError(NoHeaderError):
+    """A profiler's table."""
 
 
 @dataclass(frozen=True)
@@ -48,20 +58,47 @@ class Table:
     notes: list[Text]
 
 
-def parse_table(path: Path, content: bytes) -> Table:
-    try:
-        lines = io.StringIO(content.decode("utf-8-sig"), newline=None).readlines()
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+def parse_table(path: Path, text: str) -> Table:
+    if "\0" in text[:100]:
         message = Text(
-            f"Line {line} of {path} is not UTF-8; save the table as CSV UTF-8.",
-            f"{path} 的第 {line} 行不是 UTF-8 编码；请将表格另存为 CSV UTF-8。",
+            f"{path} is not text, or is UTF-16 with no byte-order mark. Save it as CSV; a workbook must end in .xlsx.",
+            f"{path} 不是文本，或是不带字节序标记的 UTF-16。请另存为 CSV；工作簿应以 .xlsx 结尾。",
         )
-        raise UnusableError("file", message) from None
+        raise NoHeaderError("file", message)
+    lines = io.StringIO(text, newline=None).readlines()
     start, separator, columns = _header(path, lines)
+    return _table(path, columns, _records(lines, start + 1, separator), separator)
+
+
+def parse_sheet(path: Path, content: bytes, sheet: str | None) -> Table:
+    from ascendviz.files.workbooks import sheet_rows  # openpyxl is slow to import.
+
+    records = sheet_rows(path, content, sheet)
+    for place, (_, cells) in enumerate(records[:_HEADER_WITHIN]):
+        if _is_header(columns := list(map(_column, cells))):
+            # A sheet has no quoting to go wrong, so a cell beyond the header is only someone's jotting.
+            return _table(path, columns, ((line, row[: len(columns)]) for line, row in records[place + 1 :]), None)
+    error = _no_header(path, [",".join(cells) for _, cells in records[:_HEADER_WITHIN]])
+    advice = Text(
+        " Only the first sheet is read, unless sheet= (--sheet) names another.",
+        "除非用 sheet=（--sheet）另行指定，否则只读取第一个工作表。",
+    )
+    raise NoHeaderError("file", error.message + advice) if sheet is None else error
+
+
+def refuse_profile(path: Path, lines: Sequence[str]) -> None:
+    if any(_PROFILED.search(line) and "input_dtypes" not in line for line in lines[:_HEADER_WITHIN]):
+        message = Text(
+            f"{path} is a profiler table, not a file of cases: it records times, but no attributes.",
+            f"{path} 是性能分析（profiler）表，不是用例文件：它记录了耗时，但没有属性。",
+        )
+        raise ProfileError("file", message)
+
+
+def _table(path: Path, columns: list[str], records: Iterable[_Record], separator: str | None) -> Table:
     _check_columns(path, columns)
     rows = []
-    for line, cells in _records(lines, start + 1, separator):
+    for line, cells in records:
         if isinstance(cells, CaseError):
             rows.append(Row(line, {}, cells))
         elif any(cells) and not _is_header(list(map(_column, cells))):  # tables that were joined repeat it
@@ -74,7 +111,8 @@ def _column(heading: str) -> str:
 
 
 def _is_header(columns: list[str]) -> bool:
-    return len(_KNOWN.intersection(columns)) >= 2
+    """A profiler's Op Name and Input Shapes would pass for TTK's columns, but for the durations beside them."""
+    return len(_KNOWN.intersection(columns)) >= 2 and ("input_dtypes" in columns or not _PROFILED.search(str(columns)))
 
 
 def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
@@ -84,12 +122,17 @@ def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
             _, cells = next(_records([line], 0, separator))
             if isinstance(cells, list) and _is_header(columns := list(map(_column, cells))):
                 return number, separator, columns
+    raise _no_header(path, lines)
+
+
+def _no_header(path: Path, lines: Sequence[str]) -> NoHeaderError:
+    refuse_profile(path, lines)
     kernel, aclnn = ", ".join(KERNEL_COLUMNS), ", ".join(ACLNN_COLUMNS)
     message = Text(
         f"{path} has no TTK header in its first {_HEADER_WITHIN} lines. A header names {kernel}, or else {aclnn}.",
         f"{path} 的前 {_HEADER_WITHIN} 行中没有 TTK 表头。表头应包含 {kernel}，或者 {aclnn}。",
     )
-    raise UnusableError("file", message)
+    return NoHeaderError("file", message)
 
 
 def _check_columns(path: Path, columns: list[str]) -> None:
@@ -117,7 +160,7 @@ def _unknown_columns(columns: list[str]) -> Iterator[Text]:
             yield note
 
 
-def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, list[str] | CaseError]]:
+def _records(lines: list[str], start: int, separator: str) -> Iterator[_Record]:
     """A cell may span lines, but a quote that is never closed spoils only its own."""
     while start < len(lines):
         reader = csv.reader(lines[start : start + _LINES_PER_ROW], delimiter=separator, skipinitialspace=True)
@@ -135,7 +178,7 @@ def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int
             start += reader.line_num
 
 
-def _row(line: int, columns: list[str], cells: list[str], separator: str) -> Row:
+def _row(line: int, columns: list[str], cells: list[str], separator: str | None) -> Row:
     named = {name: cell for name, cell in zip(columns, cells, strict=False) if cell and name in _KNOWN}
     # Where commas do not separate cells, a spreadsheet writes 1e-08 as 1,00E-08.
     if separator != "," and _DECIMAL_COMMA.fullmatch(named.get("absolute_precision", "")):

@@ -1,10 +1,6 @@
 """Case tables of TTK, CANN's test runner: reading them, and writing cases as rows."""
 
-import csv
-import io
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ascendviz.core.case import Case, Tensor, as_json
@@ -12,12 +8,13 @@ from ascendviz.core.errors import CaseError, quoted
 from ascendviz.core.parsing import boolean
 from ascendviz.core.text import Text
 from ascendviz.files import ttk_columns as columns
-from ascendviz.files.entries import CaseFile, Entry
-from ascendviz.files.table import Row, parse_table
+from ascendviz.files.entries import CaseFile, Entry, Names
+from ascendviz.files.table import Row, Table
 from ascendviz.files.ttk_rows import RowReader
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 
+UNNAMED = "auto_testcase_name_"
 _SERIES = "ascend950"
 _WRITTEN = (
     *("testcase_name", "op_name", "input_shapes", "input_dtypes", "input_formats"),
@@ -25,26 +22,13 @@ _WRITTEN = (
 )
 
 
-def read_table(path: Path, content: bytes) -> CaseFile:
-    table = parse_table(path, content)
-    entries: list[Entry] = []
-    uses: Counter[str] = Counter()
+def read_table(path: Path, table: Table) -> CaseFile:
+    entries, names, is_aclnn = [], Names(), "api_name" in table.columns
     for number, row in enumerate(table.rows, 1):
-        name = stated = row.cells.get("testcase_name", f"auto_testcase_name_{number}")
-        while name in uses:
-            uses[stated] += 1
-            name = f"{stated}_{uses[stated]}"
-        uses[name] = 1
-        entry = _entry(name, row, path.parent, is_aclnn="api_name" in table.columns)
-        if name != stated:
-            note = Text(
-                f"The name {quoted(stated)} is taken, so this case is {quoted(name)}.",
-                f"名称 {quoted(stated)} 重复，此用例改名为 {quoted(name)}。",
-            )
-            entry = replace(entry, notes=(*entry.notes, note))
-        entries.append(entry)
+        entry = _entry(row.cells.get("testcase_name", f"{UNNAMED}{number}"), row, path.parent, is_aclnn=is_aclnn)
+        entries.append(names.unique(entry, row.cells.get("api_name" if is_aclnn else "op_name", "case")))
     remarks = [] if entries else [Text(f"{path.name} has a header, but no rows.", f"{path.name} 只有表头，没有用例。")]
-    return CaseFile(path.name, tuple(entries), (*table.notes, *remarks))
+    return CaseFile(path.name, tuple(entries), (*table.notes, *remarks), (path,))
 
 
 def _entry(name: str, row: Row, folder: Path, *, is_aclnn: bool) -> Entry:
@@ -76,20 +60,17 @@ def _why_disabled(cells: Mapping[str, str]) -> CaseError | None:
     return None
 
 
-def table_text(rows: Iterable[tuple[Case, Text | str]]) -> str:
-    """Write cases that plan, each with a remark, as a TTK table in kernel layout."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_WRITTEN)
-    for case, remark in rows:
+def table_rows(cases: Iterable[tuple[Case, Text | str]]) -> Iterator[list[str]]:
+    """Yield the header and the rows of a table in kernel layout, for cases that plan, each with a remark."""
+    yield list(_WRITTEN)
+    for case, remark in cases:
         operator = lookup(case.op)
         inputs = {port.name: case.inputs[port.name] for port in operator.inputs}
         values = {name: tensor.value for name, tensor in inputs.items() if tensor.value is not None}
         defaults = {attribute.name: attribute.default for attribute in operator.attributes}
         attrs = {name: value for name, value in case.attrs.items() if value is not False or defaults[name]}
         tensors = [*_described(inputs.values()), *_described(plan_of(case).outputs.values())]
-        writer.writerow([case.name, operator.folder, *tensors, as_json(values | attrs), ("Ascend950",), remark])
-    return text.getvalue()
+        yield list(map(str, (case.name, operator.folder, *tensors, as_json(values | attrs), ("Ascend950",), remark)))
 
 
 def _described(tensors: Iterable[Tensor]) -> Iterable[tuple[object, ...]]:

@@ -1,8 +1,9 @@
 """From one row of a TTK table, in kernel or aclnn layout, to a case."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,18 @@ from ascendviz.core.text import Text, counted
 from ascendviz.files import ttk_columns as columns
 from ascendviz.files.cells import parse_cell
 from ascendviz.files.ttk_columns import Cells, Shape
-from ascendviz.operators.registry import lookup, operators
+from ascendviz.operators.aclnn import FUNCTIONS, Function
+from ascendviz.operators.registry import FOLDERS, is_known, lookup
 from ascendviz.operators.short_form import as_case
 
 _BLOCKED = re.compile(r"C0|FRACTAL|^N[ZD]_|^NZ$")  # physical layouts that split an axis into blocks
 _INFERRED = ("ELEWISE", "REDUCE")
+
+
+class NotCoveredError(CaseError):
+    """A row of an operator that ascendviz does not have."""
+
+    name: str
 
 
 @dataclass
@@ -31,8 +39,8 @@ class RowReader:
     stored: dict[str, Stored] = field(default_factory=dict)
 
     def kernel_case(self, name: str) -> Case:
-        operator = lookup(columns.required(self.cells, "op_name"))
-        attrs, values = self._attributes(operator)
+        operator = _named(columns.required(self.cells, "op_name"))
+        attrs, values = self._attributes(operator, self._arguments())
         names, output_names = [port.name for port in operator.inputs], [port.name for port in operator.outputs]
         columns.required(self.cells, "input_shapes")
         inputs = self._side("input", operator, names)
@@ -46,16 +54,15 @@ class RowReader:
         return self._with_outputs(operator, case, self._side("output", operator, output_names))
 
     def aclnn_case(self, name: str) -> Case:
-        operator = _called(columns.required(self.cells, "api_name"))
-        attrs, values = self._attributes(operator)
+        function = _called(columns.required(self.cells, "api_name"))
+        operator, arguments = lookup(function.operator), self._arguments()
+        first, output_names = operator.inputs[0].name, [port.name for port in operator.outputs]
+        if function.translate:
+            arguments, notes = function.translate(self._tensors(operator, [first], output_names)[first], arguments)
+            self.notes += notes
+        attrs, values = self._attributes(operator, arguments)
         input_names = [port.name for port in operator.inputs if port.name not in values]
-        output_names = [port.name for port in operator.outputs]
-        columns.required(self.cells, "tensor_view_shapes")
-        shapes = self._shapes("tensor_view_shapes", operator, [*input_names, *output_names])
-        names = self._in_call_order(input_names, output_names)
-        dtypes = columns.words(self.cells, "tensor_dtypes", len(names))
-        formats = columns.words(self.cells, "tensor_formats", len(names), ["ND"] * len(names))
-        tensors = {key: _tensor(*parts) for key, *parts in zip(names, shapes, dtypes, formats, strict=True)}
+        tensors = self._tensors(operator, input_names, output_names)
         if any(columns.items(self.cells, f"tensor_view_{part}") for part in ("strides", "offsets")):
             self.notes.append(
                 Text(
@@ -65,13 +72,24 @@ class RowReader:
             )
         inputs = {key: tensors[key] for key in input_names}
         inputs |= {key: _with_values(key, None, given) for key, given in values.items()}
-        harness = self._harness(names, output_names, "manual_tensor_binaries")
+        harness = self._harness(list(tensors), output_names, "manual_tensor_binaries")
         case = as_case(Case(operator.name, inputs, attrs, api="aclnn", name=name, harness=harness))
         return self._with_outputs(operator, case, {key: tensors[key] for key in output_names})
 
-    def _attributes(self, operator: Operator) -> tuple[dict[str, Any], dict[str, Any]]:
+    def _tensors(self, operator: Operator, input_names: list[str], output_names: list[str]) -> dict[str, Tensor]:
+        """Read the tensors of an aclnn row, in the order of the call."""
+        columns.required(self.cells, "tensor_view_shapes")
+        shapes = self._shapes("tensor_view_shapes", operator, [*input_names, *output_names])
+        names = self._in_call_order(input_names, output_names)
+        dtypes = columns.words(self.cells, "tensor_dtypes", len(names))
+        formats = columns.words(self.cells, "tensor_formats", len(names), ["ND"] * len(names))
+        return {key: _tensor(*parts) for key, *parts in zip(names, shapes, dtypes, formats, strict=True)}
+
+    def _arguments(self) -> Mapping[str, Any]:
+        return mapping("attributes", parse_cell("attributes", self.cells.get("attributes", "{}")) or {})
+
+    def _attributes(self, operator: Operator, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the attributes, and the values of inputs that stand among them."""
-        given = mapping("attributes", parse_cell("attributes", self.cells.get("attributes", "{}")) or {})
         attributes = {_letters(attribute.name): attribute.name for attribute in operator.attributes}
         ports = {_letters(port.name): port.name for port in operator.inputs}
         attrs, values = {}, {}
@@ -158,6 +176,7 @@ class RowReader:
             {name: file for name, file in files.items() if name not in output_names}
             | columns.files(self.cells, "manual_golden_binaries", output_names, self.folder),
             self.cells.get("dump_file_prefix"),
+            tuple(names),
         )
 
     def _with_outputs(self, operator: Operator, case: Case, outputs: dict[str, Tensor]) -> Case:
@@ -191,12 +210,30 @@ def _letters(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-def _called(api_name: str) -> Operator:
-    known = {operator.aclnn_name: operator for operator in operators() if operator.aclnn_name}
-    for name, operator in known.items():
-        if name.lower() == api_name.lower():
-            return operator
-    raise unknown_name("api_name", Text("API", "接口"), api_name, known)
+def _named(op_name: str) -> Operator:
+    if not is_known(op_name):
+        raise _not_covered("op", op_name)
+    return lookup(op_name)
+
+
+def _called(api_name: str) -> Function:
+    for function in FUNCTIONS:
+        if function.name.lower() == api_name.lower():
+            return function
+    raise _not_covered("api_name", api_name)
+
+
+def _not_covered(column: str, name: str) -> NotCoveredError:
+    error = NotCoveredError(column, _unknown(column, name))
+    error.name = name
+    return error
+
+
+@lru_cache(maxsize=64)  # A table repeats its operator in every row, and the nearest name is slow to find.
+def _unknown(column: str, name: str) -> Text:
+    if column == "op":
+        return unknown_name(column, Text("operator", "算子"), name, FOLDERS).message
+    return unknown_name(column, Text("API", "接口"), name, [function.name for function in FUNCTIONS]).message
 
 
 def _tensor(shape: Any, dtype: Any, layout: Any) -> Tensor:

@@ -1,7 +1,7 @@
 """`compare`, and the `Comparison` that it returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from typing import Any
@@ -13,6 +13,7 @@ from ascendviz.core.errors import one_of
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, language, speaking
 from ascendviz.core.tiles import Tile
+from ascendviz.files.characters import printable
 from ascendviz.files.comparing import Inquiry
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.running import MAX_BYTES
@@ -62,17 +63,21 @@ class Comparison:
         self, output: str | None = None, *, element: int | Sequence[int] | None = None, zoom: str | None = None
     ) -> View:
         """Draw the mismatches of one output, by default the first that fails, over the tiles view."""
-        by_name = {verdict.output: verdict for verdict in self._verdicts}
-        worst = min(self._verdicts, key=lambda verdict: (verdict.passed, not verdict.wrong))
-        verdict = worst if output is None else by_name[one_of("output", output, by_name)]
+        by_name = self._by_output()
+        verdict = _worst(self._verdicts) if output is None else _worst(by_name[one_of("output", output, by_name)])
         with speaking(self._lang):
             options = read_options(element=element, zoom=zoom)
-            return View(compare_scene.draw(self.plan or plan_of(self.case), verdict, options))
+            scene = compare_scene.draw(self.plan or plan_of(self.case), verdict, options)
+            return View(replace(scene, title=printable(scene.title)))
+
+    def _by_output(self) -> dict[str, list[Verdict]]:
+        """An output has a verdict for each build of the kernel."""
+        return {first.output: [v for v in self._verdicts if v.output == first.output] for first in self._verdicts}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report ready for JSON."""
         with speaking(self._lang):
-            outputs = {verdict.output: _as_dict(verdict) for verdict in self._verdicts}
+            outputs = {name: _as_dict(verdicts) for name, verdicts in self._by_output().items()}
             return {"passed": self.passed, "outputs": outputs, "notes": list(map(str, self._notes))}
 
     def __bool__(self) -> bool:
@@ -84,7 +89,7 @@ class Comparison:
             tiling = f"{self.plan.template}, tiling key {self.plan.tiling_key}" if self.plan else None
             title = " · ".join(filter(None, (str(outcome), self.case.name, self.case.op, tiling)))
             lines = [line for verdict in self._verdicts for line in verdict.lines()]
-            return "\n".join([title, *lines, *map(str, self._notes)])
+            return "\n".join(map(printable, [title, *lines, *self._notes]))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         report = f'<pre style="white-space:pre-wrap;word-break:normal">{escape(repr(self))}</pre>'
@@ -92,7 +97,12 @@ class Comparison:
         return picture | {"text/html": report + picture.get("text/html", ""), "text/plain": repr(self)}
 
 
-def _as_dict(verdict: Verdict) -> dict[str, Any]:
+def _worst(verdicts: Sequence[Verdict]) -> Verdict:
+    return min(verdicts, key=lambda verdict: (verdict.passed, not verdict.wrong))
+
+
+def _as_dict(verdicts: Sequence[Verdict]) -> dict[str, Any]:
+    verdict, builds = _worst(verdicts), {each.build: each.passed for each in verdicts if each.build}
     counts = sorted(verdict.blame.counts.items()) if verdict.blame else []
     return {
         "passed": verdict.passed,
@@ -103,6 +113,7 @@ def _as_dict(verdict: Verdict) -> dict[str, Any]:
         "patterns": {pattern.name: str(pattern) for pattern in verdict.patterns},
         "tiles": [{"core": core, "index": index, "wrong": wrong} for (core, index), wrong in counts],
         "all_tiles_named": verdict.blame.is_complete if verdict.blame else not verdict.wrong,
+        **({"builds": builds} if builds else {}),
     }
 
 
@@ -124,7 +135,8 @@ def compare(
     `actual`, `inputs` and `golden` each hold arrays or paths by name, or are a folder of dumps. The reference is
     `golden`, or else is computed from `inputs`. With neither, both are looked for in the folder `actual`; for arrays,
     the inputs are those of `sample_inputs`. `method` is "stat_rel_err" (the default for floats), "mix_tolerance",
-    "close", "cosine" or "binary" (for integers, and the default for copies).
+    "close", "cosine" or "binary" (for integers, and the default for copies). For dumps of newest TTK, or with a widened
+    golden file, the default is "mix_tolerance", as in TTK. Every build in a folder (dyn, cst, bin) must pass.
 
     >>> from ascendviz import simulate
     >>> case = as_case("Add", x=(100,), dtype="float32", cores=4, tile_length=8)

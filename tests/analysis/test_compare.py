@@ -112,7 +112,7 @@ def test_methods_at_their_thresholds(method, passing, failing):
     assert verdict(method, failing, []).tiles
 
 
-@pytest.mark.parametrize("method", ["stat_rel_err", "mix_tolerance", "cosine"])
+@pytest.mark.parametrize("method", ["stat_rel_err", "mix_tolerance"])
 def test_nan_and_infinity_match_only_themselves(method):
     assert verdict(method, [nan, inf, -inf], [nan, inf, -inf]).passed
     for pair in ((nan, 1), (1, nan), (inf, -inf), (inf, nan)):

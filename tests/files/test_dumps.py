@@ -107,6 +107,9 @@ def test_ranges():
     assert np.isnan(draw("bfloat16", np.nan, np.nan)).all()
     assert np.isfinite(draw("float32", -np.inf, np.inf)).all()
     assert np.count_nonzero(draw("float32", 0, 1, 7) == 7) == 1
+    assert set(draw("int64", 2**63 - 1, 2**63 - 2).tolist()) == {2**63 - 2, 2**63 - 1}
+    assert set(draw("uint64", np.inf, 2**70, 2**63 + 1).tolist()) == {2**64 - 1, 2**63 + 1}
+    assert len(set(draw("int64", -(2**63), 2**63 - 1).tolist())) == 500
 
 
 def test_the_report_names_the_layout_that_a_bin_was_read_in(tmp_path):

@@ -1,14 +1,19 @@
 import json
 import random
+import subprocess
+import sys
 from contextlib import suppress
 from math import copysign, inf, isnan
 
+import numpy as np
 import pytest
 
 import ascendviz as av
 from ascendviz.core.errors import UnusableError
 from ascendviz.files import cases as case_files
 from ascendviz.files.cells import MAX_CELL_LENGTH
+from ascendviz.operators.aclnn import FUNCTIONS
+from ascendviz.operators.registry import operators
 from tests.files.tables import BLOCKED, POOL, REDUCE, SLICE, text_of, write
 
 ROWS = (POOL, SLICE, REDUCE)
@@ -54,6 +59,39 @@ def test_aclnn_rows(tmp_path):
     assert av.plan(table[0]).outputs["square_sum"].shape == (5,)
     assert av.run(table[1], {"x": list(range(8))})["y"].tolist() == [2, 4, 6]
     assert [(entry.line, entry.error.field) for entry in table.skipped] == [(4, "api_name")]
+
+
+def test_aclnn_slice_rows_agree_with_numpy(tmp_path):
+    rng, x, rows, slices = random.Random(3), np.arange(120, dtype=np.int32).reshape(4, 5, 6), [], []
+    for _ in range(60):
+        dim, step = rng.randrange(-3, 3), rng.randrange(1, 4)
+        start, end = (rng.choice([*range(-8, 8), 2**63 - 1]) for _ in "ab")
+        slices.append(x[(slice(None),) * (dim % 3) + (slice(start, end, step),)])
+        rows.append({"api_name": "aclnnSlice", "tensor_view_shapes": (x.shape, slices[-1].shape)})
+        rows[-1] |= {"tensor_dtypes": "int32", "attributes": {"dim": dim, "start": start, "end": end, "step": step}}
+    changes = [{"dim": 3}, {"step": -1}, {"end": None}]
+    bad = [rows[0] | {"attributes": rows[0]["attributes"] | change} for change in changes]
+    table = av.load_cases(write(tmp_path, *rows, *bad, header=list(rows[0])))
+    for case, expected in zip(table, slices, strict=True):
+        assert av.plan(case).outputs["y"].shape == expected.shape
+        np.testing.assert_array_equal(av.run(case, {"x": x})["y"], expected)
+    assert [entry.error.field for entry in table.skipped] == ["dim", "step", "end"]
+    assert "launches StridedSliceV3" in str(*table.notes)
+
+
+def test_every_operators_aclnn_function_is_listed():
+    declared = {(operator.aclnn_name, operator.name) for operator in operators() if operator.aclnn_name}
+    assert declared == {(function.name, function.operator) for function in FUNCTIONS if not function.translate}
+
+
+def test_a_row_loads_only_its_own_operator(tmp_path):
+    row = {"api_name": "aclnnMatmul", "tensor_view_shapes": "((8,),)", "tensor_dtypes": "int8"}
+    aclnn = write(tmp_path, row, header=list(row)).rename(tmp_path / "aclnn.csv")
+    kernel = write(tmp_path, REDUCE, POOL | {"op_name": "conv2d"})
+    script = "import sys, ascendviz.cli as cli; cli.main(sys.argv[1:]); print(*sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", script, "plan", kernel, aclnn, "--json"], text=True)
+    loaded = [name for name in printed.splitlines()[-1].split() if name.endswith(".definition")]
+    assert loaded == ["ascendviz.operators.bn_training_reduce.definition"]
 
 
 def test_blocked_layouts_use_the_logical_shapes_and_say_so(tmp_path):
@@ -126,11 +164,11 @@ def test_broken_quoting_spoils_only_its_own_row(tmp_path, line, words):
 def test_what_is_ignored_or_renamed_is_noted(tmp_path):
     odd = REDUCE | {"atributes": "never (parsed", "attributes": "{'epsilon': inf}"}
     table = av.load_cases(write(tmp_path, odd, REDUCE))
-    assert [case.name for case in table] == ["reduce", "reduce_2"]
+    assert [case.name for case in table] == ["reduce", "reduce_bn_training_reduce_dup0"]
     assert list(map(str, table.notes)) == [
         "The column 'atributes' is ignored.",
         "Line 2: 'epsilon' is no attribute of BNTrainingReduce, and is ignored.",
-        "Line 3: The name 'reduce' is taken, so this case is 'reduce_2'.",
+        "Line 3: The name 'reduce' is taken, so this case is 'reduce_bn_training_reduce_dup0'.",
     ]
 
 
@@ -140,13 +178,15 @@ def test_what_is_ignored_or_renamed_is_noted(tmp_path):
         ("a.csv", b"", "no TTK header"),
         ("a.csv", b"op_name,input_shapes,input_dtypes,OP_NAME", "op_name twice"),
         ("a.csv", b"testcase_name,op_name,stc_inputs", "legacy layout"),
-        ("a.csv", CLEAN.encode("gbk"), "Line 3 .* save the table as CSV UTF-8"),
-        ("a.xlsx", b"PK", "save it as CSV"),
+        ("a.csv", CLEAN.encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        ("a.xlsx", b"PK", "damaged"),
+        ("a.xls", b"", "save it as .xlsx or CSV"),
+        ("a.onnx", b" " * 200_001, "is an ONNX model"),
         ("a.json", b"[" * 100_000, "Nested too deeply"),
         ("a.json", b"{}\n{}", "must end in .jsonl"),
         ("a.jsonl", b" " * 200_001, "limit for a file of cases"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_an_unusable_file_names_the_cause(tmp_path, monkeypatch, name, content, words):
     monkeypatch.setattr(case_files, "MAX_FILE_BYTES", 200_000)

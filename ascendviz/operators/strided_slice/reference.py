@@ -7,15 +7,12 @@ import numpy as np
 
 from ascendviz.compiled.copying import copy_of
 from ascendviz.core.case import Case
-from ascendviz.core.errors import must_be, one_of
-from ascendviz.core.parsing import integer
+from ascendviz.core.errors import must_be
 from ascendviz.core.text import Text
-from ascendviz.operators.kernels.arrays import Arrays, small_integers
+from ascendviz.operators.kernels.arrays import Arrays, described, small_integers
 from ascendviz.operators.strided_slice import rules
-from ascendviz.operators.strided_slice.inputs import MAX_RANK
+from ascendviz.operators.strided_slice.one_axis import slices_of
 from ascendviz.operators.strided_slice.request import LISTS
-
-_SLICE_DTYPES = ("float32", "float16", "bfloat16", "int8", "uint8", "int32", "int64", "bool")
 
 validate = rules.select  # bounds that the case leaves to run time come with the arrays
 
@@ -34,18 +31,7 @@ def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
 
 
 def slice_one_axis(x: np.ndarray, dim: Any, start: Any, end: Any, step: Any) -> np.ndarray:
-    one_of("x", x.dtype.name, _SLICE_DTYPES, subject="x.dtype")
-    if not 1 <= x.ndim <= MAX_RANK:
-        raise must_be("x", list(x.shape), Text(f"of rank 1 to {MAX_RANK}", f" 1 到 {MAX_RANK} 维"), subject="x.shape")
-    axis, stride = integer("dim", dim), integer("step", step)
-    if not -x.ndim <= axis < x.ndim:
-        rule = Text(f"an axis of x, from {-x.ndim} to {x.ndim - 1}", f" x 的轴，即 {-x.ndim} 到 {x.ndim - 1}")
-        raise must_be("dim", axis, rule)
-    if stride < 1:
-        raise must_be(
-            "step", stride, Text("at least 1; strided_slice can go backwards", "正数；反向请用 strided_slice")
-        )
-    return copy_of(x[(np.s_[:],) * (axis % x.ndim) + (np.s_[integer("start", start) : integer("end", end) : stride],)])
+    return copy_of(x[slices_of(described(x), dim, start, end, step)])
 
 
 def with_lists(case: Case, inputs: Arrays) -> Case:
