@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if (add_settings := command.get_default("add_settings")) and any(
         word == "-h" or (word.startswith("--") and word.partition("=")[0] not in own) for word in words
     ):
-        add_settings(command)
+        add_settings(command, "".join(words[1:2]))
     arguments, arguments_left = parser.parse_known_args(_with_numbers_attached(words))
     if arguments_left and not getattr(arguments, "passes_on", False):
         word = printable(arguments_left[0].partition("=")[0])
@@ -63,7 +63,7 @@ def _with_numbers_attached(words: Sequence[str]) -> list[str]:
     """argparse stumbles over `--begin -3,0` and `--x 32 64`; `--begin=-3,0` and `--x=32,64` it understands."""
     joined: list[str] = []
     for word in words:
-        is_numbers = re.fullmatch(r"-?\d[-\d,]*", word)
+        is_numbers = re.fullmatch(r"-?\d[-\d,]*|-[\d.]+(e-?\d+)?|-inf", word)
         if is_numbers and joined and re.fullmatch(r"--[\w-]+(=-?\d[-\d,]*)?", joined[-1]):
             joined[-1] = joined[-1].rstrip(",") + ("," if "=" in joined[-1] else "=") + word
         else:

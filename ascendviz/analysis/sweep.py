@@ -1,5 +1,6 @@
 """How a plan changes along one or two parameters."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -143,6 +144,8 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
             points[place] = Point(values, error=error.message)
     if all(point.error for point in points.values()):
         plan_of(_case(operator.name, settings, parameters, points[places[0]].values))  # raises the first one's error
+    if stand_in and stand_in.chip_notice:
+        warnings.warn(str(stand_in.chip_notice.message), stacklevel=3)
     return Survey(operator.name, settings, tuple(parameters), points, _origin(own, parameters), names, stand_in)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ascendviz.analysis.sweep import Parameter, Place, Point, Survey
 from ascendviz.core.text import Text, joined
+from ascendviz.scenes.kinds import with_notice
 from ascendviz.scenes.lettering import first_that_fits, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Scene, on_owner, owner
 from ascendviz.scenes.outlines import overlap, visible
@@ -48,7 +49,8 @@ def draw(survey: Survey) -> Scene:
         _step(sheet, chart, cliff, lines, _advice(survey, min(cliff, key=emptiness)))
     names = joined(Text(" and ", " 与 "), (parameter.name for parameter in survey.parameters))
     title = Text(f"{survey.op} along {names.en}", f"{survey.op} 随 {names.zh} 的变化")
-    return sheet.scene(title, _fixed(survey) + Text(" · busy cores say nothing about time", " · 工作核数不代表耗时"))
+    scene = sheet.scene(title, _fixed(survey) + Text(" · busy cores say nothing about time", " · 工作核数不代表耗时"))
+    return with_notice(scene, survey.stand_in) if survey.stand_in else scene
 
 
 def _fixed(survey: Survey) -> str:

@@ -2,22 +2,25 @@
 
 import argparse
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ascendviz.commands.printing import warn
 from ascendviz.core.case import Case
-from ascendviz.core.errors import CaseError, UnusableError, quoted, unknown_name
+from ascendviz.core.errors import CaseError, UnusableError, quoted
 from ascendviz.core.text import Text
 from ascendviz.files.cases import is_source
 from ascendviz.files.characters import printable
 from ascendviz.files.entries import CaseFile, Entry
 from ascendviz.files.gathering import gather_cases
 from ascendviz.operators.registry import is_known, lookup, operators
-from ascendviz.operators.short_form import as_case
+from ascendviz.operators.short_form import as_case, by_setting_names, keyword_names
 from ascendviz.scenes.controls import PLATFORM_CONTROLS, controls_of
 
 _PREFIX = "setting_"
+_OWN_SETTINGS = "The operator's short form."
+_ANY_SETTINGS = "With a file, these change each of its cases. Name an operator before --help to see all of its own."
 
 
 def add_case_arguments(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
@@ -30,22 +33,24 @@ def add_case_arguments(parser: argparse.ArgumentParser, *, several: bool = False
     parser.set_defaults(add_settings=_add_settings)
 
 
-def _add_settings(parser: argparse.ArgumentParser) -> None:
-    """This loads every operator, so it waits until a call has an option that the command itself does not know."""
-    users: dict[str, list[str]] = {}
-    controls = {}
-    for operator in operators():
-        for control in controls_of(operator):
-            users.setdefault(control.name, []).append(operator.name)
-            controls[control.name] = control
-    group = parser.add_argument_group("settings", "With a file, these change each of its cases.")
-    for name, control in controls.items():
-        scope = "" if control in PLATFORM_CONTROLS else f" ({', '.join(users[name])})"
-        flag: dict[str, Any] = {"nargs": "?", "const": "true"} if control.kind == "bool" else {}
-        spellings = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
-        group.add_argument(
-            *spellings, dest=_PREFIX + name, metavar=control.kind.upper(), help=f"{control.label}{scope}", **flag
-        )
+def _add_settings(parser: argparse.ArgumentParser, source: str) -> None:
+    """Add the options of the operator that is named. For a file this loads every operator, so it waits until needed."""
+    chosen = [lookup(source)] if is_known(source) else operators()
+    controls = {control.name: control for operator in chosen for control in controls_of(operator)}
+    group = parser.add_argument_group("settings", _OWN_SETTINGS if is_known(source) else _ANY_SETTINGS)
+    taken = ("name", "platform", *controls)
+    others = [name for operator in chosen for name in (*keyword_names(operator), *operator.hints) if name not in taken]
+    for name in dict.fromkeys([*controls, *others]):
+        control = controls.get(name)
+        described: dict[str, Any] = {"help": argparse.SUPPRESS}
+        if control and (is_known(source) or control in PLATFORM_CONTROLS or name in ("x", "dtype")):
+            described = {"help": str(control.label), "metavar": control.kind.upper()}
+        if control and control.kind == "bool":
+            described |= {"nargs": "?", "const": "true"}
+        with suppress(argparse.ArgumentError):  # the command's own option of that name goes first
+            group.add_argument(
+                *dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"]), dest=_PREFIX + name, **described
+            )
 
 
 def cases_of(arguments: argparse.Namespace) -> CaseFile:
@@ -80,14 +85,11 @@ def status_of(entries: Iterable[Entry]) -> int:
 
 
 def _typed_entry(source: str, case_name: str | None, given: dict[str, str]) -> Entry:
-    if not is_known(source):
-        raise UnusableError.of(unknown_name("op", Text("operator", "算子"), source, [op.name for op in operators()]))
-    operator = lookup(source)
-    known = [control.name for control in controls_of(operator)]
-    for name in given.keys() - {*known, "api"}:
-        raise UnusableError.of(
-            unknown_name(name, Text(f"option for {operator.name}:", f" {operator.name} 选项"), name, known)
-        )
+    try:
+        operator = lookup(source)
+        by_setting_names(operator, given)
+    except CaseError as error:
+        raise UnusableError.of(error) from None
     name = case_name or operator.name
     try:
         return Entry(name, None, as_case(source, **given))

@@ -73,7 +73,7 @@ def _refusal(entry: Entry) -> str:
 
 def _as_cells(plan: Plan) -> list[str]:
     first = next(iter(plan.case.inputs.values()))
-    cores, tiles = f"{plan.busy_cores}/{plan.case.platform.cores}", sum(plan.tile_counts)
+    cores, tiles = f"{plan.busy_cores}/{plan.cores}", sum(plan.tile_counts)
     quirks = sum(finding.quirk is not None for finding in plan.findings)
     return [
         plan.case.op,

@@ -13,6 +13,7 @@ from ascendviz.analysis.coverage import SITUATIONS, OperatorCoverage, size_of
 from ascendviz.core.arithmetic import INT32_MAX
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, UnusableError
+from ascendviz.core.findings import stand_in_finding
 from ascendviz.core.text import Text, counted, joined
 from ascendviz.files.cases import is_source
 from ascendviz.files.characters import aligned, printable
@@ -137,8 +138,10 @@ def _remark(case: Case) -> Text:
 
 def _report(covered: OperatorCoverage) -> Iterator[Text | str]:
     operator, keys = covered.operator, len(covered.counts)
-    cases, templates = sum(counts["cases"] for counts in covered.counts.values()), len(operator.templates)
+    cases, templates = sum(counts["cases"] for counts in covered.counts.values()), len(covered.templates)
     by_template, by_key = templates - len(covered.missing_templates), keys - len(covered.missing_keys)
+    if not (tiling := operator.tiling_for(covered.platform)).runs_on(covered.platform.family.name):
+        yield stand_in_finding(tiling.families[0], covered.platform).message
     yield Text(
         f"{operator.name}, {counted(cases, 'case')}: {by_template} of {templates} templates, {by_key} of {keys} keys",
         f"{operator.name}，{cases:,} 个用例：覆盖模板 {by_template}/{templates}，key {by_key}/{keys}",

@@ -65,7 +65,7 @@ def table_rows(cases: Iterable[tuple[Case, Text | str]]) -> Iterator[list[str]]:
     yield list(_WRITTEN)
     for case, remark in cases:
         operator = lookup(case.op)
-        inputs = {port.name: case.inputs[port.name] for port in operator.inputs}
+        inputs = {port.name: case.inputs[port.name] for port in operator.inputs if port.name in case.inputs}
         values = {name: tensor.value for name, tensor in inputs.items() if tensor.value is not None}
         defaults = {attribute.name: attribute.default for attribute in operator.attributes}
         attrs = {name: value for name, value in case.attrs.items() if value is not False or defaults[name]}

@@ -11,14 +11,15 @@ from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import CaseError, must_be, quoted, unknown_name
 from ascendviz.core.harness import Harness, Stored
-from ascendviz.core.operator import Operator
+from ascendviz.core.operator import Operator, snake_case
 from ascendviz.core.parsing import MAX_LIST_LENGTH, integers, mapping
+from ascendviz.core.ports import spelled
 from ascendviz.core.text import Text, counted
 from ascendviz.files import ttk_columns as columns
 from ascendviz.files.cells import parse_cell
 from ascendviz.files.ttk_columns import Cells, Shape
 from ascendviz.operators.aclnn import FUNCTIONS, Function
-from ascendviz.operators.registry import FOLDERS, is_known, lookup
+from ascendviz.operators.registry import entries, is_known, lookup
 from ascendviz.operators.short_form import as_case
 
 _BLOCKED = re.compile(r"C0|FRACTAL|^N[ZD]_|^NZ$")  # physical layouts that split an axis into blocks
@@ -41,8 +42,10 @@ class RowReader:
     def kernel_case(self, name: str) -> Case:
         operator = _named(columns.required(self.cells, "op_name"))
         attrs, values = self._attributes(operator, self._arguments())
-        names, output_names = [port.name for port in operator.inputs], [port.name for port in operator.outputs]
         columns.required(self.cells, "input_shapes")
+        listed = len(columns.shapes(self.cells, "input_shapes"))  # optional inputs at the end may have no place at all
+        names = [port.name for place, port in enumerate(operator.inputs) if place < listed or not port.is_optional]
+        output_names = [port.name for port in operator.outputs]
         inputs = self._side("input", operator, names)
         harness = self._harness(names, output_names, "manual_input_binaries")
         values = _constants(operator, inputs, harness) | values
@@ -70,7 +73,7 @@ class RowReader:
                     "已忽略视图的步长和偏移：切分和 dump 均针对转为连续后的视图。",
                 )
             )
-        inputs = {key: tensors[key] for key in input_names}
+        inputs = {key: tensors[key] for key in input_names if key in tensors}
         inputs |= {key: _with_values(key, None, given) for key, given in values.items()}
         harness = self._harness(list(tensors), output_names, "manual_tensor_binaries")
         case = as_case(Case(operator.name, inputs, attrs, api="aclnn", name=name, harness=harness))
@@ -83,14 +86,15 @@ class RowReader:
         names = self._in_call_order(input_names, output_names)
         dtypes = columns.words(self.cells, "tensor_dtypes", len(names))
         formats = columns.words(self.cells, "tensor_formats", len(names), ["ND"] * len(names))
-        return {key: _tensor(*parts) for key, *parts in zip(names, shapes, dtypes, formats, strict=True)}
+        described = zip(names, shapes, dtypes, formats, strict=True)
+        return {key: _tensor(shape, *parts) for key, shape, *parts in described if shape is not None}
 
     def _arguments(self) -> Mapping[str, Any]:
         return mapping("attributes", parse_cell("attributes", self.cells.get("attributes", "{}")) or {})
 
     def _attributes(self, operator: Operator, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the attributes, and the values of inputs that stand among them."""
-        attributes = {_letters(attribute.name): attribute.name for attribute in operator.attributes}
+        attributes = {_letters(attribute.name): attribute for attribute in operator.attributes}
         ports = {_letters(port.name): port.name for port in operator.inputs}
         attrs, values = {}, {}
         for key, value in given.items():
@@ -98,7 +102,7 @@ class RowReader:
             if value is None or key == "dynamic_shape" or key.startswith(("!", "#", "@")):
                 continue
             if letters in attributes:
-                attrs[attributes[letters]] = value
+                attrs[attributes[letters].name] = spelled(value, attributes[letters].choices)
             elif letters in ports:
                 values[ports[letters]] = value
             else:
@@ -110,18 +114,22 @@ class RowReader:
                 )
         return attrs, values
 
-    def _shapes(self, column: str, operator: Operator, names: Sequence[str]) -> list[Shape]:
+    def _shapes(self, column: str, operator: Operator, names: Sequence[str]) -> list[Shape | None]:
+        """None is an optional input that is left out."""
+        optional = {port.name for port in operator.inputs if port.is_optional}
         shapes = columns.shapes(self.cells, column)
         if not shapes and len(names) == 1:
             return [()]
-        if len(shapes) != len(names) or None in shapes:
+        if len(shapes) != len(names) or any(
+            s is None and n not in optional for n, s in zip(names, shapes, strict=True)
+        ):
             listed = ", ".join(names)
             rule = Text(
                 f"{counted(len(names), 'shape')} for {operator.name}: {listed}",
                 f" {operator.name} 的 {len(names)} 个形状：{listed}",
             )
             raise must_be(column, self.cells[column], rule)
-        return [shape or () for shape in shapes]
+        return shapes
 
     def _side(self, side: str, operator: Operator, names: Sequence[str]) -> dict[str, Tensor]:
         """Read the inputs or the outputs of a kernel row."""
@@ -132,6 +140,8 @@ class RowReader:
         formats = columns.words(cells, f"{side}_formats", count, fallback or ["ND"] * count)
         tensors = {}
         for place, (name, shape, dtype, layout) in enumerate(zip(names, shapes, dtypes, formats, strict=True)):
+            if shape is None:
+                continue
             if _BLOCKED.search(layout):
                 logical = columns.words(cells, f"{side}_ori_formats", count, formats)[place]
                 self.stored[name] = Stored(shape, dtype_name(dtype), layout, logical)
@@ -140,7 +150,7 @@ class RowReader:
             tensors[name] = _tensor(shape, dtype, layout)
         return tensors
 
-    def _logical_shapes(self, side: str, operator: Operator, names: Sequence[str], layout: str) -> list[Shape]:
+    def _logical_shapes(self, side: str, operator: Operator, names: Sequence[str], layout: str) -> list[Shape | None]:
         column = f"{side}_ori_shapes"
         if column not in self.cells:
             message = Text(
@@ -232,7 +242,9 @@ def _not_covered(column: str, name: str) -> NotCoveredError:
 @lru_cache(maxsize=64)  # A table repeats its operator in every row, and the nearest name is slow to find.
 def _unknown(column: str, name: str) -> Text:
     if column == "op":
-        return unknown_name(column, Text("operator", "算子"), name, FOLDERS).message
+        return unknown_name(
+            column, Text("operator", "算子"), name, [snake_case(entry.name) for entry in entries()]
+        ).message
     return unknown_name(column, Text("API", "接口"), name, [function.name for function in FUNCTIONS]).message
 
 

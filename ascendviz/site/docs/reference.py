@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
 
-from ascendviz.core.chips import ASCEND_950, CHIPS
+from ascendviz.core.chips import CHIPS, FAMILY_NAMES, Chip
 from ascendviz.core.text import Text
 from ascendviz.site.docs.operator_tables import plain, table
 
@@ -19,11 +19,21 @@ _log = logging.getLogger("mkdocs.ascendviz")
 
 
 def chips() -> str:
-    groups: dict[tuple[bool, int, int], list[str]] = {}
-    for name, (family, cores, _) in CHIPS.items():
-        groups.setdefault((family != ASCEND_950, cores, family.memories["UB"]), []).append(name.removeprefix("Ascend"))
-    rows = ([str(cores), f"{ub:,}", plain(", ".join(names))] for (_, cores, ub), names in sorted(groups.items()))
-    return table([Text("Cores", "核数"), Text("UB bytes", "UB 字节数"), Text("Chips", "芯片")], rows)
+    groups: dict[Chip, list[str]] = {}
+    for name, chip in CHIPS.items():
+        groups.setdefault(chip, []).append(name.removeprefix("Ascend"))
+    rows = (
+        [plain(family.title), str(cores), str(cube_cores), f"{family.memories['UB']:,}", plain(", ".join(names))]
+        for (family, cores, cube_cores), names in groups.items()
+    )
+    headings = ("Family", "系列"), ("Vector cores", "Vector 核"), ("Cube cores", "Cube 核"), ("UB bytes", "UB 字节数")
+    short = ([plain(", ".join(names)), chip] for chip, names in FAMILY_NAMES.items())
+    return "\n\n".join(
+        [
+            table([*(Text(*heading) for heading in headings), Text("Chips", "芯片")], rows),
+            table([Text("A family's name", "系列名称"), Text("Stands for", "代表的型号")], short),
+        ]
+    )
 
 
 def python() -> str:
