@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if (add_settings := command.get_default("add_settings")) and any(
         word == "-h" or (word.startswith("--") and word.partition("=")[0] not in own) for word in words
     ):
-        add_settings(command)
+        add_settings()
     arguments, arguments_left = parser.parse_known_args(_with_numbers_attached(words))
     if arguments_left and not getattr(arguments, "passes_on", False):
         word = printable(arguments_left[0].partition("=")[0])

@@ -3,11 +3,13 @@
 import argparse
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ascendviz.commands.printing import warn
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, UnusableError, quoted, unknown_name
+from ascendviz.core.operator import Setting
 from ascendviz.core.text import Text
 from ascendviz.files.cases import is_source
 from ascendviz.files.characters import printable
@@ -25,12 +27,15 @@ def add_case_arguments(parser: argparse.ArgumentParser, *, several: bool = False
     parser.add_argument(
         "sources", nargs="+" if several else 1, metavar="FILE|OP", help=f"{files}, or an operator such as StridedSlice"
     )
-    parser.add_argument("--name", help="of a file's cases, only the one with this name")
+    parser.add_argument("--name", help="of a file's cases, only the one with this name; else the case's name")
     parser.add_argument("--sheet", help="of a workbook; default: the first")
-    parser.set_defaults(add_settings=_add_settings)
+    group = parser.add_argument_group("settings", "With a file, these change each of its cases.")
+    for control in PLATFORM_CONTROLS:
+        _add_setting(group, control, "")
+    parser.set_defaults(add_settings=partial(_add_operators_settings, group))
 
 
-def _add_settings(parser: argparse.ArgumentParser) -> None:
+def _add_operators_settings(group: argparse._ArgumentGroup) -> None:
     """This loads every operator, so it waits until a call has an option that the command itself does not know."""
     users: dict[str, list[str]] = {}
     controls = {}
@@ -38,14 +43,17 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
         for control in controls_of(operator):
             users.setdefault(control.name, []).append(operator.name)
             controls[control.name] = control
-    group = parser.add_argument_group("settings", "With a file, these change each of its cases.")
     for name, control in controls.items():
-        scope = "" if control in PLATFORM_CONTROLS else f" ({', '.join(users[name])})"
-        flag: dict[str, Any] = {"nargs": "?", "const": "true"} if control.kind == "bool" else {}
-        spellings = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
-        group.add_argument(
-            *spellings, dest=_PREFIX + name, metavar=control.kind.upper(), help=f"{control.label}{scope}", **flag
-        )
+        if control not in PLATFORM_CONTROLS:
+            _add_setting(group, control, f" ({', '.join(users[name])})")
+
+
+def _add_setting(group: argparse._ArgumentGroup, control: Setting, scope: str) -> None:
+    flag: dict[str, Any] = {"nargs": "?", "const": "true"} if control.kind == "bool" else {}
+    spellings = dict.fromkeys([f"--{control.name.replace('_', '-')}", f"--{control.name}"])
+    group.add_argument(
+        *spellings, dest=_PREFIX + control.name, metavar=control.kind.upper(), help=f"{control.label}{scope}", **flag
+    )
 
 
 def cases_of(arguments: argparse.Namespace) -> CaseFile:
@@ -90,7 +98,7 @@ def _typed_entry(source: str, case_name: str | None, given: dict[str, str]) -> E
         )
     name = case_name or operator.name
     try:
-        return Entry(name, None, as_case(source, **given))
+        return Entry(name, None, as_case(source, **given, name=case_name))
     except CaseError as error:
         return Entry(name, None, error=error)
 

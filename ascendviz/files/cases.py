@@ -107,11 +107,7 @@ def _from_json(path: Path, content: bytes) -> list[Entry]:
         # The json module reads UTF-16 and UTF-32 itself, even without a byte-order mark.
         documents = json.loads(content if b"\0" in content else decoded(content))
     except (ValueError, RecursionError) as error:
-        advice = Text(
-            " A file with one case a line must end in .jsonl, and a TTK table in .csv or .xlsx.",
-            "每行一个用例的文件应以 .jsonl 结尾，TTK 用例表应以 .csv 或 .xlsx 结尾。",
-        )
-        raise UnusableError("file", f"{path}: " + _not_json(error) + advice) from None
+        raise UnusableError("file", f"{path}: " + _not_json(error, is_whole_file=True)) from None
     listed, names = documents if isinstance(documents, list) else [documents], Names()
     return [_entry(document, f"case {number}", None, names) for number, document in enumerate(listed, 1)]
 
@@ -129,10 +125,24 @@ def _from_lines(text: str) -> list[Entry]:
     return entries
 
 
-def _not_json(error: Exception) -> Text:
+def _not_json(error: Exception, *, is_whole_file: bool = False) -> Text:
     if isinstance(error, RecursionError):
         return Text("Nested too deeply: a case has at most 4 levels.", "嵌套过深：用例最多只有 4 层。")
-    return Text(f"Not JSON: {error}.", f"不是 JSON：{error}。")
+    message = Text(f"Not JSON: {error}.", f"不是 JSON：{error}。")
+    if not isinstance(error, json.JSONDecodeError):
+        return message
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not error.doc.strip():
+        return Text("The file is empty.", "文件为空。")
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return message + Text(" Remove the comma before the closing bracket.", "请删去右括号之前的逗号。")
+    if after.startswith(("//", "/*", "#", "`")):
+        return message + Text(" JSON allows no comments or code fences.", "JSON 不允许注释或代码围栏。")
+    advice = Text(
+        " A file with one case a line must end in .jsonl, and a TTK table in .csv or .xlsx.",
+        "每行一个用例的文件应以 .jsonl 结尾，TTK 用例表应以 .csv 或 .xlsx 结尾。",
+    )
+    return message + advice if is_whole_file else message
 
 
 def _entry(document: Any, fallback: str, line: int | None, names: Names) -> Entry:

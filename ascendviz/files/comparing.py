@@ -58,7 +58,7 @@ class Inquiry:
             raise must_be("actual", actual, Text("at least one output, by name", "至少一个按名称给出的输出"))
         has_files = any(map(_is_file, results.values()))
         if golden is not None:
-            goldens = self._sources("golden", golden)
+            goldens = self._sources("golden", golden, run)
         else:
             goldens = self._nearby("golden", run) if inputs is None and has_files else {}
         given = self._given_inputs(inputs, run, may_sample=not has_files and golden is None)
@@ -124,10 +124,12 @@ class Inquiry:
             self.notes.append(notice.message)
         return dict(self.plan.outputs)
 
-    def _sources(self, role: Role, source: Any) -> dict[str, Any]:
+    def _sources(self, role: Role, source: Any, run: Run | None = None) -> dict[str, Any]:
         """Take a folder, a mapping by name, or the one array or file of the first tensor; return it by name."""
         names = [port.name for port in ports_of(self.case, role)]
         if folder := as_folder(source):
+            if run and folder.samefile(run.folder) and (beside := _found(run, role)):
+                return beside
             return _found(find_run(folder, self.case, role), role)
         if isinstance(source, Mapping):
             return dict(mapping({"input": "inputs", "output": "actual", "golden": "golden"}[role], source, names))
@@ -141,7 +143,7 @@ class Inquiry:
 
     def _given_inputs(self, inputs: Any, run: Run | None, *, may_sample: bool) -> dict[str, Any] | None:
         if inputs is not None:
-            return self._sources("input", inputs)
+            return self._sources("input", inputs, run)
         return None if may_sample else self._nearby("input", run)
 
     def _read(self, role: Role, name: str, source: Any, tensor: Tensor) -> np.ndarray:

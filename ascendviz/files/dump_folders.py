@@ -45,6 +45,7 @@ def as_folder(source: Any) -> Path | None:
 class Run:
     """The dumps of one case in one layout, with the modes that belong together."""
 
+    folder: Path  # as the caller gave it
     case: Case
     dumps: Sequence[Dump]
     modes: tuple[str, ...]
@@ -92,7 +93,7 @@ def find_run(folder: Path, case: Case, role: Role) -> Run:
     layouts += [[dump for dump in _dumps_in(each, case) if dump.case is None] for each in _case_folders(folder, own)]
     if not any(layouts):
         layouts = [_under_another_name(folder, case, here)]
-    runs = [run for dumps in layouts if (run := _run_with(role, case, dumps))]
+    runs = [run for dumps in layouts if (run := _run_with(role, folder, case, dumps))]
     if not runs:
         raise _nothing_found(folder, case, role)
     if len(runs) > 1:
@@ -128,11 +129,11 @@ def _case_folders(folder: Path, name: str) -> list[Path]:
     return [path for parent in parents for path in _listing(parent) if path.name == name and path.is_dir()]
 
 
-def _run_with(role: Role, case: Case, dumps: list[Dump]) -> Run | None:
+def _run_with(role: Role, folder: Path, case: Case, dumps: list[Dump]) -> Run | None:
     is_aclnn = case.api == "aclnn"
     for modes in sorted(_RUNS, key=lambda modes: not (is_aclnn and "" in modes)):
         if any(dump.role == role and dump.mode in modes for dump in dumps):
-            return run if (run := Run(case, dumps, modes)).files(role) else None
+            return run if (run := Run(folder, case, dumps, modes)).files(role) else None
     return None
 
 

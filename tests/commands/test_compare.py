@@ -32,3 +32,10 @@ def test_close_takes_the_rows_tolerances_and_the_others_do_not(tmp_path):
     y.tofile(tmp_path / "pool_dyn_output_0.bin")
     call = ["compare", str(table), "--actual", str(tmp_path), "--method"]
     assert [main([*call, method]) for method in ("close", "stat_rel_err", "mixed")] == [0, 1, 1]
+
+
+def test_a_typed_case_finds_its_dumps_by_name(tmp_path):
+    for name in ("a", "b"):
+        assert main(["dump", *CASE, "--name", name, "-o", str(tmp_path), "--fault", "skipped_tail"]) == 0
+    call = ["compare", *CASE, "--actual", str(tmp_path)]
+    assert [main([*call, "--name", "b"]), main(call)] == [1, 2]

@@ -112,6 +112,7 @@ def test_aclnn_inputs_are_numbered_as_ttk_does(tmp_path, names):
 def test_two_runs_are_never_mixed(tmp_path):
     fill(tmp_path, {"a/output_dyn_0_float16.bin": Y, "a/golden_0_float16.bin": Y, "a_golden_0.bin": -Y})
     assert av.compare(case_named("a"), tmp_path).passed
+    assert av.compare(case_named("a"), tmp_path, golden=tmp_path).passed
     assert av.compare(case_named("a"), fill(tmp_path, {"a/golden_0_float16.npy": Y})).passed
     with pytest.raises(UnusableError, match="both dumps of y, but differ"):
         av.compare(case_named("a"), fill(tmp_path, {"a/golden_0_float16.npy": -Y}))

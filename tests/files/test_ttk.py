@@ -89,7 +89,7 @@ def test_a_row_loads_only_its_own_operator(tmp_path):
     aclnn = write(tmp_path, row, header=list(row)).rename(tmp_path / "aclnn.csv")
     kernel = write(tmp_path, REDUCE, POOL | {"op_name": "conv2d"})
     script = "import sys, ascendviz.cli as cli; cli.main(sys.argv[1:]); print(*sys.modules)"
-    printed = subprocess.check_output([sys.executable, "-c", script, "plan", kernel, aclnn, "--json"], text=True)
+    printed = subprocess.check_output([sys.executable, "-c", script, "plan", kernel, aclnn, "--cores", "8"], text=True)
     loaded = [name for name in printed.splitlines()[-1].split() if name.endswith(".definition")]
     assert loaded == ["ascendviz.operators.bn_training_reduce.definition"]
 
@@ -183,10 +183,13 @@ def test_what_is_ignored_or_renamed_is_noted(tmp_path):
         ("a.xls", b"", "save it as .xlsx or CSV"),
         ("a.onnx", b" " * 200_001, "is an ONNX model"),
         ("a.json", b"[" * 100_000, "Nested too deeply"),
+        ("a.json", b"[{},\n]", "Remove the comma"),
+        ("a.json", b"// mine\n{}", "no comments"),
+        ("a.json", b"", "is empty"),
         ("a.json", b"{}\n{}", "must end in .jsonl"),
         ("a.jsonl", b" " * 200_001, "limit for a file of cases"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_an_unusable_file_names_the_cause(tmp_path, monkeypatch, name, content, words):
     monkeypatch.setattr(case_files, "MAX_FILE_BYTES", 200_000)
