@@ -4,11 +4,13 @@ import argparse
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ascendviz.commands.printing import warn
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, UnusableError, quoted
+from ascendviz.core.settings import Setting
 from ascendviz.core.text import Text
 from ascendviz.files.cases import is_source
 from ascendviz.files.characters import printable
@@ -19,8 +21,7 @@ from ascendviz.operators.short_form import as_case, by_setting_names, keyword_na
 from ascendviz.scenes.controls import PLATFORM_CONTROLS, controls_of
 
 _PREFIX = "setting_"
-_OWN_SETTINGS = "The operator's short form."
-_ANY_SETTINGS = "With a file, these change each of its cases. Name an operator before --help to see all of its own."
+_SETTINGS = "With a file, these change each of its cases. An operator's name before --help lists its own."
 
 
 def add_case_arguments(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
@@ -28,29 +29,28 @@ def add_case_arguments(parser: argparse.ArgumentParser, *, several: bool = False
     parser.add_argument(
         "sources", nargs="+" if several else 1, metavar="FILE|OP", help=f"{files}, or an operator such as StridedSlice"
     )
-    parser.add_argument("--name", help="of a file's cases, only the one with this name")
+    parser.add_argument("--name", help="of a file's cases, only the one with this name; else the case's name")
     parser.add_argument("--sheet", help="of a workbook; default: the first")
-    parser.set_defaults(add_settings=_add_settings)
+    group = parser.add_argument_group("settings", _SETTINGS)
+    for control in PLATFORM_CONTROLS:
+        _add_setting(group, control.name, control, is_listed=True)
+    parser.set_defaults(add_settings=partial(_add_operators_settings, group))
 
 
-def _add_settings(parser: argparse.ArgumentParser, source: str) -> None:
+def _add_operators_settings(group: argparse._ArgumentGroup, source: str) -> None:
     """Add the options of the operator that is named. For a file this loads every operator, so it waits until needed."""
-    chosen = [lookup(source)] if is_known(source) else operators()
-    controls = {control.name: control for operator in chosen for control in controls_of(operator)}
-    group = parser.add_argument_group("settings", _OWN_SETTINGS if is_known(source) else _ANY_SETTINGS)
-    taken = ("name", "platform", *controls)
-    others = [name for operator in chosen for name in (*keyword_names(operator), *operator.hints) if name not in taken]
-    for name in dict.fromkeys([*controls, *others]):
-        control = controls.get(name)
-        described: dict[str, Any] = {"help": argparse.SUPPRESS}
-        if control and (is_known(source) or control in PLATFORM_CONTROLS or name in ("x", "dtype")):
-            described = {"help": str(control.label), "metavar": control.kind.upper()}
-        if control and control.kind == "bool":
-            described |= {"nargs": "?", "const": "true"}
-        with suppress(argparse.ArgumentError):  # the command's own option of that name goes first
-            group.add_argument(
-                *dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"]), dest=_PREFIX + name, **described
-            )
+    for operator in [lookup(source)] if is_known(source) else operators():
+        controls = {control.name: control for control in controls_of(operator)}
+        for name in (*controls, *keyword_names(operator), *operator.hints):
+            with suppress(argparse.ArgumentError):  # the option is there already
+                _add_setting(group, name, controls.get(name), is_listed=is_known(source) or name in ("x", "dtype"))
+
+
+def _add_setting(group: argparse._ArgumentGroup, name: str, control: Setting | None, *, is_listed: bool) -> None:
+    flag: dict[str, Any] = {"nargs": "?", "const": "true"} if control and control.kind == "bool" else {}
+    words = str(control.label) if control and is_listed else argparse.SUPPRESS
+    spellings = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
+    group.add_argument(*spellings, dest=_PREFIX + name, metavar=control and control.kind.upper(), help=words, **flag)
 
 
 def cases_of(arguments: argparse.Namespace) -> CaseFile:
@@ -92,7 +92,7 @@ def _typed_entry(source: str, case_name: str | None, given: dict[str, str]) -> E
         raise UnusableError.of(error) from None
     name = case_name or operator.name
     try:
-        return Entry(name, None, as_case(source, **given))
+        return Entry(name, None, as_case(source, **given, name=case_name))
     except CaseError as error:
         return Entry(name, None, error=error)
 
