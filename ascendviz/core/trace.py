@@ -76,6 +76,10 @@ class Trace:
         """Record a step that computes something."""
         self._steps.append((question, None, facts))
 
+    def include(self, attempt: "Trace") -> None:
+        """Take over the steps of another trace, such as the one try of a search that succeeded."""
+        self._steps += attempt._steps
+
     def decisions(self, templates: Iterable[str]) -> Iterator[Decision]:
         """Put the record into words. `templates` are all that the tiling chooses among."""
         left = tuple(templates)
