@@ -166,8 +166,8 @@ def bn_training_reduce(x: ArrayLike, data_format: str = "NCHW", *, api: str = "g
     >>> [sums.tolist() for sums in bn_training_reduce(np.float16([[1, 2], [3, 4]]))]
     [[4.0, 6.0], [10.0, 20.0]]
     """
-    array = as_array("x", x)
-    case = as_case(Case("BNTrainingReduce", {"x": described(array, string("data_format", data_format))}, api=api))
+    array, layout = as_array("x", x), string("data_format", data_format).strip().upper()
+    case = as_case(Case("BNTrainingReduce", {"x": described(array, layout)}, api=api))
     outputs = _reduction.run(case, {"x": array})
     return outputs["sum"], outputs["square_sum"]
 

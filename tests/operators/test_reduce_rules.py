@@ -44,7 +44,7 @@ def test_the_short_form_picks_the_format_by_rank():
 
 
 def test_an_untagged_x_is_told_which_formats_would_work():
-    with pytest.raises(av.CaseError, match=r"counts as ND.*at rank 4, use NCHW or NHWC"):
+    with pytest.raises(av.CaseError, match=r"counts as ND.*axis 1, pass x as NCHW.*axis 3, pass x as NHWC"):
         av.plan(case([2, 3, 4, 5], None))
 
 

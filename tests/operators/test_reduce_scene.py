@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 import pytest
+from ascendviz.operators.bn_training_reduce.order import chunk_at
+from ascendviz.operators.bn_training_reduce.tree import summation_tree
 
 import ascendviz as av
 from ascendviz.operators.bn_training_reduce.definition import OPERATOR
-from ascendviz.operators.bn_training_reduce.order import chunk_at
-from ascendviz.operators.bn_training_reduce.tree import summation_tree
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS
 from tests import vectors
 

@@ -8,8 +8,8 @@ import pytest
 
 import ascendviz as av
 from ascendviz.core.boxes import point
+from ascendviz.core.splits import FOLDED
 from ascendviz.operators.bn_training_reduce.definition import OPERATOR
-from ascendviz.operators.bn_training_reduce.order import chunk_at, place_of
 from tests import vectors
 from tests.plan_checks import check_cover, check_record, check_vector
 
@@ -73,15 +73,15 @@ def test_tiles_read_what_their_channels_need_and_store_it_once():
             assert stored == total.size * (8 if plan.template == "small_r" else 4)
         if values.size:
             last = tuple(size - 1 for size in x.shape)
-            assert plan.schedule.partners(last) == [point([total.size - 1])]
+            assert plan.schedule.linked("x", last, "sum") == [point([total.size - 1])]
 
 
 def test_visiting_order_matches_a_plain_list():
     for chunks in range(1, 70):
         leaves = max([1] + [2**power for power in range(7) if 2**power < chunks])
         order = [chunk for leaf in range(leaves) for chunk in (leaf, leaf + leaves) if chunk < chunks]
-        assert [chunk_at(place, chunks) for place in range(chunks)] == order
-        assert [place_of(chunk, chunks) for chunk in order] == list(range(chunks))
+        assert [FOLDED.block_at(place, chunks) for place in range(chunks)] == order
+        assert [FOLDED.place_of(chunk, chunks) for chunk in order] == list(range(chunks))
 
 
 def test_any_size_on_any_chip_gives_a_plan_or_a_case_error():

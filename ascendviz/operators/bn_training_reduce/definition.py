@@ -1,16 +1,28 @@
 """BNTrainingReduce: its ports, its short form and its op_list row."""
 
+from pkgutil import resolve_name
 from typing import Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import FLOATS
-from ascendviz.core.operator import PRODUCTS, Attribute, Listing, Operator, Port, Setting, Settings
+from ascendviz.core.operator import PRODUCTS, Listing, Operator
+from ascendviz.core.ports import Attribute, Port
+from ascendviz.core.settings import DTYPE_LABEL, Setting, Settings, ShortForm
 from ascendviz.core.text import Text
-from ascendviz.operators.bn_training_reduce.presets import PRESETS
-from ascendviz.operators.bn_training_reduce.quirks import QUIRKS
-from ascendviz.operators.bn_training_reduce.rules import FORMATS, infer
-from ascendviz.operators.bn_training_reduce.templates import TEMPLATES
-from ascendviz.operators.bn_training_reduce.tiling import tile
+from ascendviz.operators.bn_training_reduce.ascend950.cases import PRESETS
+from ascendviz.operators.bn_training_reduce.ascend950.tiling import TILING
+from ascendviz.operators.bn_training_reduce.rules import FORMATS, infer, validate
+
+_SETTINGS = (
+    Setting("x", Text("Shape of x", "x 的形状"), "shape"),
+    Setting("dtype", DTYPE_LABEL, "dtype", "float32", FLOATS),
+    Setting("data_format", Text("Format", "数据格式"), "choice", None, FORMATS),
+    Setting("deterministic", Text("Deterministic", "确定性计算"), "bool", False),
+)
+_NO_AXES = Text(
+    "Every axis but the channels' is reduced, and data_format says which that is.",
+    "除通道轴外的各轴都会归约，通道轴由 data_format 指定。",
+)
 
 
 def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
@@ -21,17 +33,11 @@ def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
 
 def _shorten(case: Case) -> dict[str, Any]:
     x = case.inputs["x"]
-    return {
-        "x": x.shape,
-        "dtype": x.dtype,
-        "data_format": x.format or "ND",
-        "deterministic": case.attrs["deterministic"],
-    }
+    return {"x": x.shape, "dtype": x.dtype, "data_format": x.format or "ND", **case.attrs}
 
 
 OPERATOR = Operator(
     name="BNTrainingReduce",
-    folder="bn_training_reduce",
     summary=Text(
         "The first half of batch normalisation in training: the sum and the sum of squares of each channel.",
         "训练态批归一化的前半部分：求每个通道的和与平方和。",
@@ -79,19 +85,14 @@ OPERATOR = Operator(
             False,
         ),
     ),
-    settings=(
-        Setting("x", Text("Shape of x", "x 的形状"), "shape"),
-        Setting("dtype", Text("Data type", "数据类型"), "dtype", "float32", FLOATS),
-        Setting("data_format", Text("Format", "数据格式"), "choice", None, FORMATS),
-        Setting("deterministic", Text("Deterministic", "确定性计算"), "bool", False),
-    ),
-    build=_build,
-    shorten=_shorten,
     infer=infer,
-    tile=tile,
+    validate=validate,
+    reference=lambda: resolve_name(f"{__package__}.reference:REFERENCE"),
+    tilings=(TILING,),
     presets=PRESETS,
-    templates=TEMPLATES,
-    quirks=QUIRKS,
+    views=lambda: resolve_name(f"{__package__}.scene.animation:VIEWS"),
+    short_form=ShortForm(_SETTINGS, _build, _shorten),
+    hints=dict.fromkeys(("axis", "axes", "dim", "channels_last"), _NO_AXES),
     apis=("graph", "aclnn"),
     aclnn_name="aclnnBatchNormReduce",
     checks_outputs=True,

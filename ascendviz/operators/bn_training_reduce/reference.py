@@ -14,9 +14,10 @@ from ascendviz.compiled.choice import attempt
 from ascendviz.compiled.flat import flat_part, is_plain
 from ascendviz.compiled.sums import DEPTH
 from ascendviz.compiled.threads import in_parallel, spans, thread_count
-from ascendviz.core.arithmetic import ceil_div, round_up
+from ascendviz.core.arithmetic import ceil_div, extent, round_up
 from ascendviz.core.case import Case
-from ascendviz.operators.arrays import Arrays, small_integers, with_standard_nans
+from ascendviz.core.reference import Arrays, Loaded, Reference
+from ascendviz.operators.arrays import with_standard_nans
 from ascendviz.operators.bn_training_reduce.rules import OUTPUTS, Reduction, validate
 
 _LONG_RUN = DEPTH * LANES  # a channel's contiguous runs are summed one by one from this length; shorter ones as columns
@@ -24,10 +25,6 @@ _PIECE_SIZE = 2**16  # of a long run
 _BLOCK_SIZE = 2**22  # of a matrix, at most
 _NARROW_ROW = 64
 _WIDE_ROW = 2**13  # the float64 totals of this many columns stay in the cache
-
-
-def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
-    return {"x": small_integers(case.inputs["x"], rng)}
 
 
 def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
@@ -40,6 +37,14 @@ def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
         if partials is None:
             partials = partial_sums(reduction, x, False)
         return {name: with_standard_nans(_total(part)) for name, part in zip(OUTPUTS, partials, strict=True)}
+
+
+def compute(loaded: Loaded) -> Arrays:
+    """Squares are float32, as on the device, but sums are float64: the device's order of additions is not modelled."""
+    if "x" not in loaded:
+        return dict.fromkeys(OUTPUTS, np.zeros(extent(loaded.block[0])))
+    x = loaded["x"].astype(np.float32)
+    return {"sum": x.sum((0, 2), np.float64), "square_sum": np.square(x).sum((0, 2), np.float64)}
 
 
 def _total(partials: np.ndarray) -> np.ndarray:
@@ -109,3 +114,6 @@ def _down_columns(runs: np.ndarray, row_size: int) -> np.ndarray:
     for level in range(depth):
         stacks += terms[..., level, :]
     return np.cumsum(stacks, axis=-2, dtype=np.float64)[..., -1, :]
+
+
+REFERENCE = Reference(run, compute)

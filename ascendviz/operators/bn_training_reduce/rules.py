@@ -1,14 +1,14 @@
 """Which tensors BNTrainingReduce accepts, and the shape of its outputs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
 
 from ascendviz.core.arithmetic import ravel, unravel
 from ascendviz.core.case import UNKNOWN_RANK, Case, Tensor
 from ascendviz.core.dtypes import ELEMENT_BYTES, FLOATS
-from ascendviz.core.errors import CaseError, must_be, one_of, quoted
+from ascendviz.core.errors import must_be, one_of
 from ascendviz.core.text import Text
+from ascendviz.operators.bn_training_reduce.format_advice import format_error
 
 OUTPUTS = ("sum", "square_sum")
 RANKS = {"NCHW": (2, 3, 4), "NHWC": (4,), "NCDHW": (5,)}
@@ -56,6 +56,10 @@ class Reduction:
     def reduced_shape(self) -> tuple[int, ...]:
         return self.shape[: self.channel_axis] + self.shape[self.channel_axis + 1 :]
 
+    @property
+    def reduced_names(self) -> str:
+        return "·".join(name for name in self.axis_names if name != "C")
+
     def position_of(self, element: tuple[int, ...]) -> int:
         """Return an element's place among those of its channel, in memory order."""
         return ravel(element[: self.channel_axis] + element[self.channel_axis + 1 :], self.reduced_shape)
@@ -90,44 +94,25 @@ def validate(case: Case) -> Reduction:
 
 def _validate_aclnn(case: Case) -> Reduction:
     """aclnn checks every dtype, then every format, then every shape."""
-    x = case.inputs["x"]
-
-    def each_output(check: Callable[[str, Tensor], None]) -> None:
-        for name in filter(case.outputs.__contains__, OUTPUTS):
-            check(name, case.outputs[name])
-
+    x, outputs = case.inputs["x"], {name: case.outputs[name] for name in OUTPUTS if name in case.outputs}
     one_of("x", x.dtype, FLOATS, subject="x.dtype")
-    each_output(_check_output_dtype)
+    for name, output in outputs.items():
+        _check_output_dtype(name, output)
     if x.format == "NCHW":
-        each_output(lambda name, output: _check_output_format(name, output, "ND"))
+        for name, output in outputs.items():
+            _check_output_format(name, output, "ND")
         _check_known(x)
     reduction = Reduction(x.shape, x.dtype, _checked_format(x, case.api))
-    each_output(lambda name, output: _check_output_shape(name, output, (reduction.channels,)))
+    for name, output in outputs.items():
+        _check_output_shape(name, output, (reduction.channels,))
     return reduction
 
 
 def _checked_format(x: Tensor, api: str) -> str:
     layout, rank = x.format or "ND", len(x.shape)
-    is_graph_legal = rank in RANKS.get(layout, ())
-    if is_graph_legal and (api == "graph" or (layout, rank) == ("NCHW", 4)):
-        return layout
-    shape = quoted(list(x.shape))
-    if x.format is None:
-        message = Text(f"x {shape} has no format, which counts as ND. ", f"x {shape} 未给出 format，按 ND 处理。")
-    else:
-        message = Text(f"x {shape} has format {quoted(layout)}. ", f"x {shape} 的 format 为 {quoted(layout)}。")
-    if api == "aclnn":
-        message += Text("aclnn takes only NCHW of rank 4.", "aclnn 只接受 4 维 NCHW。")
-        if is_graph_legal:
-            message += Text(' This x works with api="graph".', '此 x 可在 api="graph" 下使用。')
-        raise CaseError("x", message)
-    message += Text(
-        "It must be NCHW of rank 2 to 4, NHWC of rank 4 or NCDHW of rank 5",
-        "应为 2 到 4 维的 NCHW、4 维的 NHWC 或 5 维的 NCDHW",
-    )
-    if fitting := [name for name, ranks in RANKS.items() if rank in ranks]:
-        message += Text(f"; at rank {rank}, use {' or '.join(fitting)}", f"；{rank} 维请用 {' 或 '.join(fitting)}")
-    raise CaseError("x", message + Text(".", "。"))
+    if rank not in RANKS.get(layout, ()) or (api == "aclnn" and (layout, rank) != ("NCHW", 4)):
+        raise format_error(x, api, is_graph_legal=rank in RANKS.get(layout, ()))
+    return layout
 
 
 def _check_known(x: Tensor) -> None:
@@ -147,8 +132,10 @@ def _check_output_dtype(name: str, output: Tensor) -> None:
 
 def _check_output_format(name: str, output: Tensor, wanted: str) -> None:
     if output.format not in (None, wanted):
-        why = Text("as aclnn asks", "这是 aclnn 的要求") if wanted == "ND" else Text("like x", "与 x 相同")
-        raise must_be(name, output.format, Text(f"{wanted}, ", f" {wanted}，") + why, subject=f"{name}.format")
+        rule = Text(f"{wanted}, like x", f" {wanted}，与 x 相同")
+        if wanted == "ND":
+            rule = Text("ND, as aclnn asks", " ND，这是 aclnn 的要求")
+        raise must_be(name, output.format, rule, subject=f"{name}.format")
 
 
 def _check_output_shape(name: str, output: Tensor, *wanted: tuple[int, ...]) -> None:

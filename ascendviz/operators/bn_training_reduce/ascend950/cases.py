@@ -1,8 +1,10 @@
-"""Reductions worth looking at. A toy UB must still hold the kernel's 16,384-byte cache."""
+"""Cases worth looking at, and cases that reach every key. A toy UB must still hold the 16,384-byte cache."""
 
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
-from ascendviz.core.operator import Preset
+from ascendviz.core.settings import Preset, Settings
 from ascendviz.core.text import Text
 
 
@@ -73,3 +75,11 @@ PRESETS = (
         {"x": (32, 3, 224, 224), "deterministic": True},
     ),
 )
+
+
+def probes() -> Iterator[Settings]:
+    for side, is_deterministic in product((4, 16, 32, 64, 128, 256), (False, True)):
+        yield {"x": (4, 3, side, side), "deterministic": is_deterministic}
+        yield {"x": (4, side, side, 8), "data_format": "NHWC", "deterministic": is_deterministic}
+    for shape in ((1, 8, 1, 3), (0, 8, 2, 2), (2, 0, 2, 2)):
+        yield {"x": shape}

@@ -1,20 +1,20 @@
 """The general route: fuse the axes, then search for a tile of one slab of channels by one chunk of the rest."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, round_down, round_up
+from ascendviz.core.errors import CaseError
 from ascendviz.core.platform import Platform
+from ascendviz.core.trace import Trace
+from ascendviz.operators.bn_training_reduce.ascend950 import words
 from ascendviz.operators.bn_training_reduce.rules import Reduction
+from ascendviz.operators.reduction.slabs import CACHE_BYTES, CACHE_LINE_BYTES
 
-CACHE_BYTES = 16_384
-CACHE_LINE_BYTES = 256
 SUM_BYTES = 4  # every sum is float32
 MAX_WIDENED_SLAB = 4096
 
 
-@dataclass(frozen=True)
-class Fused:
+class Fused(NamedTuple):
     """x as [rows, channels, row_length]. Kept axes are called A and reduced axes R."""
 
     rows: int
@@ -54,11 +54,11 @@ class Fused:
         return 2 * self.element_bytes + 2 * SUM_BYTES
 
 
-@dataclass(frozen=True)
-class TileSize:
+class TileSize(NamedTuple):
     """One try at a tile."""
 
     x: Fused
+    ub_bytes: int
     width: int  # the most channels that this try allows
     slab: int
     lanes: int  # the slab, padded
@@ -114,76 +114,73 @@ class TileSize:
     def tree_bytes(self) -> int:
         return SUM_BYTES * self.lanes * self.chunks.bit_length()
 
-    def lanes_that_fit(self, ub_bytes: int) -> int:
-        return (ub_bytes - CACHE_BYTES) // (self.x.slot_bytes * self.padded_chunk + SUM_BYTES)
+    @property
+    def lanes_that_fit(self) -> int:
+        return (self.ub_bytes - CACHE_BYTES) // (self.x.slot_bytes * self.padded_chunk + SUM_BYTES)
 
-    def fault(self, ub_bytes: int) -> Literal["no_room", "buffers", "tree"] | None:
+    @property
+    def fault(self) -> Literal["no_room", "buffers", "tree"] | None:
         if self.factor < 1:
             return "no_room"
-        if self.total_bytes > ub_bytes:
+        if self.total_bytes > self.ub_bytes:
             return "buffers"
         return "tree" if self.tree_bytes > CACHE_BYTES else None
 
 
-@dataclass(frozen=True)
-class Search:
-    """The tries that failed, widest first, and the one that survived, before and after widening."""
-
-    failed: tuple[TileSize, ...]
-    narrow: TileSize | None = None
-    size: TileSize | None = None
-
-
-def search(x: Fused, platform: Platform) -> Search:
-    """Start with one cache line of channels and halve it until a tile fits."""
-    failed: list[TileSize] = []
-    width = CACHE_LINE_BYTES // x.element_bytes
-    while width:
-        narrow = _try_width(x, width, platform)
-        size = _widened(narrow, platform.ub_bytes)
-        if size.fault(platform.ub_bytes) is None:
-            return Search(tuple(failed), narrow, size)
-        failed.append(size)
-        width //= 2
-    return Search(tuple(failed))
+def search(x: Fused, is_tail_r: bool, platform: Platform, trace: Trace) -> tuple[TileSize, TileSize]:
+    """Start with one cache line of channels and halve it until a tile fits. Return it before and after widening."""
+    width, failed = CACHE_LINE_BYTES // x.element_bytes, None
+    while True:
+        attempt = Trace()
+        narrow = (_try_tail_r if is_tail_r else _try_tail_a)(x, width, platform, attempt)
+        size = _widened(narrow, attempt)
+        if attempt.ask(words.TILE_FITS, size.fault is None, size=size):
+            if failed:
+                trace.note(words.NARROWED, size=failed, width=width)
+            trace.include(attempt)
+            return narrow, size
+        if width == 1:
+            raise CaseError("x", words.no_tile_fits(size))
+        width, failed = width // 2, size
 
 
-def _try_width(x: Fused, width: int, platform: Platform) -> TileSize:
-    slab = min(width, ceil_div(x.channels, platform.cores) if x.is_tail_r else x.channels)
-    lanes = slab if x.is_tail_r else round_up(slab, x.block)
-    room = (platform.ub_bytes - CACHE_BYTES - SUM_BYTES * lanes) // (x.slot_bytes * lanes)
-    if not x.is_tail_r:
-        return TileSize(x, width, slab, lanes, room, "rows", min(room, x.rows))
-    if x.row_length > room:
-        return TileSize(x, width, slab, lanes, room, "within_rows", round_down(room, x.block))
-    if x.rows == 1:
-        return TileSize(x, width, slab, lanes, room, "everything", x.row_length)
-    return TileSize(x, width, slab, lanes, room, "rows", min(room // round_up(x.row_length, x.block), x.rows))
+def _room(x: Fused, lanes: int, ub_bytes: int) -> int:
+    return (ub_bytes - CACHE_BYTES - SUM_BYTES * lanes) // (x.slot_bytes * lanes)
 
 
-def widest_slab(size: TileSize, ub_bytes: int) -> int:
-    return min(size.lanes_that_fit(ub_bytes), size.x.channels, MAX_WIDENED_SLAB)
+def _try_tail_a(x: Fused, width: int, platform: Platform, trace: Trace) -> TileSize:
+    lanes = round_up(slab := min(width, x.channels), x.block)
+    room = _room(x, lanes, platform.ub_bytes)
+    size = TileSize(x, platform.ub_bytes, width, slab, lanes, room, "rows", min(room, x.rows))
+    trace.note(words.SLAB_TAIL_A, x=x, width=width, slab=slab, lanes=lanes)
+    trace.note(words.CHUNK_TAIL_A, x=x, size=size)
+    return size
 
 
-def _widened(size: TileSize, ub_bytes: int) -> TileSize:
+def _try_tail_r(x: Fused, width: int, platform: Platform, trace: Trace) -> TileSize:
+    slab = min(width, ceil_div(x.channels, platform.cores))
+    trace.note(words.SLAB_TAIL_R, x=x, width=width, slab=slab, lanes=slab, cores=platform.cores)
+    room = _room(x, slab, platform.ub_bytes)
+    size = TileSize(x, platform.ub_bytes, width, slab, slab, room, "everything", x.row_length)
+    if not trace.ask(words.ROW_FITS, x.row_length <= room, x=x, size=size):
+        size = size._replace(cut="within_rows", factor=round_down(room, x.block))
+        trace.note(words.CHUNK_IN_ROW, x=x, size=size)
+    elif x.rows > 1:
+        size = size._replace(cut="rows", factor=min(room // size.padded_columns, x.rows))
+        trace.note(words.CHUNK_OF_ROWS, x=x, size=size)
+    return size
+
+
+def _widened(size: TileSize, trace: Trace) -> TileSize:
     """When one chunk holds the whole reduction, give the spare room to more channels."""
-    if size.factor < 1 or size.chunks > 1 or (widest := widest_slab(size, ub_bytes)) <= size.lanes:
+    x = size.x
+    if size.factor < 1 or size.chunks > 1 or size.slabs == 1:
         return size
-    slab = widest if size.x.is_tail_r else round_down(widest, size.x.block)
-    return replace(size, slab=slab, lanes=slab)
-
-
-def cores_needed(size: TileSize, cores: int) -> int:
-    """Return the fewest cores that leave the busiest with no more tiles than it must have anyway."""
-    tiles = size.slabs * size.chunks
-    return ceil_div(tiles, ceil_div(tiles, cores))
-
-
-def cores_per_slab(size: TileSize, cores: int) -> int:
-    """Return how many cores share each slab: 1 unless the slabs alone would leave half the chip idle."""
-    if size.slabs > cores // 2 or size.chunks < 2:
-        return 1
-    return min(ceil_div(cores_needed(size, cores), size.slabs), cores // size.slabs)
+    widest = min(size.lanes_that_fit, x.channels, MAX_WIDENED_SLAB)
+    slab = size.slab if widest <= size.lanes else widest if x.is_tail_r else round_down(widest, x.block)
+    if trace.ask(words.CAN_WIDEN, slab > size.slab, x=x, size=size, widest=widest, slab=slab):
+        return size._replace(slab=slab, lanes=slab)
+    return size
 
 
 def merge_columns(size: TileSize, groups: int) -> int:

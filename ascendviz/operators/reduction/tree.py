@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ascendviz.core.arithmetic import extent
-from ascendviz.operators.bn_training_reduce.order import leaf_count
+from ascendviz.core.splits import leaf_count
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The animation of one channel, from its elements to its sums."""

@@ -1,0 +1,1 @@
+"""Panels for the animation of any reduction."""
