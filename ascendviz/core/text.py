@@ -40,6 +40,8 @@ class Text:
     def format(self, **facts: Any) -> "Text":
         """Fill in a sentence. Whole numbers get commas, a `Text` gives its own language, and "#tile" counts tiles.
 
+        "{fits:≤|>}" gives the first choice if the fact is true, and else the second.
+
         >>> Text("{n:#tile} of {size} B", "{n} 个 {size} B 的分块").format(n=1, size=4096).en
         '1 tile of 4,096 B'
         """
@@ -53,6 +55,8 @@ class _Filler(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Text):
             return getattr(value, self.lang)
+        if "|" in format_spec:
+            return format_spec.split("|")[not value]
         if format_spec.startswith("#"):
             return counted(value, format_spec[1:])
         return format(value, format_spec or ("," if type(value) is int else ""))

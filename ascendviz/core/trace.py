@@ -18,7 +18,7 @@ class Question:
 
     A step that computes has an `outcome`; a yes-or-no question has `yes` and `no`. One that bears on the template says
     how. With `picks`, yes leaves only those templates and no rules them out; `forces` is only the first half of that,
-    and `needs` only the second.
+    and `needs` only the second. Its `answer` is a fact too, for the sign in "{need} {answer:≤|>} {room}".
     """
 
     topic: Topic
@@ -56,12 +56,12 @@ class Decision:
 class Trace:
     """A tiling branches on what `ask` returns, so its reasons cannot differ from what it did.
 
-    >>> FITS = Question("tile", "Does a row fit?", "{need} ≤ {room}", yes="Keep it whole.", no="Cut it.")
+    >>> FITS = Question("tile", "Does it fit?", "{need} {answer:≤|>} {room}", yes="Keep it.", no="Cut it.")
     >>> trace = Trace()
     >>> trace.ask(FITS, 4096 <= 8192, need=4096, room=8192)
     True
     >>> [(step.working.en, step.outcome.en) for step in trace.decisions(())]
-    [('4,096 ≤ 8,192', 'Keep it whole.')]
+    [('4,096 ≤ 8,192', 'Keep it.')]
     """
 
     def __init__(self) -> None:
@@ -88,6 +88,7 @@ class Trace:
             otherwise: tuple[str, ...] = ()
             outcome = question.outcome
             if answer is not None:
+                facts = {"answer": answer, **facts}
                 outcome = (question.yes if answer else question.no) or outcome
                 rules_out, lost = question.excluded(answer, left), question.excluded(not answer, left)
                 otherwise = tuple(name for name in left if lost and not rules_out and name not in lost)
