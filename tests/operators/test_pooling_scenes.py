@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import ascendviz as av
-from ascendviz.operators.max_pool_grad.lane_work import Split, TileWindows
+from ascendviz.operators.max_pool_grad.scene.lane_work import Split, TileWindows
+from ascendviz.operators.pooling.geometry import Geometry
 from ascendviz.operators.registry import lookup
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS, Label, Rect
 from tests.vectors import load
@@ -223,7 +224,7 @@ def test_the_three_kernels_read_their_own_cells_and_agree():
 )
 def test_small_kernel_packs_rows_then_planes_and_scatters_disjoint_windows(rows, columns, planes, busy):
     plan = av.plan(PLAIN, x=(1, 1, 2 * rows + 1, 2 * columns + 1), ksize=3, strides=2, data_format="NCHW")
-    tile = TileWindows(plan.schedule.geometry, (range(0), range(0)), range(rows), range(columns), planes)
+    tile = TileWindows(plan.details(Geometry), (range(0), range(0)), range(rows), range(columns), planes)
     assert tile.register((0, 0))[2] == busy
     scatters = {}
     for window in product(range(rows), range(columns)):

@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 import ascendviz as av
+from ascendviz.core.dtypes import ELEMENT_BYTES
+from ascendviz.operators.pooling.geometry import Geometry
 from ascendviz.operators.registry import lookup
-from tests.plan_checks import check_cover, check_record, check_vector
+from tests.plan_checks import check_cover, check_links, check_record, check_vector
 from tests.vectors import load
 
 WITH_ARGMAX, PLAIN = OPS = ("MaxPoolGradWithArgmax", "MaxPoolGrad")
@@ -78,8 +80,9 @@ def test_random_plans_cover_y_and_read_what_they_need(op):
         seen.add(plan.template)
         check_cover(plan)
         check_record(plan)
+        check_links(plan, samples=1)
         assert pickle.loads(pickle.dumps(plan)) == plan
-        geometry = plan.schedule.geometry
+        geometry = plan.details(Geometry)
         down, across = touches(geometry.rows), touches(geometry.columns)
         order = (0, 3, 1, 2) if geometry.layout == "NHWC" else (0, 1, 2, 3)
 
@@ -91,17 +94,17 @@ def test_random_plans_cover_y_and_read_what_they_need(op):
             written = planes(geometry.shape, tile.boxes("y"))
             needed = down @ written @ across.T > 0
             assert (planes(geometry.pooled_shape, tile.boxes("grad")) == needed).all()
-            assert tile.bytes_out == written.sum() * plan.schedule.value_bytes
+            assert tile.bytes_out == written.sum() * ELEMENT_BYTES[plan.outputs["y"].dtype]
             under = down.T @ needed @ across
             if op == WITH_ARGMAX:
                 assert tile.boxes("argmax") == tile.boxes("grad")
             elif geometry.window_cells > 1:
                 assert planes(geometry.shape, tile.boxes("x1"))[under > 0].all()
             if plan.template == "big_kernel":
-                assert tile.bytes_in == (under.sum() + needed.sum()) * plan.schedule.value_bytes
+                assert tile.bytes_in == (under.sum() + needed.sum()) * ELEMENT_BYTES[plan.outputs["y"].dtype]
             element = tuple(span[-1] for span in tile.boxes("y")[0])
             alone = planes(geometry.shape, [[[position] for position in element]])
-            partners = planes(geometry.pooled_shape, plan.schedule.partners(element))
+            partners = planes(geometry.pooled_shape, plan.schedule.linked("y", element, "grad"))
             assert (partners == (down @ alone @ across.T > 0)).all()
         if plan.template != "simt":
             check_halo_and_buffers(plan, tiles)
@@ -116,7 +119,7 @@ def check_halo_and_buffers(plan, tiles):
     else:
         assert not halos
     buffers = {buffer.name: buffer for buffer in plan.buffers}
-    assert buffers["grad"].data_bytes == max(loads) * plan.schedule.value_bytes
+    assert buffers["grad"].data_bytes == max(loads) * ELEMENT_BYTES[plan.outputs["y"].dtype]
     assert all((buffer.data_bytes or 0) <= buffer.bytes for buffer in plan.buffers)
     if plan.template != "big_kernel":
         assert sum(buffer.bytes * buffer.copies for buffer in plan.buffers) <= plan.case.platform.ub_bytes

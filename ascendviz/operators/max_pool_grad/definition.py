@@ -1,24 +1,25 @@
 """MaxPoolGrad's interface."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import FLOATS
-from ascendviz.core.errors import one_of
-from ascendviz.core.operator import Operator, Port, Settings
+from ascendviz.core.operator import Operator
+from ascendviz.core.ports import Port
+from ascendviz.core.reference import Reference
+from ascendviz.core.settings import Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad import rules
-from ascendviz.operators.max_pool_grad.presets import PRESETS
-from ascendviz.operators.max_pool_grad.quirks import QUIRKS
-from ascendviz.operators.max_pool_grad.templates import TEMPLATES
-from ascendviz.operators.max_pool_grad.tiling import gist, tile
+from ascendviz.operators.max_pool_grad.ascend950.cases import PRESETS
+from ascendviz.operators.max_pool_grad.ascend950.tiling import TILING
 from ascendviz.operators.pooling import interface
+
+if TYPE_CHECKING:
+    from ascendviz.scenes.kinds import Views
 
 
 def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    x1 = Tensor(settings["x"], one_of("dtype", settings["dtype"], FLOATS))
-    attrs = interface.window_attributes(settings)
-    pooled = Tensor(interface.pooled_shape("x", x1, attrs, fewest_windows=0), x1.dtype)
+    x1, pooled, attrs = interface.image_and_window(settings, fewest_windows=0)
     return {"x1": x1, "x2": pooled, "grad": pooled}, attrs
 
 
@@ -26,9 +27,20 @@ def _shorten(case: Case) -> dict[str, Any]:
     return interface.shortened(case, case.inputs["x1"])
 
 
+def _reference() -> Reference:
+    from ascendviz.operators.max_pool_grad.reference import REFERENCE
+
+    return REFERENCE
+
+
+def _views() -> "Views":
+    from ascendviz.operators.max_pool_grad.scene.views import VIEWS
+
+    return VIEWS
+
+
 OPERATOR = Operator(
     name="MaxPoolGrad",
-    folder="max_pool_grad",
     summary=Text(
         "The backward pass of 2-D max pooling without saved indices: it finds each window's winner again.",
         "不依赖保存索引的二维最大池化反向计算：重新找出每个窗口的最大值位置。",
@@ -68,13 +80,12 @@ OPERATOR = Operator(
         ),
     ),
     attributes=(*interface.WINDOW_ATTRIBUTES, interface.DATA_FORMAT),
-    settings=interface.window_settings("x1", "x2", "grad"),
-    build=_build,
-    shorten=_shorten,
+    short_form=ShortForm(interface.window_settings("x1", "x2", "grad"), _build, _shorten),
+    hints=interface.HINTS,
+    validate=rules.validate,
+    reference=_reference,
+    views=_views,
     infer=rules.infer,
-    tile=tile,
-    gist=gist,
-    templates=TEMPLATES,
-    quirks=QUIRKS,
+    tilings=(TILING,),
     presets=PRESETS,
 )

@@ -1,36 +1,47 @@
 """MaxPoolGradWithArgmax's interface."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import FLOATS
-from ascendviz.core.errors import one_of
-from ascendviz.core.operator import Attribute, Operator, Port, Settings
+from ascendviz.core.operator import Operator
+from ascendviz.core.ports import Attribute, Port
+from ascendviz.core.reference import Reference
+from ascendviz.core.settings import Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad_with_argmax import rules
-from ascendviz.operators.max_pool_grad_with_argmax.presets import PRESETS
-from ascendviz.operators.max_pool_grad_with_argmax.quirks import QUIRKS
-from ascendviz.operators.max_pool_grad_with_argmax.templates import TEMPLATES
-from ascendviz.operators.max_pool_grad_with_argmax.tiling import gist, tile
+from ascendviz.operators.max_pool_grad_with_argmax.ascend950.cases import PRESETS
+from ascendviz.operators.max_pool_grad_with_argmax.ascend950.tiling import TILING
 from ascendviz.operators.pooling import interface
 from ascendviz.operators.pooling.checks import INDEX_DTYPES
 
+if TYPE_CHECKING:
+    from ascendviz.scenes.kinds import Views
+
 
 def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    x = Tensor(settings["x"], one_of("dtype", settings["dtype"], FLOATS))
-    index_dtype = one_of("index_dtype", settings["index_dtype"], INDEX_DTYPES)
-    attrs = interface.window_attributes(settings)
-    pooled = interface.pooled_shape("x", x, attrs)
-    return {"x": x, "grad": Tensor(pooled, x.dtype), "argmax": Tensor(pooled, index_dtype)}, attrs
+    x, grad, attrs = interface.image_and_window(settings)
+    return {"x": x, "grad": grad, "argmax": Tensor(grad.shape, settings["index_dtype"])}, attrs
 
 
 def _shorten(case: Case) -> dict[str, Any]:
     return interface.shortened(case, case.inputs["x"]) | {"index_dtype": case.inputs["argmax"].dtype}
 
 
+def _reference() -> Reference:
+    from ascendviz.operators.max_pool_grad_with_argmax.reference import REFERENCE
+
+    return REFERENCE
+
+
+def _views() -> "Views":
+    from ascendviz.operators.max_pool_grad_with_argmax.scene import VIEWS
+
+    return VIEWS
+
+
 OPERATOR = Operator(
     name="MaxPoolGradWithArgmax",
-    folder="max_pool_grad_with_argmax",
     summary=Text(
         "The backward pass of 2-D max pooling: each gradient goes to the element that its saved index names.",
         "二维最大池化的反向计算：按保存的索引，把每个梯度送回最大值所在的位置。",
@@ -74,13 +85,14 @@ OPERATOR = Operator(
         Attribute("include_batch_in_index", Text("Only false is supported.", "仅支持 false。"), "bool", False),
         interface.DATA_FORMAT,
     ),
-    settings=(*interface.window_settings("grad", "argmax"), interface.index_setting("int32")),
-    build=_build,
-    shorten=_shorten,
+    short_form=ShortForm(
+        (*interface.window_settings("grad", "argmax"), interface.index_setting("int32")), _build, _shorten
+    ),
+    hints=interface.HINTS,
+    validate=rules.validate,
+    reference=_reference,
+    views=_views,
     infer=rules.infer,
-    tile=tile,
-    gist=gist,
-    templates=TEMPLATES,
-    quirks=QUIRKS,
+    tilings=(TILING,),
     presets=PRESETS,
 )

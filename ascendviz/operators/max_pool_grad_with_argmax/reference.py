@@ -6,11 +6,14 @@ import numpy as np
 
 from ascendviz.compiled.windows import Improper
 from ascendviz.core.arithmetic import unravel
+from ascendviz.core.boxes import Box
 from ascendviz.core.case import Case
+from ascendviz.core.reference import Arrays, Loaded, Reference
 from ascendviz.core.text import Text
-from ascendviz.operators.arrays import Arrays
 from ascendviz.operators.max_pool_grad_with_argmax.rules import validate
 from ascendviz.operators.pooling import reference as pooling
+from ascendviz.operators.pooling.geometry import Geometry
+from ascendviz.operators.pooling.tile_reference import patch_geometry, tile_compute, window_faults
 
 
 def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -22,14 +25,10 @@ def derive(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
     return {"argmax": pooling.forward(validate(case), inputs["x"], case.inputs["argmax"].dtype)[1]}
 
 
-def visits(case: Case) -> int:
-    return pooling.visits(validate(case))
-
-
 def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
     y, improper = pooling.backward_by_argmax(validate(case), inputs["argmax"], inputs["grad"])
     if improper.dropped:
-        warnings.warn(str(_dropped(improper, inputs["argmax"])), stacklevel=3)  # at the caller of av.ops or av.run
+        warnings.warn(str(_dropped(improper, inputs["argmax"])), stacklevel=4)  # at the caller of av.ops or av.run
     return {"y": y}
 
 
@@ -45,3 +44,33 @@ def _dropped(improper: Improper, argmax: np.ndarray) -> Text:
         "索引从所属图像的起点算起，必须指向本窗口、本通道内的像素。"
         "PyTorch 或 TensorFlow 的索引可用 av.ops.argmax_from_pytorch、argmax_from_tensorflow 转换。",
     )
+
+
+def _scatter(loaded: Loaded, geometry: Geometry, windows: Box) -> np.ndarray:
+    """A tile turns the indices of its windows into addresses in its own patch."""
+    local = _in_patch(loaded.take("argmax", windows), geometry.shape[1:], geometry.patch(windows)[1:])
+    return pooling.backward_by_argmax(patch_geometry(geometry, windows), local, loaded.take("grad", windows))[0]
+
+
+def _in_patch(argmax: np.ndarray, image_shape: tuple[int, ...], patch: Box) -> np.ndarray:
+    """Count offsets from the patch instead of the image; -1 for one that lies outside."""
+    if tuple(map(len, patch)) == image_shape:
+        return argmax
+    rest, local, pitch = argmax.astype(np.int64), np.zeros(argmax.shape, np.int64), 1
+    is_inside = np.ones(argmax.shape, bool)
+    for size, span in zip(reversed(image_shape), reversed(patch), strict=True):
+        outer = rest // size
+        position, rest = rest - outer * size - span.start, outer
+        is_inside &= (position >= 0) & (position < len(span))
+        local, pitch = local + position * pitch, pitch * len(span)
+    return np.where(is_inside & (rest == 0), local, -1)
+
+
+REFERENCE = Reference(
+    run,
+    compute=tile_compute(_scatter),
+    sample=sample,
+    derive=derive,
+    visits=lambda case: pooling.visits(validate(case)),
+    window_faults=window_faults(_scatter),
+)

@@ -3,8 +3,8 @@
 from ascendviz.core.case import Case
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad_with_argmax import rules
-from ascendviz.operators.pooling.scatter import draw_scatter
-from ascendviz.operators.pooling.story import Rule
+from ascendviz.operators.pooling.scene.scatter import draw_scatter
+from ascendviz.operators.pooling.scene.values import Rule
 from ascendviz.scenes.kinds import CaseView, PlanView
 from ascendviz.scenes.model import Options, Scene
 

@@ -1,23 +1,25 @@
 """MaxPoolWithArgmax's interface."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import FLOATS
-from ascendviz.core.errors import one_of
-from ascendviz.core.operator import Attribute, Operator, Port, Preset, Setting, Settings
+from ascendviz.core.operator import Operator
+from ascendviz.core.ports import Attribute, Port
+from ascendviz.core.reference import Reference
+from ascendviz.core.settings import Preset, Setting, Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_with_argmax import rules
 from ascendviz.operators.pooling import interface
 from ascendviz.operators.pooling.checks import INDEX_DTYPES
 
+if TYPE_CHECKING:
+    from ascendviz.scenes.kinds import Views
+
 
 def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    x = Tensor(settings["x"], one_of("dtype", settings["dtype"], FLOATS))
-    code = rules.TYPE_CODES[one_of("index_dtype", settings["index_dtype"], INDEX_DTYPES)]
-    attrs = interface.window_attributes(settings)
-    interface.pooled_shape("x", x, attrs)  # refuses a bad shape or window now, as the gradients' short forms do
-    return {"x": x}, attrs | {"Targmax": code, "nan_prop": settings["nan_prop"]}
+    x, _, attrs = interface.image_and_window(settings)
+    return {"x": x}, attrs | {"Targmax": rules.TYPE_CODES[settings["index_dtype"]], "nan_prop": settings["nan_prop"]}
 
 
 def _shorten(case: Case) -> dict[str, Any]:
@@ -25,9 +27,20 @@ def _shorten(case: Case) -> dict[str, Any]:
     return interface.shortened(case, case.inputs["x"]) | own
 
 
+def _reference() -> Reference:
+    from ascendviz.operators.max_pool_with_argmax.reference import REFERENCE
+
+    return REFERENCE
+
+
+def _views() -> "Views":
+    from ascendviz.operators.max_pool_with_argmax.scene import VIEWS
+
+    return VIEWS
+
+
 OPERATOR = Operator(
     name="MaxPoolWithArgmax",
-    folder="max_pool_with_argmax",
     summary=Text(
         "2-D max pooling that also saves where each maximum was, for the backward pass.",
         "二维最大池化，同时保存每个最大值的位置，供反向计算使用。",
@@ -69,15 +82,20 @@ OPERATOR = Operator(
             False,
         ),
     ),
-    settings=(
-        *interface.window_settings(),
-        interface.index_setting("int64"),
-        Setting("nan_prop", Text("Propagate NaN", "传播 NaN"), "bool", False),
+    short_form=ShortForm(
+        (
+            *interface.window_settings(),
+            interface.index_setting("int64"),
+            Setting("nan_prop", Text("Propagate NaN", "传播 NaN"), "bool", False),
+        ),
+        _build,
+        _shorten,
     ),
-    build=_build,
-    shorten=_shorten,
+    hints=interface.HINTS,
+    validate=rules.validate,
+    reference=_reference,
+    views=_views,
     infer=rules.infer,
-    tile=None,
     presets=(
         Preset(
             "overlap_and_tie",

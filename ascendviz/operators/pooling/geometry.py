@@ -158,6 +158,14 @@ class Geometry:
         return self.rows.window * self.columns.window
 
     @property
+    def window_text(self) -> str:
+        return f"{self.rows.window} × {self.columns.window}"
+
+    @property
+    def stride_text(self) -> str:
+        return f"{self.rows.stride} × {self.columns.stride}"
+
+    @property
     def overlaps(self) -> bool:
         return self.rows.spacing > 1 or self.columns.spacing > 1
 
@@ -169,6 +177,9 @@ class Geometry:
         names = arranged(self.layout, "N", *(("Ho", "Wo") if pooled else ("H", "W")), "C")
         plane = (self.layout.index("H"), self.layout.index("W"))
         return Axes(tensor, self.pooled_shape if pooled else self.shape, names, plane)
+
+    def all_axes(self, images: Sequence[str], pooled: Sequence[str]) -> list[Axes]:
+        return [self.axes(tensor, pooled=tensor in pooled) for tensor in (*images, *pooled)]
 
     def windows(self, box: Box) -> Box:
         """Return the windows that touch a box of the images. The result may be empty."""

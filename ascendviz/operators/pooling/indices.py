@@ -7,6 +7,7 @@ import numpy as np
 
 from ascendviz.core.errors import must_be, one_of
 from ascendviz.core.parsing import integers
+from ascendviz.core.ports import spelled
 from ascendviz.core.text import Text
 from ascendviz.operators.arrays import as_array, described
 from ascendviz.operators.pooling import checks
@@ -24,7 +25,8 @@ PYTORCH = Convention("NCHW", "HW")
 
 
 def cann(data_format: str) -> Convention:
-    return Convention(one_of("data_format", data_format, LAYOUTS), data_format[1:])
+    layout = one_of("data_format", spelled(data_format, LAYOUTS), LAYOUTS)
+    return Convention(layout, layout[1:])
 
 
 def tensorflow(include_batch_in_index: bool) -> Convention:
@@ -33,7 +35,7 @@ def tensorflow(include_batch_in_index: bool) -> Convention:
 
 def convert(argmax: Any, x: Any, data_format: str, source: Convention, target: Convention) -> np.ndarray:
     """Spell indices another way, as int64. One that names no pixel of its own image and channel becomes -1."""
-    indices, sizes = as_array("argmax", argmax), _sizes(x, data_format)
+    indices, sizes = as_array("argmax", argmax), _sizes(x, cann(data_format).layout)
     checks.check_dtype("argmax", described(indices), checks.INDEX_DTYPES)
     checks.check_rank("argmax", described(indices))
     if any(indices.shape[source.layout.index(axis)] != sizes[axis] for axis in "NC"):

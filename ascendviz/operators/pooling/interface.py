@@ -5,8 +5,10 @@ from typing import Any
 
 from ascendviz.core.case import UNKNOWN_DIM, UNKNOWN_RANK, Case, Tensor
 from ascendviz.core.dtypes import FLOATS
-from ascendviz.core.errors import CaseError, must_be
-from ascendviz.core.operator import PRODUCTS, Attribute, Listing, Setting, Settings
+from ascendviz.core.errors import CaseError, must_be, one_of
+from ascendviz.core.operator import PRODUCTS, Listing
+from ascendviz.core.ports import Attribute
+from ascendviz.core.settings import DTYPE_LABEL, Setting, Settings
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling import checks
 from ascendviz.operators.pooling.geometry import LAYOUTS, PADDINGS, Geometry, arranged, as_nhwc
@@ -31,6 +33,7 @@ WINDOW_ATTRIBUTES = (
             "VALID：窗口全部位于图像内。SAME：填充到恰有 ⌈大小 / 步长⌉ 个窗口，多出的一格填在末尾。",
         ),
         "string",
+        choices=PADDINGS,
     ),
 )
 DATA_FORMAT = Attribute(
@@ -38,16 +41,46 @@ DATA_FORMAT = Attribute(
     Text("NHWC or NCHW. This alone decides the layout.", "NHWC 或 NCHW。数据排布只由它决定。"),
     "string",
     "NHWC",
+    LAYOUTS,
 )
+
+_PADDING_HINT = Text(
+    'There is only padding="VALID" (none) or "SAME". SAME puts an odd cell at the end, as SAME_UPPER does in ONNX, '
+    "so its windows can differ from those of the same padding on both sides.",
+    '只有 padding="VALID"（不填充）或 "SAME"。SAME 把多出的一格填在末尾（同 ONNX 的 SAME_UPPER），'
+    "因此其窗口可能与两侧等量填充时不同。",
+)
+_DILATION_HINT = Text(
+    "This operator has no dilation, and strides is only the step between windows.",
+    "该算子不支持 dilation；strides 只是窗口之间的步长。",
+)
+_INDEX_HINT = Text(
+    "CANN's indices are the tensor argmax, and count channels too; av.ops.argmax_from_pytorch converts PyTorch's.",
+    "CANN 的索引是张量 argmax，其中计入了通道；PyTorch 的索引可用 av.ops.argmax_from_pytorch 转换。",
+)
+HINTS = {
+    **dict.fromkeys(("pad", "pads", "paddings", "auto_pad", "pad_mode", "explicit_paddings"), _PADDING_HINT),
+    **dict.fromkeys(("dilation", "dilations"), _DILATION_HINT),
+    **dict.fromkeys(("indices", "return_indices", "storage_order"), _INDEX_HINT),
+    "ceil_mode": Text(
+        "This operator has no ceil_mode: VALID rounds the number of windows down, and SAME gives ⌈size / stride⌉.",
+        "该算子没有 ceil_mode：VALID 的窗口数向下取整，SAME 的窗口数为 ⌈大小 / 步长⌉。",
+    ),
+    "kernel_shape": Text(
+        'Use ksize, with data_format="NCHW". Give strides too: it defaults to 1 in ONNX, but to ksize here.',
+        '请改用 ksize，并指定 data_format="NCHW"。还要给出 strides：它在 ONNX 中默认为 1，在这里默认等于 ksize。',
+    ),
+    "output_dtype": Text("The type of argmax is index_dtype, not dtype.", "argmax 的类型是 index_dtype，而非 dtype。"),
+}
 
 
 def window_settings(*tensors: str) -> tuple[Setting, ...]:
     """Return the common keywords; errors in the other `tensors` are the fault of x."""
     return (
         Setting("x", Text("Shape of x", "x 的形状"), "shape", fields=tensors),
-        Setting("dtype", Text("Data type", "数据类型"), "dtype", "float32", FLOATS),
-        Setting("ksize", Text("Window (h, w)", "窗口 (h, w)"), "ints", (2, 2)),
-        Setting("strides", Text("Stride (h, w)", "步长 (h, w)"), "ints"),
+        Setting("dtype", DTYPE_LABEL, "dtype", "float32", FLOATS),
+        Setting("ksize", Text("Window (h, w)", "窗口 (h, w)"), "ints", (2, 2), aliases=("kernel_size", "pool_size")),
+        Setting("strides", Text("Stride (h, w)", "步长 (h, w)"), "ints", aliases=("stride",)),
         Setting("padding", Text("Padding", "填充"), "choice", "VALID", PADDINGS),
         Setting("data_format", Text("Layout", "数据排布"), "choice", "NHWC", LAYOUTS),
     )
@@ -57,8 +90,11 @@ def index_setting(default: str) -> Setting:
     return Setting("index_dtype", Text("Index type", "索引类型"), "dtype", default, checks.INDEX_DTYPES)
 
 
-def window_attributes(settings: Settings) -> dict[str, Any]:
-    """Turn the short form's window into attributes as they are stored."""
+def image_and_window(settings: Settings, fewest_windows: int = 1) -> tuple[Tensor, Tensor, dict[str, Any]]:
+    """Check the short form, and return the forward input, the forward output and the attributes as they are stored."""
+    x = Tensor(settings["x"], one_of("dtype", settings["dtype"], FLOATS))
+    if "index_dtype" in settings:
+        one_of("index_dtype", settings["index_dtype"], checks.INDEX_DTYPES)
     layout, window = settings["data_format"], settings["ksize"]
     attrs = {
         "ksize": _four_entries("ksize", window, layout),
@@ -67,7 +103,7 @@ def window_attributes(settings: Settings) -> dict[str, Any]:
         "data_format": layout,
     }
     checks.check_window_attributes(attrs)
-    return attrs
+    return x, Tensor(pooled_shape("x", x, attrs, fewest_windows), x.dtype), attrs
 
 
 def pooled_shape(name: str, image: Tensor, attrs: Mapping[str, Any], fewest_windows: int = 1) -> tuple[int, ...]:

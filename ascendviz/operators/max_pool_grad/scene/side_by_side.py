@@ -1,0 +1,191 @@
+"""SmallKernel, BigKernel and SIMT at work on the same windows."""
+
+from ascendviz.core.boxes import volume
+from ascendviz.core.plan import Plan
+from ascendviz.core.text import Text, as_text
+from ascendviz.operators.max_pool_grad import rules
+from ascendviz.operators.max_pool_grad.ascend950.words import BIG, SIMT, SMALL
+from ascendviz.operators.max_pool_grad.scene import kernel_steps
+from ascendviz.operators.max_pool_grad.scene.column import Column
+from ascendviz.operators.max_pool_grad.scene.lane_work import TileWindows
+from ascendviz.operators.max_pool_grad.scene.window_split import draw_splits
+from ascendviz.operators.pooling.geometry import Geometry, WindowAxis, as_nhwc
+from ascendviz.operators.pooling.scene import words
+from ascendviz.operators.pooling.scene.crop import MOST_CELLS, Part, Stretch, places
+from ascendviz.operators.pooling.scene.values import Rule, Story, Visit, number_text
+from ascendviz.scenes.model import Options, Scene
+from ascendviz.scenes.outlines import visible
+from ascendviz.scenes.sheet import Sheet, only
+from ascendviz.scenes.tile_words import tile_name
+
+_SEARCH_STEPS, _ADDING_STEPS = 9, 9
+_TITLE = Text("MaxPoolGrad: three kernels on the same windows", "MaxPoolGrad：三种 kernel 处理同一批窗口")
+_HEADINGS = {
+    SMALL.name: ("SmallKernel", Text("one lane for each window", "每个窗口一个 lane")),
+    BIG.name: ("BigKernel", Text("one window on all lanes", "一个窗口占用全部 lane")),
+    SIMT.name: (
+        "SIMT",
+        Text("one thread for each window, then for each cell", "先每个窗口一个线程，再每个元素一个线程"),
+    ),
+}
+
+
+def draw_kernels(plan: Plan, options: Options) -> Scene:
+    case, sheet = plan.case, Sheet()
+    geometry = rules.validate(case)
+    focus = plan.checked_element(0 if options.element is None else options.element)
+    image, row, column, channel = as_nhwc(geometry.layout, focus)
+    tile = _tile_windows(plan, geometry, focus)
+    stretches = _stretch(geometry.rows, row, tile.rows), _stretch(geometry.columns, column, tile.columns)
+    part = Part(geometry, image, channel, *stretches)
+    story = Story(part, Rule.LAST_NAN, case.inputs["x1"], case.inputs["grad"], keeps_winners_in_sight=False)
+    columns = [Column(sheet, story, name) for name in _HEADINGS]
+    followed = _followed(story, (row, column), is_chosen=options.element is not None)
+    if followed is None:
+        for each in columns:
+            each.show_input(only(0))
+            each.rest(0, Text("With no window, y is 0 here.", "没有窗口，此处的 y 为 0。"))
+        poster = sheet.step(words.no_windows(story))
+    else:
+        poster = _play_search(sheet, columns, tile, followed, _reason(plan))
+        _play_adding(sheet, columns, tile, followed)
+    height = max(each.words_top + each.words_height for each in columns) + 8
+    for each in columns:
+        each.finish(*_HEADINGS[each.name], height, is_chosen=each.name == plan.template)
+    if followed is not None:
+        _play_split(sheet, columns, followed)
+    pinned = _link(plan, columns, (row, column))
+    facets = columns[0].board.facets
+    return sheet.scene(
+        _TITLE,
+        words.subtitle(story, case.attrs["padding"]) + " · " + facets.describe() + _scope(plan, focus),
+        poster=poster,
+        pinned=None if options.element is None else pinned,
+        element=focus,
+        sliders=facets.sliders(),
+    )
+
+
+def _tile_windows(plan: Plan, geometry: Geometry, focus: tuple[int, ...]) -> TileWindows:
+    """Return the windows of the tile at `focus`. A simt plan has no such tile, so imagine a whole plane."""
+    if plan.kernel == SIMT:
+        plane_cells = range(geometry.rows.size), range(geometry.columns.size)
+        return TileWindows(geometry, plane_cells, range(geometry.rows.count), range(geometry.columns.count))
+    boxes = plan.owner(focus).boxes("y")
+    planes = sum(volume(box[:2]) for box in boxes)
+    plane = (focus[0] * geometry.channels + focus[1]) % plan.tiling_data["highAxisInner"]
+    rows, columns = geometry.windows(boxes[0])[2:]
+    return TileWindows(geometry, (boxes[0][2], boxes[0][3]), rows, columns, planes, plane)
+
+
+def _scope(plan: Plan, focus: tuple[int, ...]) -> Text | str:
+    if plan.kernel == SIMT:
+        return ""
+    name = tile_name(plan.owner(focus))
+    return Text(f" · the windows of {name.en}", f" · 所示窗口属于{name.zh}")
+
+
+def _reason(plan: Plan) -> Text:
+    """Repeat the working that settled the template."""
+    last = [decision for decision in plan.decisions if decision.stage == "template"][-1]
+    working = as_text(last.working)
+    one_line = Text(working.en.replace("\n", ", "), working.zh.replace("\n", ", "))
+    return one_line + f" → {_HEADINGS[plan.template][0]}"
+
+
+def _stretch(axis: WindowAxis, focus: int, among: range) -> Stretch:
+    """Unlike the data view, show large windows whole, in small cells."""
+    most = MOST_CELLS if axis.window <= MOST_CELLS else axis.window + min(axis.window, axis.stride)
+    return Stretch.around(axis, focus, among, most)
+
+
+def _followed(story: Story, cell: tuple[int, int], *, is_chosen: bool) -> Visit | None:
+    """Pick a window with as little padding as can be: over the chosen cell, if there is one."""
+    over = story.part.played_over(cell) if is_chosen else []
+    visits = [visit for visit in story.visits if visit.window in over] or story.visits
+    return max(visits, key=lambda visit: volume(story.part.covered(visit.window)), default=None)
+
+
+def _play_search(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: Visit, reason: Text) -> int:
+    """Draw the search for winners, and return the step to open on."""
+    small, big, simt = columns
+    geometry, busy = tile.geometry, tile.register(followed.window)[2]
+    cells = geometry.window_cells
+    steps = range(min(cells, _SEARCH_STEPS))
+    kernel_steps.search_small(small, tile, followed, steps)
+    kernel_steps.search_big(big, followed, steps)
+    kernel_steps.search_simt(simt, followed, steps)
+    contrast = Text(
+        f"SmallKernel reads a cell per window ({busy} here), BigKernel up to 64 cells of one window, "
+        "and a SIMT thread one cell.",
+        f"SmallKernel 每个窗口读一格（此处 {busy} 个），BigKernel 读取一个窗口的至多 64 格，SIMT 的一个线程只读一格。",
+    )
+    for step in steps:
+        place = f"{step + 1}/{len(steps)}"
+        sheet.step(Text(f"Finding winners ({place}): ", f"找最大值位置（{place}）：") + contrast, reason)
+    for each in columns:
+        each.show_input(steps)
+    return min(1, steps[-1])  # all three kernels are at work in it
+
+
+def _play_adding(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: Visit) -> None:
+    small, big, simt = columns
+    passes, cell = kernel_steps.scatters(small.story, tile), followed.winner or followed.window
+    count = min(_ADDING_STEPS, max(len(passes), volume(small.story.part.over(cell)) + 1))
+    steps = range(len(sheet.steps), len(sheet.steps) + count)
+    for each in (small, big):
+        kernel_steps.add_by_scatter(each, tile, passes, steps)
+    kernel_steps.add_by_gather(simt, cell, steps)
+    spacing = f"⌈kh / sh⌉ × ⌈kw / sw⌉ = {tile.geometry.rows.spacing} × {tile.geometry.columns.spacing}"
+    contrast = Text(
+        "both vector kernels scatter from windows to their winners, while a SIMT thread gathers for one element of y.",
+        "两种向量 kernel 把梯度从窗口分发到最大值位置，SIMT 的线程则为 y 的一个元素收集梯度。",
+    )
+    for number in range(count):
+        opening = Text(f"Adding gradients ({number + 1}/{count}): ", f"累加梯度（{number + 1}/{count}）：")
+        sheet.step(
+            opening + contrast, Text(f"windows {spacing} apart cannot overlap", f"相隔 {spacing} 的窗口不会重叠")
+        )
+    for each in columns:
+        each.name_plane("y", steps)
+
+
+def _play_split(sheet: Sheet, columns: list[Column], followed: Visit) -> None:
+    start = len(sheet.steps)
+    draw_splits(sheet, columns[0].story, followed)
+    if not (steps := range(start, len(sheet.steps))):
+        return
+    for each in columns:
+        each.show_input(steps)
+        each.board.outline(followed.window, steps=steps)
+        each.board.ring(followed.winner, steps=steps)
+        found = Text(f"Finds {followed.winner} as the winner.", f"找到的最大值位置是 {followed.winner}。")
+        for step in steps:
+            each.rest(
+                step,
+                found
+                + (
+                    Text(" Below: the same window, split.", "下方是拆分同一窗口的情形。")
+                    if each.name == BIG.name
+                    else ""
+                ),
+            )
+
+
+def _link(plan: Plan, columns: list[Column], focus: tuple[int, int]) -> int | None:
+    """Light a cell, and the windows over it, in all three columns. Return the spot at `focus`."""
+    story, sheet, pinned = columns[0].story, columns[0].sheet, None
+    part = story.part
+    for window in part.windows:
+        sheet.light(f"window {window}", (area for each in columns for area in each.board.areas(*part.reach(window))))
+    for cell in places(*part.inside) if columns[0].is_numbered else [focus]:
+        twins = sheet.light(f"cell {cell}", (area for each in columns for area in each.board.cell(cell)))
+        lights = [twins, *(f"window {window}" for window in part.played_over(cell))]
+        line = f"{part.name('x1', cell)} = {number_text(story.value(cell))} · " + tile_name(
+            plan.owner(part.index(cell))
+        )
+        for each in columns:
+            key = ",".join(map(str, part.index(cell))) if each.name == plan.template else ""
+            spot = sheet.spot(visible(each.board.cell(cell)[0]), line, lights, key=key)
+            pinned = spot if key and cell == focus else pinned
+    return pinned

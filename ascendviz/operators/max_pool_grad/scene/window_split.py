@@ -1,0 +1,113 @@
+"""The picture of big_kernel's window split, which the tiling never selects."""
+
+from ascendviz.core.arithmetic import ceil_div, extent
+from ascendviz.core.text import Text, counted
+from ascendviz.operators.max_pool_grad.scene.lane_work import Block, Split
+from ascendviz.operators.pooling.scene.cell_grid import ring
+from ascendviz.operators.pooling.scene.crop import Place, common, places
+from ascendviz.operators.pooling.scene.values import Story, Visit, number_text, takes_lead
+from ascendviz.scenes.model import Area, Point
+from ascendviz.scenes.outlines import visible
+from ascendviz.scenes.sheet import Sheet, only
+
+_PIECES = 3  # that the imagined buffer cuts a window into
+_SIDE, _WIDTH = 84, 290
+_MOST_DRAWN, _MOST_NUMBERED = 48, 4  # pieces; cells along a side
+_NEVER = Text("the tiling never selects this", "切分从不选用这条路径")
+
+
+def draw_splits(sheet: Sheet, story: Story, followed: Visit) -> None:
+    """Cut the followed window with two imagined buffers, and add a step for each of the first's pieces."""
+    rows, columns = story.part.covered(followed.window)
+    splits = {}
+    if extent(rows) > 1:
+        splits["bands"] = Split(rows, columns, ceil_div(extent(rows), _PIECES) * extent(columns))
+    if extent(columns) > 1:
+        splits["runs"] = Split(rows, columns, ceil_div(extent(columns), 2))
+    if not splits:
+        return
+    played = next(iter(splits))
+    for name, split in splits.items():
+        _draw_pieces(sheet, story, name, split)
+    _play(sheet, story, followed, played, splits[played])
+    _draw_reason(sheet)
+
+
+def _play(sheet: Sheet, story: Story, followed: Visit, panel: str, split: Split) -> None:
+    winner, best = None, 0.0
+    for number in range(split.count):
+        own, value, _ = story.search(*map(common, split.piece(number), story.searched(followed.window)))
+        verdict = Text("has nothing greater", "没有更大的值")
+        if winner is None or takes_lead(story.rule, value, best):
+            winner, best = own, value
+            verdict = Text(f"takes the lead with {number_text(value)}", f"以 {number_text(value)} 成为当前最大值")
+        caption = Text(
+            f"Never selected, but suppose window {followed.window} were split: "
+            f"piece {number + 1} of {split.count} {verdict.en}.",
+            f"从不选用：若拆分窗口 {followed.window}，第 {number + 1} 段（共 {split.count} 段）{verdict.zh}。",
+        )
+        running = Text(
+            f"running maximum = {number_text(best)}, at {winner}", f"当前最大值 = {number_text(best)}，位于 {winner}"
+        )
+        steps = only(sheet.step(caption, running))
+        sheet.rect(
+            _area(panel, split, split.piece(number)), "accent_soft", "accent", weight=2, steps=steps, role="piece"
+        )
+        if winner is not None:
+            ring(sheet, _cell(panel, split, winner), steps=steps, role="running")
+
+
+def _cell(panel: str, split: Split, cell: Place) -> Area:
+    return _area(panel, split, (only(cell[0]), only(cell[1])))
+
+
+def _area(panel: str, split: Split, block: Block) -> Area:
+    down, across = _SIDE / extent(split.rows), _SIDE / extent(split.columns)
+    rows, columns = block
+    left, top = (columns.start - split.columns.start) * across, (rows.start - split.rows.start) * down
+    return visible(Area(panel, 2 + left, 2 + top, extent(columns) * across, extent(rows) * down))
+
+
+def _draw_pieces(sheet: Sheet, story: Story, panel: str, split: Split) -> None:
+    sheet.rect(_area(panel, split, (split.rows, split.columns)), "cell", "muted")
+    is_numbered = max(extent(split.rows), extent(split.columns)) <= _MOST_NUMBERED
+    for cell in places(split.rows, split.columns) if is_numbered else ():
+        sheet.label(_cell(panel, split, cell).at(), number_text(story.value(cell), 3), size=11)
+    if split.count <= _MOST_DRAWN:
+        for number in range(split.count):
+            sheet.rect(_area(panel, split, split.piece(number)), stroke="ink" if is_numbered else "muted")
+    else:  # too many rows to draw: show the cut that they all have
+        sheet.rect(_area(panel, split, (split.rows, split.piece(0)[1])), stroke="muted", dashed=True)
+    size, cells = f"{extent(split.rows):,} × {extent(split.columns):,}", split.capacity
+    if split.rows_each:
+        title = Text("Window split: bands", "拆分窗口：按行带")
+        how = Text(
+            f"{counted(split.count, 'band')}, {counted(split.rows_each, 'row')} high",
+            f"{split.count:,} 个行带，每个至多 {split.rows_each:,} 整行",
+        )
+    else:
+        title = Text("Window split: runs", "拆分窗口：按行内分段")
+        how = Text(f"{split.count:,} runs, as not even a row fits", f"{split.count:,} 段，因为连一行都放不下")
+    words = Text(
+        f"If the buffer held only {counted(cells, 'cell')}, BigKernel would cut this {size} window into {how.en}.",
+        f"假如缓冲区只能放 {cells:,} 个元素，BigKernel 会把这个 {size} 的窗口切成 {how.zh}。",
+    )
+    height = sheet.paragraph(Point(panel, _SIDE + 14, 0), words, _WIDTH - _SIDE - 14)
+    sheet.panel(panel, title, _WIDTH, max(height, _SIDE + 4), _NEVER)
+
+
+def _draw_reason(sheet: Sheet) -> None:
+    words = Text(
+        "The tiling takes BigKernel only if two whole windows fit UB, and sends any larger window to SIMT. "
+        "A split would not change the result: a later piece wins only if it is greater, or NaN.",
+        "只有 UB 放得下两份完整窗口时，切分才选 BigKernel；更大的窗口一律交给 SIMT。"
+        "拆分并不会改变结果：后面的段只有更大或为 NaN 时才胜出。",
+    )
+    height = sheet.paragraph(Point("never", 0, 0), words, _WIDTH)
+    sheet.panel(
+        "never",
+        Text("Why it never runs", "为什么从不执行"),
+        _WIDTH,
+        height,
+        Text("upstream quirk, measured", "上游特殊行为，实测"),
+    )

@@ -1,0 +1,1 @@
+"""What the tilings of the pooling gradients share on Ascend 950."""

@@ -1,0 +1,195 @@
+"""What the tilings of the pooling gradients say in the same way."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ascendviz.core.text import Text, joined
+from ascendviz.core.trace import Question
+
+if TYPE_CHECKING:
+    from ascendviz.operators.pooling.ascend950.search import Candidate
+
+NO_PIPELINE = Text(
+    "SIMT threads read and write GM themselves, so there are no separate load and store stages to overlap.",
+    "SIMT 线程直接读写 GM，没有可以相互重叠的搬入、搬出阶段。",
+)
+NO_TILE_FITS = Text("No tile can fit, so use simt.", "任何分块都放不下，改用 simt。")
+RANGE_CHECK = {
+    True: Text("on: a free cut, so a winner may lie outside its tile", "开：自由切分，最大值位置可能在分块之外"),
+    False: Text("off: no window crosses a tile's edge", "关：没有窗口跨越分块边界"),
+}
+GRADIENTS = Text("the gradients of the windows that touch the tile", "与分块相交的各窗口的梯度")
+SUMS = Text("the tile of y, added up in float32", "y 的分块，以 float32 累加")
+NARROWED_SUMS = Text(
+    "the tile of y, added up in float32, then narrowed in place", "y 的分块，以 float32 累加，最后原地转换为 y 的类型"
+)
+DIVISION_CONSTANTS = Text("constants for fast division", "快速除法所用的常数")
+GATHER = Text("Gather", "收集梯度")
+UB_NEED = Text("What does that tile need in UB?", "该分块占用多少 UB？")
+
+
+def _window_counts(facts: Any) -> Iterator[Text | str]:
+    yield Text(
+        "window kh × kw = {g.window_text}, stride sh × sw = {g.stride_text}, {padding}",
+        "窗口 kh × kw = {g.window_text}，步长 sh × sw = {g.stride_text}，{padding}",
+    ).format(g=facts.geometry, padding=facts.padding)
+    for name, side, axis in (("H", "h", facts.geometry.rows), ("W", "w", facts.geometry.columns)):
+        if facts.padding == "SAME":
+            yield f"{name}o = ⌈{name} / s{side}⌉ = ⌈{axis.size} / {axis.stride}⌉ = {axis.count}"
+            continue
+        numbers = f"({axis.size} − {axis.window} + {axis.stride}) ÷ {axis.stride}"
+        line = f"{name}o = ({name} − k{side} + s{side}) ÷ s{side} = {numbers} = {axis.count}"
+        is_whole = (axis.size - axis.window) % axis.stride == 0
+        yield line if is_whole else Text(f"{line}, fraction dropped", f"{line}（舍去小数）")
+
+
+def _window_places(facts: Any) -> Text:
+    rows, columns = facts.geometry.rows, facts.geometry.columns
+    counts, size = f"{rows.count} × {columns.count}", f"{rows.size} × {columns.size}"
+    if not rows.count * columns.count:
+        return Text(
+            f"No window fits a {size} plane, so grad is empty.", f"{size} 的平面放不下一个窗口，因此 grad 为空。"
+        )
+    outcome = Text(f"{counts} windows on each {size} plane.", f"每个 {size} 的平面上有 {counts} 个窗口。")
+    if any(axis.spacing > 1 and axis.count > 1 for axis in (rows, columns)):
+        outcome += Text(" They overlap.", "窗口相互重叠。")
+    if rows.pad or columns.pad:
+        outcome += Text(
+            f" Padding: {rows.pad} above, {columns.pad} on the left.",
+            f"上方填充 {rows.pad} 格，左侧填充 {columns.pad} 格。",
+        )
+    return outcome
+
+
+WINDOWS = Question(
+    "shape", Text("Where are the windows?", "窗口如何排布？"), lambda f: joined("\n", _window_counts(f)), _window_places
+)
+BUDGET = Question(
+    "tile",
+    Text("What makes a tile good?", "怎样的分块才合适？"),
+    Text("usable UB = {ub_bytes} − {reserve} = {budget} B", "可用 UB = {ub_bytes} − {reserve} = {budget} B"),
+    Text(
+        "A tile is a box of y, {axes}. It is good if its buffers fit and there is a tile for every core.",
+        "分块是 y 中的一块（{axes}）。缓冲区放得下，且分块数不少于核数，才算合适。",
+    ),
+)
+
+_TOO_LARGE = Text(
+    "{c.name} needs {c.cost} B > {c.budget} B: too large", "{c.name} 需要 {c.cost} B > {c.budget} B：放不下"
+)
+_TOO_FEW = Text(
+    "{c.name} makes {c.tiles:#tile} < {c.cores:#core}: too few", "{c.name} 只有 {c.tiles} 个分块 < {c.cores} 个核：太少"
+)
+_GOOD = Text(
+    "{c.name} needs {c.cost} B ≤ {c.budget} B and makes {c.tiles:#tile} ≥ {c.cores:#core}: good",
+    "{c.name} 需要 {c.cost} B ≤ {c.budget} B，有 {c.tiles} 个分块 ≥ {c.cores} 个核：合适",
+)
+_LIMIT = Text("CANN tries nothing larger than this:", "CANN 最大只尝试到：")
+TAKE = Text("The tile is {tile.name}.", "分块取 {tile.name}。")
+EQUAL_SHARE = Text(
+    "an equal share is ⌈{images} / {share.cores}⌉ = {share.extents[0]}",
+    "平均每核 ⌈{images} / {share.cores}⌉ = {share.extents[0]}",
+)
+
+
+def lines(facts: Any, *parts: "Text | Candidate | None") -> Text:
+    """Give a line to each sentence, filled in, and to the verdict on each different candidate."""
+
+    def line(part: "Text | Candidate") -> Text:
+        if isinstance(part, Text):
+            return part.format(**vars(facts))
+        return (_TOO_LARGE if part.cost > part.budget else _TOO_FEW if part.tiles < part.cores else _GOOD).format(
+            c=part
+        )
+
+    return joined("\n", map(line, dict.fromkeys(filter(None, parts))))
+
+
+def tile_family(question: Text, opening: Text | None = None) -> Question:
+    """Word the question whether a family of tiles has a good one."""
+
+    def working(facts: Any) -> Text:
+        known = vars(facts)
+        limit = _LIMIT if known.get("is_limit") else None
+        return lines(facts, opening, known.get("share"), known.get("larger"), limit, facts.tile)
+
+    finer = Text("Even the smallest is no good, so cut finer.", "最小的也不合适，需要切得更细。")
+    return Question("tile", question, working, yes=TAKE, no=finer)
+
+
+def clean_cuts(working: Text) -> Question:
+    return Question(
+        "tile",
+        Text("Can y be cut between windows, splitting none?", "能否只在窗口之间切分，不切开任何窗口？"),
+        working,
+        yes=Text("Such tiles share no windows, so try them first.", "这样的分块互不共用窗口，优先尝试。"),
+        no=Text("Go straight to a free cut.", "直接进入自由切分。"),
+    )
+
+
+def free_cut(outcome: Text, stop: Text | None = None) -> Question:
+    """Word one way for the free cut to end. `stop` takes the place of the verdict on its last tile."""
+    question = Text(
+        "Free cut: try fewer rows, then parts of one row. Which is good first?",
+        "自由切分：先减少行数，再缩短单行。哪个分块最先合适？",
+    )
+    range_check = Text(
+        " Windows may cross its edges, so the kernel checks that each winner lies inside.",
+        "窗口可能跨越分块边界，因此 kernel 要检查每个最大值位置是否在块内。",
+    )
+    return Question("tile", question, lambda f: lines(f, f.larger, stop or f.tile), outcome + range_check)
+
+
+BANDS = tile_family(Text("Can a tile be a band of whole strides?", "分块能否取整数个步长高的行带？"))
+BAND_PIECES = tile_family(
+    Text("Can a tile be a piece of a band one stride high?", "分块能否取一个步长高的行带中的一段？")
+)
+FREE_CUT = free_cut(TAKE)
+
+
+def _run_lengths(facts: Any) -> Text:
+    grid, each = facts.grid, facts.each
+    cuts = " · ".join(f"⌈{size} / {length}⌉" for size, length in zip(grid.sizes, facts.lengths, strict=True))
+    share = f"⌈{grid.count:,} / {facts.cores}⌉ = {each:,}\nblockDim = ⌈{grid.count:,} / {each:,}⌉ = {facts.busy}"
+    return Text(
+        f"tiles = {cuts} = {grid.count:,}\nper core = {share}", f"分块数 = {cuts} = {grid.count:,}\n每核 = {share}"
+    )
+
+
+def _runs(facts: Any) -> Text:
+    if facts.busy == 1:
+        return Text("One core does it all.", "由一个核全部完成。")
+    outcome = Text("{busy} cores each take a run of {each:#tile}.", "{busy} 个核各取连续的 {each} 个分块。")
+    if last := facts.grid.count % facts.each:
+        outcome += Text(" The last gets only {last}.", "最后一个核只有 {last} 个。")
+    return outcome.format(last=last, **vars(facts))
+
+
+def turns(block_dim: Text | str) -> Question:
+    outcome = Text("In turn: tile t goes to core t mod {cores}.", "轮流分配：第 t 个分块归核 t mod {cores}。")
+    return Question("cores", _DEALT, block_dim, outcome)
+
+
+_DEALT = Text("How are the tiles dealt?", "分块如何分给各核？")
+RUNS = Question("cores", _DEALT, _run_lengths, _runs)
+ROUND = Question(
+    "tile",
+    Text("What does a core do in one round?", "一个核每轮做什么？"),
+    Text(
+        "tiles = ⌈elements / threads⌉ = ⌈{elements} / {threads:d}⌉ = {tiles}",
+        "分块数 = ⌈元素数 / 线程数⌉ = ⌈{elements} / {threads:d}⌉ = {tiles}",
+    ),
+    Text(
+        "A tile is {threads:d} consecutive elements of y, one for each thread.",
+        "一个分块是 y 中连续的 {threads:d} 个元素，每个线程一个。",
+    ),
+)
+
+HALO = Text(
+    " The tiles load {loads} elements of grad, {extra:,.1%} more than the {windows} that it has.",
+    "grad 共 {windows} 个元素，各分块合计读取 {loads} 个（多 {extra:,.1%}）。",
+)
+PADDING = Text(
+    "UB pads {unit} from {used} to {padded} elements, so {share:.1%} of the output buffer is padding.",
+    "UB 中{unit}从 {used} 个元素填充到 {padded} 个，输出缓冲区有 {share:.1%} 是填充。",
+)

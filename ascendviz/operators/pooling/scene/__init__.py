@@ -1,0 +1,1 @@
+"""The animation that every pooling operator has, and its pieces."""

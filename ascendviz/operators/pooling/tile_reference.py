@@ -1,0 +1,68 @@
+"""One tile of a pooling gradient: the whole operator on the patch that its windows span, cropped to the tile."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ascendviz.core.arithmetic import ceil_div, extent
+from ascendviz.core.boxes import Box, clip, corner, hull, within
+from ascendviz.core.plan import Plan
+from ascendviz.core.reference import Compute, Loaded, WindowFaults
+from ascendviz.core.tiles import Region, Tile
+from ascendviz.operators.arrays import numpy_dtype, part
+from ascendviz.operators.blocks import box_by_box
+from ascendviz.operators.pooling.geometry import Geometry, WindowAxis, arranged, as_nhwc
+
+Scatter = Callable[[Loaded, Geometry, Box], np.ndarray]  # from some windows to the gradient of their patch
+
+
+def tile_compute(scatter: Scatter, *, is_checked: bool = True) -> Compute:
+    return box_by_box(lambda loaded, box: _gradient(scatter, loaded, box, is_checked))
+
+
+def window_faults(scatter: Scatter) -> WindowFaults:
+    return WindowFaults(_without_halo, tile_compute(scatter, is_checked=False))
+
+
+def patch_geometry(geometry: Geometry, windows: Box) -> Geometry:
+    """Describe some windows as a pooling of their own, on just the patch that they span."""
+
+    def along(axis: WindowAxis, span: range) -> WindowAxis:
+        patch = axis.patch(span)
+        return replace(axis, size=extent(patch), pad=patch.start - axis.reach(span.start).start, count=extent(span))
+
+    images, rows, columns, channels = as_nhwc(geometry.layout, windows)
+    axes = along(geometry.rows, rows), along(geometry.columns, columns)
+    return Geometry(geometry.layout, extent(images), extent(channels), *axes)
+
+
+def _gradient(scatter: Scatter, loaded: Loaded, box: Box, is_checked: bool) -> np.ndarray:
+    """Without the range check, a winner outside the tile is added at its tile-local address all the same."""
+    plan, geometry = loaded.plan, loaded.plan.details(Geometry)
+    y, windows = np.zeros(tuple(map(extent, box)), numpy_dtype(plan.outputs["y"].dtype)), geometry.windows(box)
+    if not all(windows):
+        return y
+    patch, sums = geometry.patch(windows), scatter(loaded, geometry, windows)
+    inside = clip(patch, box) or ()
+    part(y, within(inside, box))[...] = part(sums, within(inside, patch))
+    if not is_checked and plan.schedule.round_length is None:  # a SIMT thread gathers, and needs no check
+        part(sums, within(inside, patch))[...] = 0
+        strays = np.argwhere(sums != 0) + np.subtract(corner(patch), corner(box))
+        addresses = strays @ (np.array(y.strides) // y.itemsize)
+        np.add.at(y.reshape(-1), addresses % y.size, sums[sums != 0])
+    return y
+
+
+def _without_halo(plan: Plan, tile: Tile) -> Tile:
+    """Forget the windows that start in an earlier tile, and reach into this one."""
+    geometry = plan.details(Geometry)
+
+    def first_own(axis: WindowAxis, span: range) -> range:
+        return range(ceil_div(span.start + axis.pad, axis.stride) if span.start else 0, axis.count)
+
+    images, rows, columns, channels = as_nhwc(geometry.layout, hull(tile.boxes("y")))
+    own = first_own(geometry.rows, rows), first_own(geometry.columns, columns)
+    limit = arranged(geometry.layout, images, *own, channels)
+    kept = [(read.tensor, clip(read.box, limit) if read.tensor == "grad" else read.box) for read in tile.reads]
+    return replace(tile, reads=tuple(Region(tensor, box) for tensor, box in kept if box))
