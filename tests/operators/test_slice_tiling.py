@@ -11,7 +11,7 @@ import pytest
 import ascendviz as av
 from ascendviz.operators.short_form import as_case
 from ascendviz.operators.strided_slice.definition import OPERATOR
-from ascendviz.operators.strided_slice.fusion import Fused, axes_of, fuse
+from ascendviz.operators.strided_slice.ascend950.fusion import Fused, axes_of, fuse
 from ascendviz.operators.strided_slice.rules import validate
 from tests.plan_checks import check_cover, check_record, check_vector
 from tests.vectors import load
@@ -92,7 +92,7 @@ def test_partners_are_the_elements_numpy_picks():
         y = np.asarray(x[index])
         for _ in range(5 if y.size else 0):
             element = tuple(map(rng.randrange, y.shape))
-            (box,) = result.schedule.partners(element)
+            (box,) = result.schedule.linked("y", element, "x")
             assert x[tuple(span.start for span in box)] == y[element]
 
 
@@ -108,7 +108,7 @@ def test_fusion_keeps_offsets_and_useful_bytes_match_a_count():
         assert addresses([axis.size for axis in axes])[grid].ravel().tolist() == picked.tolist()
         width = WIDTHS[dtype]
         if axes[-1].size < 256 // width:
-            assert Fused(axes, width).useful_bytes == width * (picked < picked.min() + 256 // width).sum()
+            assert Fused.of(axes, width).useful_bytes == width * (picked < picked.min() + 256 // width).sum()
 
 
 def test_each_template_has_a_preset_that_shows_it():

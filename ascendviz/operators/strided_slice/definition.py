@@ -1,14 +1,16 @@
 """StridedSlice: its interface, short form and presets."""
 
-from ascendviz.core.operator import PRODUCTS, Attribute, Listing, Operator, Port
+from pkgutil import resolve_name
+
+from ascendviz.core.operator import PRODUCTS, Listing, Operator
+from ascendviz.core.ports import Attribute, Port
+from ascendviz.core.settings import ShortForm
 from ascendviz.core.text import Text
+from ascendviz.operators.strided_slice.ascend950.cases import PRESETS
+from ascendviz.operators.strided_slice.ascend950.tiling import TILING
 from ascendviz.operators.strided_slice.inputs import DTYPES, LIST_DTYPES
-from ascendviz.operators.strided_slice.presets import PRESETS
-from ascendviz.operators.strided_slice.quirks import QUIRKS
-from ascendviz.operators.strided_slice.rules import infer
-from ascendviz.operators.strided_slice.settings import SETTINGS, build, shorten
-from ascendviz.operators.strided_slice.templates import TEMPLATES
-from ascendviz.operators.strided_slice.tiling import gist, tile
+from ascendviz.operators.strided_slice.rules import infer, select
+from ascendviz.operators.strided_slice.settings import HINTS, SETTINGS, build, shorten
 
 _LISTS = {
     "begin": Text(
@@ -39,7 +41,6 @@ _MASKS = {
 
 OPERATOR = Operator(
     name="StridedSlice",
-    folder="strided_slice",
     summary=Text(
         "Copies a slice of x: NumPy's basic indexing, spelled as three lists and five bit masks.",
         "拷贝 x 的一个切片：用三个列表和五个位掩码表示的 NumPy 基本索引。",
@@ -58,15 +59,14 @@ OPERATOR = Operator(
     ),
     outputs=(Port("y", Text("The picked elements, in the dtype of x.", "取出的元素，数据类型与 x 相同。"), DTYPES),),
     attributes=tuple(Attribute(name, description, "int", 0) for name, description in _MASKS.items()),
-    settings=SETTINGS,
-    build=build,
-    shorten=shorten,
     infer=infer,
-    tile=tile,
-    gist=gist,
+    validate=select,  # bounds that the case leaves to run time come with the arrays
+    reference=lambda: resolve_name("ascendviz.operators.strided_slice.reference:REFERENCE"),
+    tilings=(TILING,),
     presets=PRESETS,
-    templates=TEMPLATES,
-    quirks=QUIRKS,
+    views=lambda: resolve_name("ascendviz.operators.strided_slice.scene.animation:VIEWS"),
+    short_form=ShortForm(SETTINGS, build, shorten),
+    hints=HINTS,
     apis=("graph", "aclnn"),
     aclnn_name="aclnnStridedSlice",
     only_copies=True,

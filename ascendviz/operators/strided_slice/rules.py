@@ -3,16 +3,16 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from ascendviz.core.arithmetic import ceil_div, extent, ravel, unravel
+from ascendviz.core.arithmetic import ceil_div, extent
+from ascendviz.core.boxes import Box, corner, point
 from ascendviz.core.case import UNKNOWN_DIM, UNKNOWN_RANK, Case, Tensor
 from ascendviz.core.errors import CaseError, must_be
+from ascendviz.core.ports import check_outputs
 from ascendviz.core.text import Text
-from ascendviz.operators.planning import check_outputs
+from ascendviz.operators.strided_slice.ascend950.quirks import UNKNOWN_RANK_AS_VECTOR
 from ascendviz.operators.strided_slice.inputs import check_no_zero_stride, check_slots, read_request
-from ascendviz.operators.strided_slice.quirks import UNKNOWN_RANK_AS_VECTOR
 from ascendviz.operators.strided_slice.request import Entry, Request, expression
 
 
@@ -38,14 +38,30 @@ class Selection:
     ranges: tuple[range, ...]  # for each axis of x, in y's order; a stop of -1 means "through index 0"
     shape: tuple[int, ...]  # y's
 
-    @cached_property
-    def counts(self) -> tuple[int, ...]:
-        return tuple(map(extent, self.ranges))
+    def picks(self, box: Box) -> list[range]:
+        """Return the indices on each axis of x that a box of y copies, in y's order."""
+        spans = iter(box)
+        places = [(pairing.axis, next(spans) if pairing.makes_axis else range(1)) for pairing in self.pairings]
+        return [self.ranges[axis][span.start : span.stop] for axis, span in places if axis is not None]
+
+    def sources(self, box: Box, gap_axis: int | None = None) -> Box:
+        """Return the box of x behind a box of y, lowest index first, with the gaps on `gap_axis` filled."""
+        ends = [(*sorted((span[0], span[-1])), abs(span.step)) for span in self.picks(box)]
+        return tuple(
+            range(low, high + 1, 1 if axis == gap_axis or low == high else step)
+            for axis, (low, high, step) in enumerate(ends)
+        )
 
     def source(self, element: tuple[int, ...]) -> tuple[int, ...]:
         """Return the index in x of an element of y."""
-        places = unravel(ravel(element, self.shape), self.counts)
-        return tuple(span[place] for span, place in zip(self.ranges, places, strict=True))
+        return corner(tuple(self.picks(point(element))))
+
+    def targets(self, element: tuple[int, ...]) -> list[Box]:
+        """Return the element of y that an element of x is copied to, if it is picked."""
+        if not all(index in span for index, span in zip(element, self.ranges, strict=True)):
+            return []
+        axes = [pairing.axis for pairing in self.pairings if pairing.makes_axis]
+        return [point([0 if axis is None else self.ranges[axis].index(element[axis]) for axis in axes])]
 
     @property
     def text(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import CaseError
-from ascendviz.core.operator import Setting, Settings
+from ascendviz.core.settings import DTYPE_LABEL, Setting, Settings
 from ascendviz.core.text import Text
 from ascendviz.operators.strided_slice.index_text import index_to_masks, masks_to_index
 from ascendviz.operators.strided_slice.inputs import DTYPES
@@ -24,13 +24,35 @@ _spelled = lru_cache(maxsize=64)(index_to_masks)  # a sweep gives the same text 
 
 SETTINGS = (
     Setting("x", Text("Shape of x", "x 的形状"), "shape"),
-    Setting("dtype", Text("Data type", "数据类型"), "dtype", "float32", DTYPES),
+    Setting("dtype", DTYPE_LABEL, "dtype", "float32", DTYPES),
     _IndexSetting("index", Text("NumPy index", "NumPy 索引"), "string", replaces=(*LISTS, *MASKS)),
     Setting("begin", Text("begin", "起点 begin"), "ints"),
     Setting("end", Text("end", "终点 end"), "ints"),
     Setting("strides", Text("strides", "步长 strides"), "ints"),
     *(Setting(mask, Text(mask, mask), "bits", 0, bits_of="strides") for mask in MASKS),
 )
+
+_ONNX = Text(
+    "It belongs to ONNX's Slice, whose lists speak only of the given axes. Write starts=[1], ends=[5], axes=[1], "
+    'steps=[2] as index="[:, 1:5:2]".',
+    "它属于 ONNX 的 Slice，其列表只针对 axes 中的轴。"
+    'starts=[1], ends=[5], axes=[1], steps=[2] 应写作 index="[:, 1:5:2]"。',
+)
+_ONE_AXIS = Text(
+    "It belongs to a slice of one axis, as in PyTorch or aclnnSlice. Write dim=1, start=1, end=5, step=2 as "
+    'index="[:, 1:5:2]", or call av.ops.slice on an array.',
+    '它属于 PyTorch 或 aclnnSlice 的单轴切片。dim=1, start=1, end=5, step=2 应写作 index="[:, 1:5:2]"，'
+    "或对数组调用 av.ops.slice。",
+)
+_SIZES = Text(
+    'StridedSlice takes where a range ends, not how long it is. Write 4 elements from 1 on as index="[1:5]".',
+    'StridedSlice 使用区间的终点，而不是长度。从 1 开始的 4 个元素应写作 index="[1:5]"。',
+)
+HINTS = {
+    **dict.fromkeys(("starts", "ends", "axes", "steps"), _ONNX),
+    **dict.fromkeys(("dim", "dims", "axis", "start", "stop", "step"), _ONE_AXIS),
+    **dict.fromkeys(("length", "size", "sizes", "offsets"), _SIZES),
+}
 
 
 def build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:

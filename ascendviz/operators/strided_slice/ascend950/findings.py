@@ -7,13 +7,13 @@ from ascendviz.core.arithmetic import BLOCK_BYTES, extent
 from ascendviz.core.case import Case
 from ascendviz.core.record import Buffer, Finding
 from ascendviz.core.text import Text, counted
-from ascendviz.operators.strided_slice import quirks
-from ascendviz.operators.strided_slice.fusion import UINT32_MAX, Axis, Fused, fuse, has_phantom
+from ascendviz.operators.strided_slice.ascend950 import quirks
+from ascendviz.operators.strided_slice.ascend950.fusion import UINT32_MAX, Fused, axes_of, fuse, has_phantom
+from ascendviz.operators.strided_slice.ascend950.splits import REARRANGING, Splits
 from ascendviz.operators.strided_slice.rules import Selection
-from ascendviz.operators.strided_slice.splits import Split, is_staged
 
 
-def request_findings(case: Case, selection: Selection, axes: tuple[Axis, ...], fused: Fused) -> Iterator[Finding]:
+def of_request(case: Case, selection: Selection, fused: Fused) -> Iterator[Finding]:
     bounds, steps = case.inputs["begin"].shape[0], len(selection.entries)
     if bounds > steps:
         message = Text(
@@ -27,10 +27,10 @@ def request_findings(case: Case, selection: Selection, axes: tuple[Axis, ...], f
         if case.api == "graph" or 0 not in selection.sizes:  # else aclnn launches nothing
             yield from _empty_ranges(selection, fused)
     elif not selection.has_run_time_bounds:
-        yield from _kept_step(axes, fused)
+        yield from _kept_step(selection, fused)
 
 
-def thread_findings(fused: Fused, threads: int, cores: int) -> Iterator[Finding]:
+def of_threads(fused: Fused, threads: int, cores: int, is_big: bool) -> Iterator[Finding]:
     last = fused.last
     highest = max(last.begin, last.begin + (last.picks - 1) * last.step)
     if fused.rank == 1 and highest > UINT32_MAX:
@@ -41,7 +41,7 @@ def thread_findings(fused: Fused, threads: int, cores: int) -> Iterator[Finding]
             f"实际读到的是元素 {highest & UINT32_MAX:,}。",
         )
         yield Finding.of(quirks.NARROW_INDEX, message)
-    if not fused.is_big and fused.elements + cores * threads > UINT32_MAX:
+    if not is_big and fused.elements + cores * threads > UINT32_MAX:
         reach = f"{fused.elements:,} + {cores} × {threads:,} ≥ 2³²"
         message = Text(
             f"{reach}, so the 32-bit loop counter of key 200 wraps.", f"{reach}，key 200 的 32 位循环计数器会回绕。"
@@ -49,10 +49,11 @@ def thread_findings(fused: Fused, threads: int, cores: int) -> Iterator[Finding]
         yield Finding.of(quirks.NARROW_COUNTER, message)
 
 
-def split_findings(split: Split, tiles: int, buffers: Sequence[Buffer], ub_bytes: int) -> Iterator[Finding]:
-    yield from _gaps(split, tiles)
+def of_splits(split: Splits, buffers: Sequence[Buffer], ub_bytes: int) -> Iterator[Finding]:
+    if split.method == "gather":
+        yield from _gaps(split)
     yield from _padding(split)
-    if is_staged(split.family):
+    if split.method in REARRANGING:
         yield from _step_back(split)
     needed = sum(buffer.bytes * buffer.copies for buffer in buffers)
     tile_bytes = split.full_tile * split.fused.element_bytes
@@ -70,10 +71,11 @@ def split_findings(split: Split, tiles: int, buffers: Sequence[Buffer], ub_bytes
         yield Finding("quirk", message, "read", quirks.ODD_UB.name)
 
 
-def _gaps(split: Split, tiles: int) -> Iterator[Finding]:
-    fused, gap = split.fused, abs(split.fused.last.step) - 1
-    stretches = tiles if split.depth == 1 else fused.elements // fused.last.picks
-    if split.family == "gather" and (wasted := gap * (fused.elements - stretches)):
+def _gaps(split: Splits) -> Iterator[Finding]:
+    fused, is_within_row = split.fused, split.tile.axis == split.fused.rank - 1
+    tiles = sum(map(split.deal().count, range(split.cores.used)))
+    stretches = tiles if is_within_row else fused.elements // fused.last.picks
+    if wasted := (fused.row_step - 1) * (fused.elements - stretches):
         loaded = fused.elements + wasted
         message = Text(
             f"The gather loads {loaded:,} elements to keep {fused.elements:,}: {wasted:,} ({wasted / loaded:.0%}) are "
@@ -84,14 +86,16 @@ def _gaps(split: Split, tiles: int) -> Iterator[Finding]:
         yield Finding("padding", message)
 
 
-def _padding(split: Split) -> Iterator[Finding]:
+def _padding(split: Splits) -> Iterator[Finding]:
     fused = split.fused
     axis, unit = (
-        (fused.rank - 1, Text("row", "行")) if is_staged(split.family) else (fused.rank - 2, Text("plane", "个平面"))
+        (fused.rank - 1, Text("row", "行"))
+        if split.method in REARRANGING
+        else (fused.rank - 2, Text("plane", "个平面"))
     )
     if axis <= split.tile.axis:
         return
-    data, padded = (sizes[axis] * fused.element_bytes for sizes in (fused.y_steps, split.room.footprints))
+    data, padded = (sizes[axis] * fused.element_bytes for sizes in (fused.y_steps, split.capacity.footprints))
     if padded > data:
         share = f"{(padded - data) / padded:.1%}"
         message = Text(
@@ -102,12 +106,10 @@ def _padding(split: Split) -> Iterator[Finding]:
         yield Finding("padding", message)
 
 
-def _step_back(split: Split) -> Iterator[Finding]:
+def _step_back(split: Splits) -> Iterator[Finding]:
     fused = split.fused
-    for axis in range(split.tile.axis, fused.rank - 1):
-        length = split.run if axis == split.tile.axis else fused.counts[axis]
-        pitch = fused.pitch(axis) * fused.element_bytes
-        if fused.axes[axis].step < 0 and (length - 1) * pitch > UINT32_MAX:
+    for axis, length in split.reversed_axes():
+        if (length - 1) * (pitch := fused.pitch(axis) * fused.element_bytes) > UINT32_MAX:
             span = f"({length:,} − 1) × {pitch:,} B ≥ 2³² B"
             message = Text(
                 f"A tile's reversed axis {axis} spans {span}. The kernel steps back in 32 bits, "
@@ -156,7 +158,8 @@ def _fetches(selection: Selection) -> Iterator[Finding]:
         yield Finding.of(quirks.NEGATIVE_BEGIN, message)
 
 
-def _kept_step(axes: tuple[Axis, ...], fused: Fused) -> Iterator[Finding]:
+def _kept_step(selection: Selection, fused: Fused) -> Iterator[Finding]:
+    axes = axes_of(selection)
     singles = [
         place for place, axis in enumerate(axes) if axis.picks == 1 and min(axis.step, axis.end - axis.begin) > 1
     ]

@@ -9,14 +9,14 @@ from ascendviz.core.errors import CaseError
 from ascendviz.core.parsing import index_in
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
-from ascendviz.operators.strided_slice import scene_words as words
+from ascendviz.operators.planning import plan_of
 from ascendviz.operators.strided_slice.request import MASKS
 from ascendviz.operators.strided_slice.rules import Selection, validate
-from ascendviz.operators.strided_slice.scene_tables import draw_axes, draw_entries
-from ascendviz.operators.strided_slice.scene_window import NUMBER_SIZE, Index, Window, window_of
-from ascendviz.operators.strided_slice.tiling import tile
+from ascendviz.operators.strided_slice.scene import words
+from ascendviz.operators.strided_slice.scene.tables import draw_axes, draw_entries
+from ascendviz.operators.strided_slice.scene.window import NUMBER_SIZE, Index, Window, window_of
 from ascendviz.scenes.facets import Facets
-from ascendviz.scenes.kinds import CaseView, PlanView
+from ascendviz.scenes.kinds import CaseView, Views
 from ascendviz.scenes.lettering import shape_text
 from ascendviz.scenes.model import Area, Options, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
@@ -114,7 +114,7 @@ def _copy_lines(case: Case, window: Window) -> dict[Index, Text]:
     """Return the copyable line of each shown cell of y."""
     plan: Plan | None
     try:
-        plan = tile(case)
+        plan = plan_of(case)
     except CaseError:  # float64, for one, has values but no tiling
         plan = None
     lines = {}
@@ -198,4 +198,4 @@ def _panel(sheet: Sheet, name: str, shape: tuple[int, ...], facets: Facets | Non
     sheet.panel(name, title, facets.width, facets.height, note, new_row=is_first)
 
 
-VIEWS: dict[str, CaseView | PlanView] = {"data": CaseView(Text("Masks and picks", "掩码与取数"), draw)}
+VIEWS: Views = {"data": CaseView(Text("Masks and picks", "掩码与取数"), draw)}

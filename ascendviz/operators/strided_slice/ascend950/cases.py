@@ -1,8 +1,10 @@
-"""Slices worth looking at."""
+"""Slices worth looking at, and slices that reach every key."""
 
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
-from ascendviz.core.operator import Preset
+from ascendviz.core.settings import Preset, Settings
 from ascendviz.core.text import Text
 
 
@@ -117,3 +119,9 @@ PRESETS = (
     ),
     _real("half_idle", Text("33 rows leave 31 cores idle", "33 行使 31 个核空闲"), (33, 5000), "[:, :4096]", "float32"),
 )
+
+
+def probes() -> Iterator[Settings]:
+    indices = ("[:, 1:-1]", "[..., 1:-1]", "[:, 1:-1, 1:-1]", "[::-1]", "[..., ::2]", "[0, 1:]")
+    for shape, index in product(((40,), (4, 6), (16, 40), (16, 161), (4, 6, 24), (128, 6, 24)), indices):
+        yield {"x": shape, "index": index}

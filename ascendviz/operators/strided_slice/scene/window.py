@@ -10,8 +10,8 @@ from ascendviz.core.boxes import Box, corner
 from ascendviz.core.case import Tensor
 from ascendviz.core.tiles import Axes
 from ascendviz.operators.strided_slice.rules import Selection
-from ascendviz.operators.strided_slice.scene_cuts import Cuts, is_unfolded, spread, wide_steps
-from ascendviz.operators.strided_slice.scene_words import brief
+from ascendviz.operators.strided_slice.scene.cuts import Cuts, is_unfolded, spread, wide_steps
+from ascendviz.operators.strided_slice.scene.words import brief
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.lettering import text_width

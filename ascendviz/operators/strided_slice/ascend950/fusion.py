@@ -1,10 +1,9 @@
 """Fusion: the same slice on as few axes as possible. It is only a reshape, so no flat offset changes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from math import prod
-from typing import Literal, NamedTuple
+from itertools import accumulate
+from operator import mul
+from typing import NamedTuple
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.operators.strided_slice.rules import Selection
@@ -22,68 +21,39 @@ class Axis(NamedTuple):
     fetched: int | None = None  # the axis of x, if its index arrives at run time
 
 
-Stage = tuple[Literal["unfold", "forward", "backward"], tuple[Axis, ...]]
-
-
-@dataclass(frozen=True)
-class Fused:
-    """The fused axes, and the measures of them that choose a template."""
+class Fused(NamedTuple):
+    """The fused axes, and the measures of them that choose a template. A row is the last axis."""
 
     axes: tuple[Axis, ...]
     element_bytes: int
+    rank: int
+    last: Axis
+    counts: tuple[int, ...]
+    y_steps: tuple[int, ...]  # for each axis, the elements of y in it and all later ones; then a final 1
+    x_steps: tuple[int, ...]
+    elements: int
+    total_bytes: int
+    row_step: int  # without its sign
+    row_bytes: int
+    span_bytes: int  # from a row's first kept element to its last
 
-    @property
-    def rank(self) -> int:
-        return len(self.axes)
-
-    @property
-    def last(self) -> Axis:
-        return self.axes[-1]
-
-    @cached_property
-    def counts(self) -> tuple[int, ...]:
-        return tuple(axis.picks for axis in self.axes)
-
-    @cached_property
-    def y_steps(self) -> tuple[int, ...]:
-        """For each axis, the elements of y in it and all later ones; then a final 1."""
-        return suffix_products(self.counts)
-
-    @cached_property
-    def x_steps(self) -> tuple[int, ...]:
-        return suffix_products([axis.size for axis in self.axes])
-
-    @property
-    def elements(self) -> int:
-        return self.y_steps[0]
-
-    @property
-    def total_bytes(self) -> int:
-        return self.elements * self.element_bytes
-
-    @property
-    def row_bytes(self) -> int:
-        return self.last.picks * self.element_bytes
-
-    @property
-    def span_bytes(self) -> int:
-        """From a row's first kept element to its last."""
-        return ((self.last.picks - 1) * abs(self.last.step) + 1) * self.element_bytes
-
-    @property
-    def is_big(self) -> bool:
-        return self.x_steps[0] > UINT32_MAX
+    @classmethod
+    def of(cls, axes: tuple[Axis, ...], width: int) -> "Fused":
+        last, counts = axes[-1], tuple([axis.picks for axis in axes])
+        y_steps, x_steps = suffix_products(counts), suffix_products([axis.size for axis in axes])
+        row = abs(last.step), last.picks * width, ((last.picks - 1) * abs(last.step) + 1) * width
+        return cls(axes, width, len(axes), last, counts, y_steps, x_steps, y_steps[0], y_steps[0] * width, *row)
 
     def pitch(self, axis: int) -> int:
         """Return the distance in x, in elements, between two neighbouring picks on an axis."""
         return abs(self.axes[axis].step) * self.x_steps[axis + 1]
 
-    @cached_property
+    @property
     def useful_bytes(self) -> int:
         """The wanted bytes in the cache line that starts at the lowest wanted element."""
         reach = CACHE_LINE_BYTES // self.element_bytes - 1
         if self.last.size > reach:
-            return min(self.last.picks, reach // abs(self.last.step) + 1) * self.element_bytes
+            return min(self.last.picks, reach // self.row_step + 1) * self.element_bytes
         wanted = 0
         for axis, picks in enumerate(self.counts):
             passed, reach = divmod(reach, self.pitch(axis))
@@ -94,7 +64,7 @@ class Fused:
 
 
 def suffix_products(sizes: Sequence[int]) -> tuple[int, ...]:
-    return tuple(prod(sizes[start:]) for start in range(len(sizes) + 1))
+    return tuple(accumulate(reversed(sizes), mul, initial=1))[::-1]
 
 
 def has_phantom(span: range) -> bool:
@@ -114,7 +84,7 @@ def axes_of(selection: Selection) -> tuple[Axis, ...]:
     return axes or (Axis(1, 0, 1, 1, 1),)
 
 
-def fuse(axes: tuple[Axis, ...], *, has_run_time_bounds: bool = False) -> list[Stage]:
+def fuse(axes: tuple[Axis, ...], *, has_run_time_bounds: bool = False) -> list[tuple[str, tuple[Axis, ...]]]:
     """Return the axes after each pass that runs; the last are the fused axes."""
     if has_run_time_bounds:
         return [("forward", _merged_forwards(axes))]

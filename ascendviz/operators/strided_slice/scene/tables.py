@@ -7,7 +7,7 @@ from ascendviz.core.arithmetic import extent
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.strided_slice.request import LISTS, MASKS, Entry, Request
 from ascendviz.operators.strided_slice.rules import Pairing, Selection
-from ascendviz.operators.strided_slice.scene_words import bit_words, entry_words, picks_text, stray_words, whole
+from ascendviz.operators.strided_slice.scene.words import bit_words, entry_words, picks_text, stray_words, whole
 from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point
 from ascendviz.scenes.sheet import Sheet, only, since

@@ -1,0 +1,1 @@
+"""StridedSlice's tiling on Ascend 950."""

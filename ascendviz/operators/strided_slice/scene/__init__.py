@@ -1,0 +1,1 @@
+"""StridedSlice's own animation."""
