@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 import pytest
-from ascendviz.operators.bn_training_reduce.order import chunk_at
-from ascendviz.operators.bn_training_reduce.tree import summation_tree
 
 import ascendviz as av
+from ascendviz.core.splits import FOLDED
 from ascendviz.operators.bn_training_reduce.definition import OPERATOR
+from ascendviz.operators.reduction.tree import summation_tree
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS
 from tests import vectors
 
@@ -49,7 +49,7 @@ def test_six_chunks_make_the_documented_tree():
 @pytest.mark.parametrize("most_tips", [2, 3, 6, 12])
 def test_tips_follow_the_visiting_order_however_long_the_run(most_tips):
     for count in range(1, 80):
-        order = [5 + chunk_at(place, count) for place in range(count)]
+        order = [5 + FOLDED.block_at(place, count) for place in range(count)]
         tips = [node for node in summation_tree(range(5, 5 + count), most_tips).in_order() if not node.children]
         assert len(tips) <= most_tips
         for tip in tips:

@@ -27,7 +27,7 @@ SIZES = Question(
     Text("Each of the C channels adds up R elements.", "C 个通道各自累加 R 个元素。"),
 )
 FUSION = Question(
-    "shape",
+    "template",
     Text("How do the axes fuse?", "各轴如何合并？"),
     "[P, C, Q] = [{x.rows:d}, {x.channels:d}, {x.row_length:d}]\n{pattern} = {sizes}",
     Text(
