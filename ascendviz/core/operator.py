@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.deferred import Deferred, made
@@ -27,6 +27,7 @@ PRODUCTS = (
     Text("Atlas inference series", "Atlas 推理系列产品"),
     Text("Atlas training series", "Atlas 训练系列产品"),
 )
+KIRIN_PRODUCTS = (Text("Kirin X90", "Kirin X90"), Text("Kirin 9030", "Kirin 9030"))  # which few READMEs mention
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -49,7 +50,17 @@ class Listing:
     op_api: bool
     op_graph: bool
     unit: str
-    products: tuple[Text, ...]  # of PRODUCTS
+    products: tuple[Text, ...]  # of PRODUCTS and KIRIN_PRODUCTS
+    has_row: bool = True  # if not, op_list leaves the operator out, and the flags are not CANN's word
+    has_product_table: bool = True  # if not, its README names no products, and others than these may have it
+
+
+class Counterparts(NamedTuple):
+    """What an operator is called elsewhere."""
+
+    torch: tuple[str, ...] = ()  # in full, such as "torch.nn.functional.silu"
+    aclnn: tuple[str, ...] = ()
+    difference: Text | None = None  # a warning, where something of a like name computes something else
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -70,7 +81,10 @@ class Operator:
     views: "Deferred[Views]" = dict  # its own; "data" defaults to an animation of the index maps
     short_form: ShortForm | None = None  # by default, from the inputs and attributes
     folder: str = ""  # by default, the name in snake_case
-    formula: str = ""
+    ir_name: str = ""  # what CANN calls it; by default, the name
+    framework: str | None = None  # the tiling that it shares with other operators
+    counterparts: Counterparts = Counterparts()  # the registry has those of the operators written by hand
+    formula: Text | str = ""
     listing: Listing = Listing("custom", True, True, False, False, "AI Core", ())
     hints: Mapping[str, Text] = field(default_factory=dict)  # for keywords of other frameworks that it does not take
     apis: tuple[str, ...] = ("graph",)
@@ -82,6 +96,12 @@ class Operator:
     def __post_init__(self) -> None:
         accept_strings(self, "summary")
         object.__setattr__(self, "folder", self.folder or snake_case(self.name))
+        object.__setattr__(self, "ir_name", self.ir_name or self.name)
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        """The families of chips whose own tiling code it has."""
+        return tuple(dict.fromkeys(family for tiling in self.tilings for family in tiling.families))
 
     @cached_property
     def form(self) -> ShortForm:

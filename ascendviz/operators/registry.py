@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from ascendviz.core.errors import CaseError, must_be, quoted, unknown_name
-from ascendviz.core.operator import Operator
+from ascendviz.core.operator import Counterparts, Operator
 from ascendviz.core.text import Text
+from ascendviz.operators.counterparts import COUNTERPARTS
 
 ENTRY_POINTS = "ascendviz.operators"
 
@@ -19,34 +21,62 @@ class Entry(NamedTuple):
     name: str
     path: str  # its folder in CANN, such as "norm/rms_norm"; empty if it has none
     load: Callable[[], Operator]
+    ir_name: str = ""  # what CANN calls it; empty if it is not CANN's
+    framework: str | None = None
+    families: tuple[str, ...] = ()  # of chips whose own tiling code it has
+    counterparts: Counterparts = Counterparts()
+
+    @property
+    def category(self) -> str:
+        """Its category in op_list; empty if it has no folder in CANN."""
+        return self.path.partition("/")[0]
 
 
-def _own(name: str, path: str, package: str) -> Entry:
-    return Entry(name, path, partial(resolve_name, f"ascendviz.operators.{package}.definition:OPERATOR"))
+def _own(name: str, path: str, package: str, families: tuple[str, ...] = ("950",)) -> Entry:
+    counterparts = COUNTERPARTS.get(name, Counterparts())
+
+    def load() -> Operator:
+        return replace(resolve_name(f"ascendviz.operators.{package}.definition:OPERATOR"), counterparts=counterparts)
+
+    return Entry(name, path, load, name if path else "", None, families, counterparts)
 
 
 _OWN = (
     _own("MaxPoolGradWithArgmax", "pooling/max_pool_grad_with_argmax", "max_pool_grad_with_argmax"),
     _own("MaxPoolGrad", "pooling/max_pool_grad", "max_pool_grad"),
-    _own("MaxPoolWithArgmax", "pooling/max_pool_with_argmax", "max_pool_with_argmax"),
+    _own("MaxPoolWithArgmax", "pooling/max_pool_with_argmax", "max_pool_with_argmax", families=()),
     _own("StridedSlice", "conversion/strided_slice", "strided_slice"),
     _own("BNTrainingReduce", "norm/bn_training_reduce", "bn_training_reduce"),
-    _own("Add", "", "add"),
+    _own("Add", "", "add", families=()),
 )
-# Each names a function that returns the entries of one framework's operators.
+# Each has a table in frameworks/, and a folder of its own.
 _FRAMEWORKS: tuple[str, ...] = ()
 
 _registered: dict[str, Entry] = {}
 
 
 def _key(name: Any) -> str:
-    return str(name).strip().replace("_", "").lower()
+    return str(name).strip().replace("_", "").replace("/", "").lower()
 
 
 def _built_in() -> Iterator[Entry]:
     yield from _OWN
     for framework in _FRAMEWORKS:
-        yield from resolve_name(framework)()
+        yield from _of_framework(framework)
+
+
+@cache
+def _of_framework(framework: str) -> list[Entry]:
+    from ascendviz.operators.frameworks.table import FAMILIES, Member, members  # a page fetches this only if needed
+
+    def entry(member: Member) -> Entry:
+        def load() -> Operator:
+            return resolve_name(f"ascendviz.operators.{framework}.definition:define")(member)
+
+        ir_name = member.ir_name or member.name
+        return Entry(member.name, member.folder, load, ir_name, framework, FAMILIES, member.counterparts)
+
+    return list(map(entry, members(framework)))
 
 
 @cache
@@ -136,6 +166,6 @@ def register(operator: Operator) -> Operator:
     if any(key == _key(entry.name) for entry in _built_in()):
         message = Text("{name} is built in; give yours another name.", "{name} 是内置算子；请为你的算子另取一个名称。")
         raise CaseError("name", message.format(name=quoted(operator.name)))
-    _registered[key] = Entry(operator.name, "", lambda: operator)
+    _registered[key] = Entry(operator.name, "", lambda: operator, counterparts=operator.counterparts)
     _found.cache_clear()
     return operator
