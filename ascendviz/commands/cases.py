@@ -47,10 +47,11 @@ def _add_operators_settings(group: argparse._ArgumentGroup, source: str) -> None
 
 
 def _add_setting(group: argparse._ArgumentGroup, name: str, control: Setting | None, *, is_listed: bool) -> None:
-    flag: dict[str, Any] = {"nargs": "?", "const": "true"} if control and control.kind == "bool" else {}
+    kind = control.kind if control else "value"
+    flag: dict[str, Any] = {"nargs": "?", "const": "true"} if kind == "bool" else {}
     words = str(control.label) if control and is_listed else argparse.SUPPRESS
     spellings = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
-    group.add_argument(*spellings, dest=_PREFIX + name, metavar=control and control.kind.upper(), help=words, **flag)
+    group.add_argument(*spellings, dest=_PREFIX + name, metavar=kind.upper(), help=words, **flag)
 
 
 def cases_of(arguments: argparse.Namespace) -> CaseFile:
