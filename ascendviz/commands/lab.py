@@ -8,7 +8,7 @@ import ascendviz
 from ascendviz.core.text import Text
 from ascendviz.files.paths import write_files
 
-_START = "00_start.ipynb"
+_START = Text("00_start.ipynb", "zh/00_start.ipynb")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
