@@ -7,7 +7,7 @@ import { buildSync } from "esbuild";
 const isCheck = process.argv.includes("--check");
 const bundles = [
   { name: "view", entry: "render/js/view.js", format: "iife" },
-  { name: "widget", entry: "widgets/player.js", format: "esm" },
+  { name: "widget", entry: "widgets/js/player.js", format: "esm" },
   // Not a module, since a page that is opened straight from disk cannot load one.
   { name: "explorer", entry: "site/explorer/explorer.js", format: "iife" },
 ];

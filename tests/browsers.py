@@ -21,3 +21,8 @@ def path_of(name):
 
 def is_outside(url):
     return urlsplit(url).hostname not in (None, "127.0.0.1", "localhost")
+
+
+def is_cut_off_request(fault):
+    """Firefox reports the requests that were under way when a page was left as errors of its scripts."""
+    return fault.startswith(("NetworkError when attempting to fetch", "The operation was aborted"))

@@ -46,4 +46,4 @@ def page(browser):
         tab = context.new_page()
         tab.on("pageerror", lambda error: faults.append(str(error)))
         yield tab
-    assert not faults
+    assert not [fault for fault in faults if not browsers.is_cut_off_request(fault)]

@@ -47,11 +47,15 @@ def running_lab(command, home):
         server.wait(60)
 
 
-def run_all(page, address, path="/"):
+def open_notebook(page, address, path="/"):
     page.goto(f"{address}{path}?token={TOKEN}")
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'", timeout=120_000
     )
+
+
+def run_all(page, address, path="/"):
+    open_notebook(page, address, path)
     command(page, "notebook:run-all-cells")
 
 

@@ -19,7 +19,6 @@ from ascendviz.scenes.controls import controls_of
 
 MAX_POINTS = 40_000
 _CLIFF_PERCENT = 25
-_QUIET_SECONDS = 2
 
 Place = tuple[int, ...]  # a position on each parameter's list of values
 
@@ -115,7 +114,7 @@ class Survey:
 
 
 def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
-    from tqdm.auto import tqdm
+    from ascendviz.analysis.progress import with_progress
 
     operator = lookup(case if isinstance(case, str) else as_case(case).op)
     parameters, fixed = _split(keywords, {control.name: control.kind for control in controls_of(operator)})
@@ -131,7 +130,7 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
     parameters = [_with_entries_checked(parameter, settings) for parameter in parameters]
     places = list(product(*(range(len(parameter.values)) for parameter in parameters)))
     points, names = {}, dict[tuple[str, int], str]()
-    for place in tqdm(places, desc="sweep", unit=" plans", delay=_QUIET_SECONDS, mininterval=0.5, leave=False):
+    for place in with_progress(places, len(places), Text("Sweeping", "正在扫描")):
         values = tuple(parameter.values[position] for parameter, position in zip(parameters, place, strict=True))
         try:
             varied_case = _case(operator.name, settings, parameters, values)

@@ -12,7 +12,7 @@ from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Scene, on_owner, owner
 from ascendviz.scenes.outlines import overlap, visible
 from ascendviz.scenes.sheet import Sheet, only
 
-_MOST_CLIFF_STEPS = 12
+_MOST_CLIFF_STEPS, _MOST_ARROWS = 12, 300
 _REJECTED = Text("rejected", "被拒绝")
 # The least share of the chip that each shade stands for.
 _SHADES = (
@@ -31,6 +31,10 @@ def draw(survey: Survey) -> Scene:
     for place, point in survey.points.items():
         first, *others = chart.areas(place)
         sheet.spot(first, _line(survey, point), opens=None if point.error else {"place": place}, twins=tuple(others))
+    for area, cliff in chart.arrows():
+        # An arrow opens the case beyond its cliff, unless that one is rejected.
+        accepted = [place for place in cliff if not survey.points[place].error]
+        sheet.spot(area, _cliff_line(survey, cliff), opens={"place": accepted[-1]} if accepted else None)
 
     def emptiness(place: Place) -> tuple[bool, float]:
         return bool(survey.points[place].error), survey.points[place].share
@@ -44,8 +48,7 @@ def draw(survey: Survey) -> Scene:
     )
     _step(sheet, chart, [centre], cliffs + _line(survey, survey.points[centre]), _advice(survey, centre))
     for cliff in sorted(steepest[:_MOST_CLIFF_STEPS]):
-        lines = joined(" → ", (_line(survey, survey.points[place]) for place in cliff))
-        _step(sheet, chart, cliff, lines, _advice(survey, min(cliff, key=emptiness)))
+        _step(sheet, chart, cliff, _cliff_line(survey, cliff), _advice(survey, min(cliff, key=emptiness)))
     names = joined(Text(" and ", " 与 "), (parameter.name for parameter in survey.parameters))
     title = Text(f"{survey.op} along {names.en}", f"{survey.op} 随 {names.zh} 的变化")
     return sheet.scene(title, _fixed(survey) + Text(" · busy cores say nothing about time", " · 工作核数不代表耗时"))
@@ -70,6 +73,10 @@ def _line(survey: Survey, point: Point) -> Text:
         f"{where}: {point.template}, key {point.tiling_key}, {point.busy_cores} of {point.cores} cores",
         f"{where}：{point.template}，key {point.tiling_key}，{point.cores} 核中 {point.busy_cores} 个工作",
     )
+
+
+def _cliff_line(survey: Survey, cliff: Sequence[Place]) -> Text:
+    return joined(" → ", (_line(survey, survey.points[place]) for place in cliff))
 
 
 def _advice(survey: Survey, place: Place) -> Text:
@@ -97,6 +104,10 @@ class _Chart:
 
     def areas(self, place: Place) -> list[Area]:
         raise NotImplementedError
+
+    def arrows(self) -> list[tuple[Area, Sequence[Place]]]:
+        """Return the room around each arrow that marks a cliff, with that cliff."""
+        return []
 
     def axis_name(self, parameter: Parameter) -> str:
         names = [self.survey.axis_names.get((parameter.keyword, entry), "") for entry in parameter.entries]
@@ -145,6 +156,11 @@ class _Bars(_Chart):
         width = self.plot.width / len(self.survey.points)
         return [self.plot._replace(x=self.plot.x + place[0] * width, width=width)]
 
+    def arrows(self) -> list[tuple[Area, Sequence[Place]]]:
+        reach = min(7, max(2, self.plot.width / len(self.survey.points) / 2))
+        edges = ((self.areas(cliff[1])[0], cliff) for cliff in self.survey.cliffs[:_MOST_ARROWS])
+        return [(Area(edge.panel, edge.x - reach, edge.y - 17, 2 * reach, 16), cliff) for edge, cliff in edges]
+
     def draw(self) -> None:
         sheet, plot, points = self.sheet, self.plot, list(self.survey.points.values())
         most = max(point.cores for point in points)
@@ -159,9 +175,8 @@ class _Bars(_Chart):
         for point, run in _runs(points, lambda point: point.template, plot._replace(y=0, height=17)):
             sheet.rect(run, self.colour(point))
             self.name_template(run, point.template)
-        for _, after in self.survey.cliffs[:300]:
-            edge = self.areas(after)[0]
-            sheet.line(edge.at(0, 0).moved(down=-15), edge.at(0, 0).moved(down=-3), arrow=True, role="cliff")
+        for area, _ in self.arrows():
+            sheet.line(area.at(0.5, 0).moved(down=2), area.at(0.5, 1).moved(down=-2), arrow=True, role="cliff")
         note = Text(
             "arrows: cliffs, where the template or a quarter of the cores change",
             "箭头：突变处，模板改变或工作核数变化达四分之一",

@@ -1,6 +1,7 @@
 """The state behind an explorer, in a notebook or on a page. Bad input never replaces the last good picture."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -9,17 +10,15 @@ from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError
 from ascendviz.core.operator import Operator, Setting
 from ascendviz.core.parsing import integer
-from ascendviz.core.platform import DEFAULT_CHIP
 from ascendviz.core.text import Text, language, speaking
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import as_case, python_line, settings_of, without_repeats
-from ascendviz.operators.viewing import scene_of, views_of
+from ascendviz.operators.viewing import views_of
 from ascendviz.render import player
-from ascendviz.render.view import read_options
-from ascendviz.scenes.controls import control_text, controls_of, switches
-
-_REAL_LAYER_ELEMENTS = 100_000
+from ascendviz.render.headline import real_chip
+from ascendviz.render.view import drawn, read_options
+from ascendviz.scenes.controls import PLATFORM_CONTROLS, control_text, controls_of, switches
 
 
 @dataclass(frozen=True)
@@ -32,12 +31,20 @@ class Exploration:
     """A case, a view of it, and the edits that have not yet made a good case."""
 
     def __init__(
-        self, case: Case, view: str = "data", options: Mapping[str, Any] | None = None, lang: str | None = None
+        self,
+        case: Case,
+        view: str = "data",
+        options: Mapping[str, Any] | None = None,
+        lang: str | None = None,
+        *,
+        keeps_chip: bool = False,
     ) -> None:
         with speaking(lang):
             self.lang = language()
         self.edits: dict[str, str] = {}
         self.problem: Problem | None = None
+        self.keeps_chip = keeps_chip  # the reader chose it, even if it is a preset's toy
+        self._left: dict[str, Exploration] = {}  # by operator, as the reader left each
         self._draw(case, view, options or {})
 
     @property
@@ -88,29 +95,53 @@ class Exploration:
 
     def edit(self, name: str, text: str) -> None:
         """Change a control. A bad value waits, since changing another control may make it good."""
-        edits = {other: typed for other, typed in self.edits.items() if other != name} | {name: text}
-        self.edits = without_repeats(self.controls, edits, prefer={name: text})
+        replaced = next((control.replaces for control in self.controls if control.name == name), ())
+        waiting = {other: typed for other, typed in self.edits.items() if other not in (name, *replaced)}
+        new = {name: text}
+        together = without_repeats(self.controls, waiting | new, prefer=new)
+        error = self._apply(together)
+        if error is None:
+            # What is left says the same in another way, as a half-typed index does beside a mask. It stays as typed.
+            left = {other: typed for other, typed in waiting.items() if other not in together}
+            error = copy(self)._apply(left) if left else None
+            self.edits = suspects = left if error else {}
+        elif (own := error if together == new else self._apply(new)) is None:
+            self.edits = suspects = waiting
+        else:
+            self.edits = waiting | new
+            suspects = self.edits if own.message == error.message else waiting
+        self.problem = None if error is None else Problem(self._blamed(error, list(suspects)), error.message)
+
+    def _apply(self, edits: Mapping[str, str]) -> CaseError | None:
+        """Draw the case with these edits, or return why not."""
+        keywords: dict[str, Any] = {name: typed for name, typed in edits.items() if typed or name != "chip"}
+        if edits.get("chip") == "":
+            keywords["platform"] = {"cores": self.case.platform.cores, "ub_bytes": self.case.platform.ub_bytes}
+        keeps_chip = self.keeps_chip or any(control.name in edits for control in PLATFORM_CONTROLS)
         try:
-            keywords: dict[str, Any] = {other: typed for other, typed in self.edits.items() if typed or other != "chip"}
-            if self.edits.get("chip") == "":
-                keywords["platform"] = {"cores": self.case.platform.cores, "ub_bytes": self.case.platform.ub_bytes}
             case = as_case(self.case, **keywords, name=None)
-            if self._outgrows_its_toy_chip(case):
-                case = as_case(case, chip=DEFAULT_CHIP)
+            if not keeps_chip and self._has_other_shapes(case) and self._is_on_a_presets_chip:
+                case = as_case(case, platform=real_chip(case.platform))
             self._draw(case, self.view, self._lasting_options)
         except CaseError as error:
-            blamed = (c.name for c in self.controls if c.name in self.edits and error.field in (c.name, *c.fields))
-            self.problem = Problem(next(blamed, name), error.message)
-        else:
-            self.edits, self.problem = {}, None
+            return error
+        self.keeps_chip = keeps_chip
+        return None
 
-    def _outgrows_its_toy_chip(self, edited: Case) -> bool:
-        """Whoever types a real layer over a small preset wants the real chip, not the preset's toy one."""
-        before, after = (case.inputs[self.operator.inputs[0].name].size for case in (self.case, edited))
-        toys = [(preset.settings.get("cores"), preset.settings.get("ub_bytes")) for preset in self.operator.presets]
-        chip = edited.platform
-        is_toy = chip == self.case.platform and chip.chip is None and (chip.cores, chip.ub_bytes) in toys
-        return is_toy and before < _REAL_LAYER_ELEMENTS <= after
+    def _has_other_shapes(self, edited: Case) -> bool:
+        before, after = settings_of(self.case), settings_of(edited)
+        return any(before.get(c.name) != after.get(c.name) for c in self.controls if c.kind == "shape")
+
+    @property
+    def _is_on_a_presets_chip(self) -> bool:
+        operator = self.operator
+        return any(as_case(operator.name, **p.settings).platform == self.case.platform for p in operator.presets)
+
+    def _blamed(self, error: CaseError, suspects: list[str]) -> str:
+        """Of the edited controls, the one that the error names, else the latest."""
+        edited = [control for control in self.controls if control.name in suspects]
+        named = [c.name for c in edited if error.field in (c.name, *c.fields)]
+        return (named or [c.name for c in edited if error.field in c.replaces] or suspects[-1:])[0]
 
     def flip(self, name: str, bit: int) -> None:
         self.edit(name, str(self._mask(name) ^ 1 << bit))
@@ -122,11 +153,23 @@ class Exploration:
         except CaseError:
             return int(settings_of(self.case)[name])
 
-    def open(self, case: Case, view: str | None = None) -> None:
+    def open(self, case: Case, view: str | None = None, *, keeps_chip: bool = False) -> None:
         """Move to another case, keeping the view if its operator has it."""
-        kept = self.view if self.view in views_of(lookup(case.op)) else "data"
+        left, kept = copy(self), self.view if self.view in views_of(lookup(case.op)) else "data"
         if self._attempt(case, view or kept, self._lasting_options):
-            self.edits, self.problem = {}, None
+            self.edits, self.problem, self.keeps_chip = {}, None, keeps_chip
+            self._left[left.case.op] = left
+
+    def switch(self, op: str) -> None:
+        """Move to another operator: to what the reader left there, or to its first preset."""
+        if (name := lookup(op).name) == self.case.op:
+            return
+        if (left := self._left.get(name)) is None:
+            self.open(as_case(name))
+            return
+        self._left[self.case.op] = copy(self)
+        self._draw(left.case, left.view, left.options)
+        self.edits, self.problem, self.keeps_chip = left.edits, left.problem, left.keeps_chip
 
     def look(self, view: str | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Change the view, or some of its options."""
@@ -159,6 +202,6 @@ class Exploration:
 
     def _draw(self, case: Case, view: str, options: Mapping[str, Any]) -> None:
         with speaking(self.lang):
-            scene = scene_of(case, view, read_options(**options))
+            scene = drawn(case, view, read_options(**options))
             self.markup = player.markup(scene)
         self.case, self.view, self.options, self.scene = case, view, dict(options), scene

@@ -1,6 +1,7 @@
 """A scene as the markup that js/player.js brings to life. It shows its poster step before any script runs."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -9,6 +10,7 @@ from typing import Any
 from ascendviz.core.text import Text, language
 from ascendviz.render import svg
 from ascendviz.render.layout import WIDE, Layout, lay_out
+from ascendviz.render.shares import Shares
 from ascendviz.render.theme import MONO, SANS, font_rules, paint_rules, variables
 from ascendviz.scenes.model import Area, Scene
 
@@ -22,6 +24,16 @@ _ICONS = {
     "next": "M10 3h2v10h-2zM3 3v10l6.5-5z",
 }
 _ZOOMS = {"overview": Text("Overview", "总览"), "tiles": Text("Tiles", "分块"), "cells": Text("Cells", "元素")}
+_WORDS = {
+    "hint": Text("Point at the picture to see what is linked; click to pin.", "悬停可查看关联，点击可固定。"),
+    "opens": Text("click to open", "点击展开"),
+    "absent": Text("That element is not drawn in this picture.", "此图中没有画出该元素。"),
+    "noIndex": Text("Type an index, such as 0, 3, 2 or x[0, 3, 2].", "请输入下标，例如 0, 3, 2 或 x[0, 3, 2]。"),
+    "outside": Text("{tensor} has no such element.", "{tensor} 中没有该元素。"),
+    "noCore": Text("no core", "没有核用到它"),
+    "core": Text("core {cores}", "核 {cores}"),
+    "cores": Text("cores {cores}", "核 {cores}"),
+}
 _KEYS = {
     "Space": Text("play or pause", "播放或暂停"),
     "← → , .": Text("step", "单步"),
@@ -47,13 +59,14 @@ def stylesheet() -> str:
     )
 
 
-def markup(scene: Scene) -> str:
+def markup(scene: Scene, shares: Sequence[Shares] = ()) -> str:
+    """With `shares`, the find box needs no Python to name the core of an element that is not drawn."""
     layouts: list[Layout] = []
     for width in _WIDTHS:
         if (layout := lay_out(scene, width)) not in layouts:
             layouts.append(layout)
     widest, poster = layouts[0], scene.steps[scene.poster]
-    data = json.dumps(_data(scene, layouts), ensure_ascii=False, separators=(",", ":"))
+    data = json.dumps(_data(scene, layouts, shares), ensure_ascii=False, separators=(",", ":"))
     attribute = escape(data, quote=False).replace("'", "&#39;")
     return (
         f'<div class="av-player av-themed" lang="{language()}" tabindex="0" role="group" '
@@ -70,7 +83,7 @@ def markup(scene: Scene) -> str:
     )
 
 
-def _data(scene: Scene, layouts: list[Layout]) -> dict[str, Any]:
+def _data(scene: Scene, layouts: list[Layout], shares: Sequence[Shares]) -> dict[str, Any]:
     panels = {name: index for index, name in enumerate(layouts[0].origins)}
     lights = {name: index for index, name in enumerate(scene.lights)}
 
@@ -94,13 +107,8 @@ def _data(scene: Scene, layouts: list[Layout]) -> dict[str, Any]:
         "lights": [list(map(packed, areas)) for areas in scene.lights.values()],
         "pinned": scene.pinned,
         "element": _as_text(scene.element),
-        "words": {
-            "hint": str(
-                Text("Point at the picture to see what is linked; click to pin.", "悬停可查看关联，点击可固定。")
-            ),
-            "absent": str(Text("That element is not drawn in this picture.", "此图中没有画出该元素。")),
-            "opens": str(Text("click to open", "点击展开")),
-        },
+        "shares": [_as_text(table._asdict()) for table in shares],
+        "words": {name: str(text) for name, text in _WORDS.items()},
     }
 
 
@@ -108,6 +116,8 @@ def _as_text(value: Any) -> Any:
     """JavaScript would round integers above 2**53."""
     if isinstance(value, dict):
         return {name: _as_text(item) for name, item in value.items()}
+    if isinstance(value, range):
+        return [str(value.start), str(value.stop)]
     if isinstance(value, tuple | list):
         return list(map(_as_text, value))
     return str(value) if isinstance(value, int) and not isinstance(value, bool) else value

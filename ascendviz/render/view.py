@@ -3,7 +3,8 @@
 import json
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ascendviz.analysis import diff as diff_scene
 from ascendviz.bundles import bundle
+from ascendviz.core.case import Case
 from ascendviz.core.errors import UnusableError, must_be, one_of, quoted
 from ascendviz.core.parsing import integer, integers, mapping
 from ascendviz.core.text import Text, language, speaking
@@ -20,7 +22,9 @@ from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, as_case
 from ascendviz.operators.viewing import scene_of
 from ascendviz.render import player, svg
+from ascendviz.render.headline import case_line, with_chip_named
 from ascendviz.render.layout import WIDE
+from ascendviz.render.shares import shares_of
 from ascendviz.render.theme import PALETTES, THEMES
 from ascendviz.scenes.model import ZOOMS, Options, Scene
 
@@ -36,6 +40,14 @@ class View:
 
     scene: Scene
     lang: str = field(default_factory=language)
+    _case: Case | None = field(default=None, compare=False)
+
+    @cached_property
+    def _named(self) -> Scene:
+        """A picture travels without the controls or the code that made it, so it names its whole case."""
+        if self._case is None:
+            return self.scene
+        return replace(self.scene, subtitle=f"{self.scene.subtitle}\n{case_line(self._case)}".strip())
 
     def save(
         self, path: str | PathLike[str], *, step: int | None = None, theme: str = "auto", width: int = WIDE
@@ -54,12 +66,12 @@ class View:
         if suffix == ".html":
             content = self._page(theme).encode()
         elif suffix == ".svg":
-            content = svg.still(self.scene, step, theme=theme, width=width).encode()
+            content = svg.still(self._named, step, theme=theme, width=width).encode()
         else:
             from ascendviz.render import images
 
             look: dict[str, Any] = {"theme": "light" if theme == "auto" else theme, "width": width}
-            content = images.png(self.scene, step, **look) if suffix == ".png" else images.gif(self.scene, **look)
+            content = images.png(self._named, step, **look) if suffix == ".png" else images.gif(self._named, **look)
         write_file(path, content)
         return path
 
@@ -68,7 +80,7 @@ class View:
         from ascendviz.render.figure import figure
 
         pixels = width if isinstance(width, float) else integer("width", width)
-        return figure(self.scene, theme=one_of("theme", theme, THEMES), width=pixels)
+        return figure(self._named, theme=one_of("theme", theme, THEMES), width=pixels)
 
     def _checked(self, step: int | None) -> int:
         count = len(self.scene.steps)
@@ -79,7 +91,9 @@ class View:
 
     def _markup(self) -> str:
         with speaking(self.lang):
-            return player.markup(self.scene)
+            # A scene that offers cores to choose from is drawn from a plan.
+            shares = shares_of(plan_of(self._case)) if self._case and self.scene.cores and self.scene.element else ()
+            return player.markup(self._named, shares)
 
     def _page(self, theme: str) -> str:
         light, dark = (PALETTES[name]["paper"] for name in ("light", "dark"))
@@ -107,7 +121,7 @@ class View:
 
     def _stills(self) -> dict[str, str]:
         """The poster, for viewers that run no scripts; an untrusted notebook shows only the HTML one."""
-        still = svg.still(self.scene, self.scene.poster, theme="auto", width=WIDE)
+        still = svg.still(self._named, self.scene.poster, theme="auto", width=WIDE)
         source = f"data:image/svg+xml;base64,{b64encode(still.encode()).decode()}"
         return {"text/html": f'<img alt="{escape(self.scene.title)}" src="{source}">', "image/svg+xml": still}
 
@@ -118,10 +132,19 @@ class View:
 def read_options(core: Any = None, element: Any = None, zoom: Any = None, model: Any = None) -> Options:
     return Options(
         None if core is None else integer("core", core),
-        None if element is None else integers("element", element),
+        element if element is None or _has_name(element) else integers("element", element),
         None if zoom is None else one_of("zoom", zoom, ZOOMS),
         {} if model is None else mapping("model", model),
     )
+
+
+def _has_name(element: Any) -> bool:
+    """Only the view knows the tensors, so text such as "sum[17]" reaches it as it was typed."""
+    return isinstance(element, str) and element.strip()[:1].isalpha()
+
+
+def drawn(case: Case, view: str, options: Options) -> Scene:
+    return with_chip_named(scene_of(case, view, options), case)
 
 
 def show(
@@ -130,7 +153,7 @@ def show(
     view: str | None = None,
     *,
     core: int | None = None,
-    element: int | Sequence[int] | None = None,
+    element: int | Sequence[int] | str | None = None,
     zoom: str | None = None,
     model: Mapping[str, float] | None = None,
     lang: str | None = None,
@@ -139,13 +162,13 @@ def show(
     """Draw a case.
 
     `view` is "tiles" (the default), "data" (the operator's own animation), "why", "ub" or "pipeline".
-    `core` picks out one core, `element` finds an index or a flat position, `zoom` is "overview", "tiles" or
-    "cells", and `model` sets the pipeline's costs.
+    `core` picks out one core, `element` finds an index, a flat position or "grad[1, 2]", `zoom` is "overview",
+    "tiles" or "cells", and `model` sets the pipeline's costs.
     """
     with speaking(lang):
         complete = as_case(case, **keywords)
         view = view or ("tiles" if lookup(complete.op).tile else "data")
-        return View(scene_of(complete, view, read_options(core, element, zoom, model)))
+        return View(drawn(complete, view, read_options(core, element, zoom, model)), _case=complete)
 
 
 def diff(case: CaseLike, other: CaseLike | None = None, /, *, lang: str | None = None, **changes: Any) -> View:

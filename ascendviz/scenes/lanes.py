@@ -21,6 +21,10 @@ _SHORTEST_TRACK = 24
 _TAIL = Text("tail", "尾块")
 
 
+def _opening(core: int) -> dict[str, int | str | None]:
+    return {"core": core, "zoom": "tiles", "element": None}
+
+
 class Lanes:
     """A lane shows each tile as a chip where they fit, else one bar as long as its core's tile count."""
 
@@ -74,7 +78,7 @@ class Lanes:
             after = Point(PANEL, track.x + track.width + 4, track.y + track.height / 2)
             sheet.label(after, compact(count) if count else Text("idle", "空闲"), anchor="start", **lettering)
             sheet.rect(track, "faint", "grid", weight=0.6, role="lane" if count else "idle")
-            sheet.spot(self.lane(core)[0], core_line(self.plan, core), lights_of(core, None))
+            sheet.spot(self.lane(core)[0], core_line(self.plan, core), lights_of(core, None), opens=_opening(core))
             if not count:
                 sheet.cross(track, stroke="grid")
             elif self.has_chips:
@@ -105,7 +109,7 @@ class Lanes:
         if self.is_roomy:
             sheet.label(filled.at(), first_that_fits(wordings, filled.width - 2, 10), size=10, colour=colour)
         if size:
-            sheet.spot(chip, tile_caption(self.plan, tile), lights)
+            sheet.spot(chip, tile_caption(self.plan, tile), lights, opens=_opening(tile.core))
         return filled != chip
 
     def _draw_bar(self, sheet: Sheet, core: int, count: int) -> bool:

@@ -180,6 +180,6 @@ class Options:
     """What a reader chooses within a view. A view ignores those it has no use for, and checks the others."""
 
     core: int | None = None
-    element: tuple[int, ...] | None = None  # an index or, with one entry, a flat position
+    element: tuple[int, ...] | str | None = None  # an index, one flat position, or text that names a tensor
     zoom: str | None = None  # of ZOOMS; a view without that level takes its nearest
     model: Mapping[str, float] = field(default_factory=dict)  # costs of the pipeline model

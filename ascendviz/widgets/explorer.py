@@ -15,16 +15,21 @@ from ascendviz.files.cases import is_case_file, load_cases
 from ascendviz.files.entries import CaseFile
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import operators
-from ascendviz.operators.short_form import CaseLike, as_case
+from ascendviz.operators.short_form import PLATFORM_KEYWORDS, CaseLike, as_case
 from ascendviz.render.exploration import Exploration
 from ascendviz.render.view import View
-from ascendviz.scenes.controls import PLATFORM_CONTROLS
 from ascendviz.scenes.model import Options
-from ascendviz.widgets.fields import Field, Message, labelled, on_value, styled
+from ascendviz.widgets.fields import Field, Message, OperatorSearch, labelled, on_value, styled
+from ascendviz.widgets.keepsake import Bundle, Keepsake, with_note
 from ascendviz.widgets.player import Player
 
 _Choice = tuple[Text | str, Case, str | None]  # a title, a case, and the view to open it in
 _OWN_CASE = -1
+_FIRST_OPERATOR = "MaxPoolGradWithArgmax"
+_KEPT = Text(
+    "This is the last case of an explorer. To get the controls back on it, run this line in a cell:",
+    "这是探索器最后显示的用例。在单元格中运行下面这行代码，即可恢复此用例的控件：",
+)
 
 
 class Explorer(widgets.VBox):
@@ -38,6 +43,8 @@ class Explorer(widgets.VBox):
         self._built_for: tuple[str, str] | None = None
         self._player = Player(exploration.markup, self._reacting(lambda options: exploration.look(options=options)))
         self._message, self._code, self._explanation = Message(), widgets.HTML(), widgets.HTML()
+        self._keepsake = Keepsake(self, self._player, self._kept)
+        self._on_picture = [self._keepsake.update]
         self._update()
 
     @property
@@ -47,7 +54,7 @@ class Explorer(widgets.VBox):
 
     @case.setter
     def case(self, case: CaseLike) -> None:
-        self._reacting(self._state.open)(as_case(case))
+        self._reacting(lambda: self._state.open(as_case(case), keeps_chip=not isinstance(case, str)))()
 
     @property
     def plan(self) -> Plan:
@@ -56,7 +63,7 @@ class Explorer(widgets.VBox):
     @property
     def view(self) -> View:
         """The picture, to save or to leave in the notebook."""
-        return View(self._state.scene, self._state.lang)
+        return View(self._state.scene, self._state.lang, self.case)
 
     @property
     def code(self) -> str:
@@ -68,8 +75,11 @@ class Explorer(widgets.VBox):
 
         def react(*arguments: Any) -> None:
             if not self._is_updating:
+                before = self._state.code
                 change(*arguments)
                 self._update()
+                for tell in self._on_picture if self._state.code != before else ():
+                    tell()
 
         return react
 
@@ -102,9 +112,10 @@ class Explorer(widgets.VBox):
         self._built_for = state.case.op, state.lang
         self._choices = self._list_choices()
         titles = [(str(title), index) for index, (title, _, _) in enumerate(self._choices)]
-        self._operator = _menu([op.name for op in operators()], react(lambda name: state.open(as_case(name))))
+        names = [operator.name for operator in operators()]
+        self._operator, self._search = _menu(names, react(state.switch)), OperatorSearch(names, react(state.switch))
         self._picker = _menu([(str(Text("(your own)", "（自定义）")), _OWN_CASE), *titles], react(self._pick))
-        self._picker.layout.max_width = "270px"
+        self._picker.layout.max_width = "420px"
         language = _tabs([("English", "en"), ("中文", "zh")], state.lang, react(state.speak))
         self._tabs = _tabs([(str(label), name) for name, label in state.views.items()], state.view, react(state.look))
         self._fields = {
@@ -112,8 +123,8 @@ class Explorer(widgets.VBox):
         }
         top = [
             styled(labelled(Text("Operator", "算子"), self._operator), "operator"),
+            styled(labelled(Text("Find an operator", "查找算子"), self._search, self._search.message), "search"),
             styled(labelled(Text("Case", "用例") if self._cases else Text("Preset", "预设"), self._picker), "picker"),
-            *(self._fields[control.name].box for control in PLATFORM_CONTROLS),
         ]
         boxes = [field.box for field in self._fields.values()]
         masks = [field.box for field in self._fields.values() if field.setting.kind == "bits"]
@@ -123,7 +134,7 @@ class Explorer(widgets.VBox):
         self.children = [
             styled(widgets.HBox(top), "row"),
             *([styled(widgets.HTML(self._file._repr_html_()), "footer")] if self._file else []),
-            styled(widgets.HBox([box for box in boxes if box not in top + masks]), "row"),
+            styled(widgets.HBox([box for box in boxes if box not in masks]), "row"),
             *([styled(widgets.HBox(masks), "row")] if masks else []),
             styled(widgets.HBox([styled(self._tabs, "views"), styled(language, "language")]), "row"),
             self._message,
@@ -142,7 +153,16 @@ class Explorer(widgets.VBox):
         if index != _OWN_CASE:
             _, case, view = self._choices[index]
             # A reader who is studying the UB or the pipeline wants to stay there.
-            self._state.open(case, view if self._state.view in ("data", "tiles") else None)
+            self._state.open(
+                case, view if self._state.view in ("data", "tiles") else None, keeps_chip=bool(self._cases)
+            )
+
+    def _kept(self) -> Bundle:
+        code = self._state.code.replace("av.show(", "av.explore(", 1)
+        return with_note(self.view, _KEPT, code) | {"text/plain": f"<Explorer {self.code}>"}
+
+    def _ipython_display_(self) -> None:
+        self._keepsake.display()
 
     def _repr_mimebundle_(self, **keywords: Any) -> dict[str, Any]:
         """Add a still, for viewers that have no widgets."""
@@ -174,12 +194,14 @@ def explore(
         if isinstance(case, PathLike) or (isinstance(case, str) and is_case_file(case)):
             case = load_cases(case)
         if case is None or isinstance(case, str | Case | Plan | Mapping):
-            return Explorer(Exploration(as_case(case or operators()[0].name, **keywords), view, options))
+            keeps_chip = not isinstance(case, str | None) or any(name in keywords for name in PLATFORM_KEYWORDS)
+            first = as_case(case or _FIRST_OPERATOR, **keywords)
+            return Explorer(Exploration(first, view, options, keeps_chip=keeps_chip))
         file = case if isinstance(case, CaseFile) else None
         cases, problem = [as_case(each, **keywords) for each in case], None
         for each in cases:  # open on the first that can be drawn
             try:
-                return Explorer(Exploration(each, view, options), cases, file)
+                return Explorer(Exploration(each, view, options, keeps_chip=True), cases, file)
             except CaseError as error:
                 problem = problem or error
         raise problem or UnusableError(

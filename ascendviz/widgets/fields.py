@@ -6,13 +6,16 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from ascendviz.core.errors import quoted
 from ascendviz.core.operator import Setting
-from ascendviz.core.text import Text
+from ascendviz.core.parsing import typed
+from ascendviz.core.text import Text, joined, language, speaking
 from ascendviz.scenes.controls import menu_of
 from ascendviz.scenes.lettering import text_width
 
 _WIDTHS = {"shape": 160, "string": 210, "ints": 96, "int": 72, "bits": 46}
 _WIDEST = 420
+_MOST_MATCHES = 8
 
 
 def styled(widget: Any, *classes: str) -> Any:
@@ -40,6 +43,37 @@ class Message(widgets.HTML):
     def say(self, message: Text | None) -> None:
         self.value = "" if message is None else f'<span role="alert">⚠ {escape(str(message))}</span>'
         self.layout.display = "none" if message is None else None
+
+
+class OperatorSearch(widgets.Combobox):
+    """Suggests names as the reader types. Any part of a name will do, in either spelling, if no other name has it."""
+
+    def __init__(self, names: Sequence[str], on_pick: Callable[[str], None]) -> None:
+        super().__init__(options=names, continuous_update=False, layout={"width": "130px"})
+        self.message, self._on_pick = Message(), on_pick
+        self._lang = language()
+        on_value(self, self._search)
+
+    def _search(self, text: str) -> None:
+        wanted = _folded(text)
+        found = [name for name in self.options if wanted in _folded(name)]
+        found = [name for name in found if _folded(name) == wanted] or found
+        with speaking(self._lang):
+            self.message.say(_search_problem(text, found) if wanted else None)
+        if wanted and len(found) == 1:
+            self.value = ""
+            self._on_pick(found[0])
+
+
+def _folded(name: str) -> str:
+    return "".join(filter(str.isalnum, typed(name).lower()))
+
+
+def _search_problem(text: str, found: Sequence[str]) -> Text | None:
+    if not found:
+        return Text(f"No operator's name has {quoted(text)} in it.", f"没有名称中含有 {quoted(text)} 的算子。")
+    names = joined(Text(", ", "、"), [*found[:_MOST_MATCHES], *["…"] * (len(found) > _MOST_MATCHES)])
+    return Text(f"Several operators match: {names.en}.", f"有多个算子匹配：{names.zh}。") if len(found) > 1 else None
 
 
 class Field:

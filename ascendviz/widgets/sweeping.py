@@ -15,6 +15,11 @@ from ascendviz.render.view import View
 
 if TYPE_CHECKING:
     from ascendviz.widgets.explorer import Explorer
+    from ascendviz.widgets.keepsake import Bundle, Keepsake
+
+_KEPT = Text(
+    "Run the cell again to open cases with a click on the map.", "重新运行此单元格后，即可点击图中位置打开对应用例。"
+)
 
 
 class Sweep:
@@ -67,6 +72,26 @@ class Sweep:
 
         return VBox([Player(self.view._markup(), self._open)], layout={"max_width": "1120px"})
 
+    @cached_property
+    def _keepsake(self) -> "Keepsake":
+        from ascendviz.widgets.keepsake import Keepsake
+
+        return Keepsake(self._widget, self._widget.children[0], self._kept)
+
+    def _kept(self) -> "Bundle":
+        bundle = self._kept_map | {"text/plain": repr(self)}
+        return (
+            bundle | {"text/html": bundle["text/html"] + self.explorer._kept()["text/html"]}
+            if self.explorer
+            else bundle
+        )
+
+    @cached_property
+    def _kept_map(self) -> "Bundle":
+        from ascendviz.widgets.keepsake import with_note
+
+        return with_note(self.view, _KEPT)
+
     def _open(self, options: dict[str, Any]) -> None:
         from ascendviz.widgets.explorer import explore
 
@@ -74,8 +99,13 @@ class Sweep:
         if self.explorer is None:
             self.explorer = explore(case, "tiles", lang=self._lang)
             self._widget.children += (self.explorer,)
+            self.explorer._on_picture.append(self._keepsake.update)
+            self._keepsake.update()
         else:
             self.explorer.case = case
+
+    def _ipython_display_(self) -> None:
+        self._keepsake.display()
 
     def _repr_mimebundle_(self, **keywords: Any) -> dict[str, Any]:
         return self._widget._repr_mimebundle_(**keywords) | self.view._repr_mimebundle_()

@@ -45,7 +45,7 @@ def test_each_point_is_the_plan_of_its_case():
 def test_ways_to_say_what_varies(keywords, read, wanted):
     sweep = av.sweep(LAYER, **keywords)
     assert read(sweep.case(*sweep.points[-1].values)) == wanted
-    assert len([spot for spot in sweep.view.scene.spots if spot.opens]) == len(sweep.points)
+    assert len([spot for spot in sweep.view.scene.spots if spot.opens]) == len(sweep.points) + len(sweep.cliffs)
 
 
 def test_a_list_of_windows_varies_when_nothing_else_does():

@@ -1,5 +1,7 @@
 """The player in a saved page, where there is no Python."""
 
+import random
+
 import pytest
 from playwright.sync_api import expect
 
@@ -62,7 +64,7 @@ def test_pinning_finding_and_fitting(page, player):
     expect(picture).to_have_attribute("viewBox", whole)
     player.press("Escape")
     expect(player.locator(".av-pointed")).to_have_count(0)
-    for typed, line in (("0，6，1，0", "core 3, tile 0"), ("0, 9, 9, 9", "not drawn")):
+    for typed, line in (("0，6，1，0", "core 3, tile 0"), ("0, 9, 9, 9", "y (1, 7, 7, 2) has no such")):
         player.locator(".av-find").fill(typed)
         page.keyboard.press("Enter")
         expect(readout).to_contain_text(line)
@@ -96,6 +98,44 @@ def drag(page, start, end):
     page.mouse.down()
     page.mouse.move(*end, steps=3)
     page.mouse.up()
+
+
+def find(player, text):
+    player.locator(".av-find").fill(text)
+    player.locator(".av-find").press("Enter")
+    return player.locator(".av-readout").text_content()
+
+
+def test_the_find_box_heeds_the_tensors_name(player):
+    assert find(player, "grad[0, 1, 2, 1]").startswith("grad[0, 1, 2, ")
+    assert find(player, "Y【0，1，2，1】").startswith("y[0, 1, 2, 1] → core 0")
+    assert find(player, "-1").startswith("y[0, 6, 6, 1] → core 3")
+    assert "not drawn" in find(player, "nothing[0, 1, 2, 1]")
+    assert "Type an index" in find(player, "0.5, 1")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        av.case("BNTrainingReduce", x=(8, 32, 16, 28, 28), data_format="NCDHW", dtype="float16"),
+        av.case("MaxPoolGradWithArgmax", x=(32, 112, 112, 64), dtype="float16", ksize=3, strides=2, padding="SAME"),
+        av.case("MaxPoolGrad", x=(32, 112, 112, 64), ksize=3, strides=2, padding="SAME", data_format="NHWC"),
+        av.case("StridedSlice", x=(2**30, 2**25 + 1), dtype="int8", index="[1:, ::-1]"),
+    ],
+    ids=lambda case: case.op,
+)
+def test_a_saved_overview_is_light_and_names_its_case_and_any_elements_core(page, tmp_path, case):
+    view, plan, generator = av.show(case), av.plan(case), random.Random(0)
+    path = view.save(tmp_path / "view.html")
+    assert view.scene.zoom == "overview" and path.stat().st_size < 500_000
+    page.goto(path.as_uri())
+    player, first = page.locator(".av-ready"), next(iter(case.inputs.values()))
+    expect(player.locator(".av-head")).to_contain_text(f"x={first.shape}, dtype={first.dtype}")
+    name, tensor = ("x", first) if case.op == "BNTrainingReduce" else next(iter(plan.outputs.items()))
+    for _ in range(6):
+        index = [generator.randrange(size) for size in tensor.shape]
+        assert find(player, str(index)) == f"{name}{index} → core {plan.owner(index).core}"
+    expect(player.locator(".av-pointed")).to_be_attached()
 
 
 def test_theme_motion_and_a_narrow_window(page, player):

@@ -27,6 +27,11 @@ def test_a_still_shows_the_found_element(tmp_path):
     assert "y[0, 2, 4, 1] → core 1" in svg_text(av.show(CASE, element="y[0, 2, 4, 1]").save(tmp_path / "a.svg"))
 
 
+def test_a_still_names_its_whole_case_and_its_toy_chip(tmp_path):
+    text = svg_text(av.show(CASE, "ub").save(tmp_path / "a.svg"))
+    assert all(words in text for words in ("x=(1, 7, 7, 2)", "dtype=float32", "ksize=", "padding=SAME", "toy chip: 4"))
+
+
 def test_png_and_gif(tmp_path):
     view = av.show(CASE)
     for theme, paper in (("light", (255, 255, 255)), ("dark", (23, 26, 33))):

@@ -9,6 +9,10 @@ def enter(explorer, **texts):
         explorer._fields[name].input.value = text
 
 
+def click(explorer, **options):
+    explorer._player._handle_custom_msg({"options": options}, [])
+
+
 def message(explorer, name):
     return explorer._fields[name].message.value
 
@@ -22,14 +26,66 @@ def test_an_edit_redraws_and_hands_back_the_case():
     assert eval(explorer.code, {"av": av}).scene == explorer.view.scene
 
 
-def test_a_real_layer_typed_over_a_toy_preset_gets_the_real_chip():
-    explorer = av.explore("MaxPoolGradWithArgmax")
-    enter(explorer, x="1, 9, 9, 2")
-    assert explorer.case.platform.cores == 4
-    enter(explorer, x="torch.Size([32, 112, 112, 64])")
-    assert explorer.case.platform.chip == "Ascend950PR_9589"
-    enter(explorer, cores="4", ub_bytes="8,192", x="64, 112, 112, 64")
-    assert explorer.case.platform == av.Platform(4, 8192)
+def test_a_typed_shape_gets_the_real_chip_and_a_toy_is_named():
+    explorer = av.explore("MaxPoolGrad", "tiles")
+    toy = explorer.case.platform
+    enter(explorer, dtype="float16", strides="1")
+    assert explorer.case.platform == toy and f"toy chip: {toy.cores} cores" in explorer.view.scene.title
+    explorer = av.explore("MaxPoolGrad", "tiles")
+    enter(explorer, x="1,64,28,28")
+    assert (explorer.plan.tiling_key, explorer.plan.block_dim) == (256, 64) and "toy" not in explorer.view.scene.title
+
+
+def test_a_chip_that_the_reader_chose_stays():
+    toy = av.case("MaxPoolGrad").platform
+    typed, passed = av.explore("MaxPoolGrad"), av.explore("MaxPoolGrad", cores=toy.cores)
+    enter(typed, cores="3")
+    enter(typed, cores=str(toy.cores))
+    for explorer in (typed, passed, av.explore(av.case("MaxPoolGrad"))):
+        enter(explorer, x="torch.Size([32, 64, 112, 112])")
+        assert explorer.case.platform == toy
+
+
+def test_each_operator_keeps_what_was_typed():
+    explorer = av.explore("MaxPoolGrad", "ub")
+    enter(explorer, x="8, 64, 28, 28", ksize="3,,")
+    code = explorer.code
+    explorer._operator.value = "StridedSlice"
+    enter(explorer, x="9, 9, 9, 9")
+    explorer._operator.value = "MaxPoolGrad"
+    assert explorer.code == code and explorer._fields["ksize"].input.value == "3,," and message(explorer, "ksize")
+    explorer._operator.value = "StridedSlice"
+    assert explorer.case.inputs["x"].shape == (9, 9, 9, 9)
+
+
+@pytest.mark.parametrize("index", ["[1:4, 2:", "[1:4, 99]", "[1, 2, 3]", "[::0]"])
+def test_a_bad_index_keeps_its_text_and_its_blame(index):
+    explorer = av.explore("StridedSlice", x=(6, 8), index="[1:4, 2:5]")
+    enter(explorer, index=index)
+    said = message(explorer, "index")
+    enter(explorer, dtype="int8")
+    explorer._fields["begin_mask"].bits.children[1].value = True
+    assert said and [name for name in explorer._fields if message(explorer, name)] == ["index"]
+    assert (explorer._fields["index"].input.value, message(explorer, "index")) == (index, said)
+    assert explorer.plan.outputs["y"].shape == (3, 5) and explorer.plan.outputs["y"].dtype == "int8"
+    enter(explorer, index="[1:4, 2:]")
+    assert explorer.plan.outputs["y"].shape == (3, 6) and not message(explorer, "index")
+
+
+@pytest.mark.parametrize(
+    ("typed", "op", "words"),
+    [
+        ("max_pool_grad", "MaxPoolGrad", ""),
+        ("ｔｒａｉｎｉｎｇ reduce", "BNTrainingReduce", ""),
+        ("argmax", "StridedSlice", "MaxPoolGradWithArgmax, MaxPoolWithArgmax"),
+        ("<nothing>", "StridedSlice", "&lt;nothing&gt;"),
+    ],
+)
+def test_finding_an_operator(typed, op, words):
+    explorer = av.explore("StridedSlice")
+    explorer._search.value = typed
+    said = explorer._search.message.value
+    assert explorer.case.op == op and words in said and bool(words) == bool(said)
 
 
 def test_a_mask_bit_moves_through_a_bad_value():
@@ -92,10 +148,10 @@ def test_chinese_labels_and_messages():
 
 def test_options_from_the_picture():
     explorer = av.explore("BNTrainingReduce", "tiles", x=(32, 65, 56, 56))
-    explorer._player._on_options({"element": "31, 64, 0, 0", "zoom": "cells"})
+    click(explorer, element="31, 64, 0, 0", zoom="cells")
     assert "core 32" in explorer.view.scene.spots[explorer.view.scene.pinned].text
-    explorer._player._on_options({"element": "99, 0, 0, 0"})
+    click(explorer, element="99, 0, 0, 0")
     assert "an index into x" in explorer._message.value and explorer.view.scene.element == (31, 64, 0, 0)
     explorer._tabs.value = "pipeline"
-    explorer._player._on_options({"model": {"load_rate": 32}})
+    click(explorer, model={"load_rate": 32})
     assert 'data-cost="load_rate" value="32"' in explorer._player.markup and "'load_rate': 32" in explorer.code

@@ -1,11 +1,14 @@
 """The newcomer's path, in real JupyterLab."""
 
+import json
 import sys
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab import command, run_all, running_lab
+from tests.browsers import in_both_browsers
+from tests.lab import command, open_notebook, run_all, running_lab
 from tests.player import centre, spot_of
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("lab")]
@@ -13,12 +16,38 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with running_lab([sys.executable, "-m", "ascendviz"], tmp_path_factory.mktemp("lab")) as found:
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def address(home):
+    with running_lab([sys.executable, "-m", "ascendviz"], home) as found:
         yield found
 
 
-def test_enter_a_layer_play_open_a_core_and_restart(page, address):
+def enter(box, text):
+    """Real keys: after `fill`, Firefox sends no change event."""
+    box.select_text()
+    box.press_sequentially(text)
+    box.press("Enter")
+
+
+def session(page, call):
+    page.evaluate(f"async () => {{ await jupyterapp.shell.currentWidget.sessionContext.{call}; }}")
+
+
+def save(page, path, words):
+    """Press Ctrl+S, and wait until the file has these words."""
+    page.keyboard.press("Control+s")
+    for _ in range(300):
+        if words in path.read_text("utf-8"):
+            return
+        page.wait_for_timeout(100)
+    pytest.fail(f"{path.name} was not saved with {words}")
+
+
+def test_enter_a_layer_play_open_a_core_and_find(page, address):
     page.set_viewport_size({"width": 1280, "height": 5000})
     run_all(page, address)
     explorer = page.locator(".av-explorer").nth(1)
@@ -48,19 +77,84 @@ def test_enter_a_layer_play_open_a_core_and_restart(page, address):
     player.press("ArrowRight")
     expect(player.locator(".av-count")).to_contain_text("2 /")
 
-    saved = page.locator(".av-view .av-ready")
-    expect(saved).to_be_visible()
-    command(page, "docmanager:save")
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    page.reload()
-    saved.locator(".av-next").click()
-    expect(saved.locator(".av-count")).to_contain_text("1 /")
+    page.mouse.click(*centre(player, spot_of(player, "Core 12 has")))
+    expect(explorer.locator(".av-code")).to_contain_text("core=12")
+    for index, core in (("7, 223, 0, 0", 59), ("7, 222, 1, 2", 59), ("0, 0, 0, 0", 0)):
+        enter(player.locator(".av-find"), index)
+        expect(explorer.locator(".av-code")).to_contain_text(f"view='tiles', element=({index})")
+        expect(player.locator(".av-readout")).to_contain_text(f"y[{index}] → core {core},")
+        expect(player.locator(".av-formula")).to_contain_text(f"Core {core},")
+        expect(player.locator(".av-find")).to_have_value(index)
+
+    enter(explorer.locator(".av-search input"), "strided_slice")
+    enter(explorer.locator(".av-setting-x input"), "4, 5, 6, 7")
+    enter(explorer.locator(".av-setting-index input"), "[::-1, :, ::2, :]")
+    strides = explorer.locator(".av-setting-strides input")
+    expect(strides).to_have_value("-1, 1, 2, 1")
+    assert strides.evaluate("box => box.scrollWidth <= box.clientWidth")
+    explorer.locator(".av-operator select").select_option("MaxPoolGradWithArgmax")
+    expect(explorer.locator(".av-code")).to_contain_text("x=(8, 224, 224, 3)")
+
+    session(page, "shutdown()")
+    expect(explorer.locator(".av-gone")).to_be_visible()
+    expect(shape).to_be_disabled()
 
 
-def test_a_click_on_a_sweep_opens_that_case(page, address):
-    page.set_viewport_size({"width": 1280, "height": 5000})
-    run_all(page, address, "/lab/workspaces/sweep/tree/04_bn_training_reduce.ipynb")
-    sweep = page.locator(".av-player", has_text="along x[1]")
-    expect(sweep.locator(".av-stage")).to_be_visible()
-    page.mouse.click(*centre(sweep, spot_of(sweep, "x[1] = 129:")))
-    expect(page.locator(".av-code", has_text="x=(32, 129, 56, 56)")).to_be_visible()
+@in_both_browsers
+def test_a_saved_notebook_keeps_the_last_cases(page, address, home, browser):
+    name = browser.browser_type.name
+    path = home / "ascendviz-notebooks" / f"{name}.ipynb"
+    sources = [
+        'import ascendviz as av\nav.explore("BNTrainingReduce", "tiles")',
+        'av.sweep("BNTrainingReduce", x=(32, range(60, 70), 56, 56))',
+    ]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)), metadata=kernel), path)
+    page.set_viewport_size({"width": 1280, "height": 3000})
+    where = f"/lab/workspaces/{name}/tree/{path.name}"
+    run_all(page, address, where)
+    explorer, kept = page.locator(".av-explorer").first, page.locator(".av-kept")
+    shape = explorer.locator(".av-setting-x input")
+    sweep = page.locator(".av-is-live", has_text="along x[1]")
+    expect(sweep).to_be_visible()
+    page.mouse.click(*centre(sweep, spot_of(sweep, "x[1] = 64: ")))  # the arrow of the cliff from 64 to 65
+    expect(page.locator(".av-code", has_text="x=(32, 65, 56, 56)")).to_be_visible()
+    enter(shape, "8, 48, 28, 28")
+    expect(kept.first).to_contain_text("x=(8, 48, 28, 28)")
+    expect(kept.first).to_be_hidden()
+
+    explorer.locator(".av-next").click()
+    save(page, path, "x=(8, 48, 28, 28)")
+    open_notebook(page, address, where)
+    enter(shape, "16, 96, 28, 28")
+    expect(kept.first).to_contain_text("x=(16, 96, 28, 28)")
+    explorer.locator(".av-next").click()
+    save(page, path, "x=(16, 96, 28, 28)")
+
+    session(page, "restartKernel()")
+    expect(explorer.locator(".av-gone")).to_contain_text("kernel has stopped")
+    expect(shape).to_be_disabled()
+    expect(explorer.locator(".av-core")).to_be_hidden()
+
+    open_notebook(page, address, where)
+    expect(page.locator(".jp-OutputArea-output.jupyter-widgets")).to_have_count(2)  # JupyterLab has given up on both
+    expect(kept.first).to_contain_text("av.explore('BNTrainingReduce', x=(16, 96, 28, 28)")
+    expect(kept.last.locator("code")).to_contain_text("x=(32, 65, 56, 56)")
+    expect(kept.locator(".av-ready:visible")).to_have_count(3)
+    kept.first.locator(".av-next").click()
+    expect(kept.first.locator(".av-count")).to_contain_text("1 /")
+    expect(page.locator(".jp-Notebook")).not_to_contain_text("Error displaying")
+
+    kept.first.locator(".av-play").press("Shift+Enter")
+    expect(explorer).to_be_visible()
+    expect(kept.first).to_be_hidden()
+
+    colleagues = json.loads(path.read_text("utf-8"))
+    colleagues["metadata"]["title"] = "This changes the signature, as another machine's would."
+    path.with_stem(f"{name}-copy").write_text(json.dumps(colleagues), "utf-8")
+    command(page, "docmanager:open", path=f"{name}-copy.ipynb")
+    copy = page.locator(".jp-Notebook:visible")
+    expect(copy.locator(".av-view img")).to_have_count(3)
+    expect(copy.locator(".av-view img").first).to_be_visible()
+    expect(copy.locator("code").first).to_contain_text("x=(16, 96, 28, 28)")
+    expect(copy).not_to_contain_text("Error displaying")

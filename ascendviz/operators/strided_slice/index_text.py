@@ -97,6 +97,14 @@ def _split(text: str) -> tuple[str, ...]:
         rule = Text(f"at most {_MAX_TEXT_LENGTH:,} characters", f"不超过 {_MAX_TEXT_LENGTH:,} 个字符的文本")
         raise must_be("index", text, rule)
     inside = typed(text).translate(_CHINESE_PUNCTUATION)
+    for opening, closing in ("[]", "()"):
+        if inside.count(opening) != inside.count(closing):
+            lacking = closing if inside.count(opening) > inside.count(closing) else opening
+            message = Text(
+                f"index is {quoted(text)}, which lacks the bracket '{lacking}'.",
+                f"index 为 {quoted(text)}，缺少括号 '{lacking}'。",
+            )
+            raise CaseError("index", message)
     if subscript := _SUBSCRIPT.fullmatch(inside):
         inside = subscript[1].strip()
     if inside.startswith("(") and inside.endswith(")"):

@@ -2,6 +2,7 @@
 
 /** @import { Options, Scene, Spot } from "./scene.js" */
 import { all, onEnter, part } from "./dom.js";
+import { find } from "./find.js";
 import { listenForKeys } from "./keys.js";
 import { Pointer } from "./pointer.js";
 import { wireTools } from "./tools.js";
@@ -132,9 +133,12 @@ export class Player {
     if ((spot ?? pointer.pinned) !== pointer.lit) pointer.light(spot ?? pointer.pinned);
   }
 
-  /** @param {Spot | null} spot */
-  pin(spot) {
-    this.pointer.pinned = spot;
+  /**
+   * @param {Spot | null} spot
+   * @param {string} [answer] is said in place of the spot's own line
+   */
+  pin(spot, answer) {
+    Object.assign(this.pointer, { pinned: spot, answer });
     this.pointer.light();
     this.onChange?.();
   }
@@ -156,16 +160,15 @@ export class Player {
 
   /** @param {string} text */
   find(text) {
-    const key = text
-      .normalize("NFKC")
-      .replace(/^\s*[a-z]\w*/i, "")
-      .match(/-?\d+/g)
-      ?.join(",");
-    const spot = this.pointer.spots.findLast((spot) => spot.key === key) ?? null;
-    this.pin(spot);
-    if (spot || !text.trim()) return;
-    if (this.onOptions) this.onOptions({ element: text, zoom: "cells", core: null });
-    else this.pointer.say(this.scene.words.absent);
+    const element = text.trim() ? text : null;
+    if (this.onOptions && element) this.onOptions({ element, zoom: "cells", core: null });
+    else if (element) {
+      const { spot, says } = find(element, this.scene, this.pointer.spots);
+      this.pin(spot, says);
+    } else {
+      this.pin(null);
+      this.onOptions?.({ element });
+    }
   }
 
   // Picks the widest layout that fits.
@@ -220,10 +223,15 @@ export class Player {
 export function mountPlayer(holder, { markup, ...handlers } = {}) {
   const focusable = () => all(holder, ".av-player, .av-player :is(button, input, select)");
   const focused = focusable().indexOf(/** @type {HTMLElement} */ (document.activeElement));
+  const typed = holder.querySelector("input.av-find:focus");
   holder.player?.destroy();
   if (markup !== undefined) holder.innerHTML = markup;
   const root = part(holder, "player");
   holder.player = new Player(root, handlers);
-  if (focused >= 0) (focusable()[focused] ?? root).focus({ preventScroll: true });
+  const findBox = root.querySelector(".av-find");
+  if (typed instanceof HTMLInputElement && findBox instanceof HTMLInputElement) {
+    findBox.value = typed.value;
+    findBox.focus({ preventScroll: true });
+  } else if (focused >= 0) (focusable()[focused] ?? root).focus({ preventScroll: true });
   return holder.player;
 }

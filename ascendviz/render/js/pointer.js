@@ -13,6 +13,8 @@ export class Pointer {
   origins = [];
   /** @type {Spot | null} */
   lit = null;
+  /** @type {string | undefined} */
+  answer;
 
   /**
    * @param {HTMLElement} root
@@ -91,12 +93,6 @@ export class Pointer {
     return [left, top, right - left, bottom - top];
   }
 
-  /** @param {string} text */
-  say(text, isHint = true) {
-    this.readout.textContent = text;
-    this.readout.classList.toggle("av-hint", isHint);
-  }
-
   light(spot = this.pinned) {
     this.lit = spot;
     /** @type {(areas: Area[], kind: string) => string} */
@@ -106,7 +102,9 @@ export class Pointer {
     };
     const linked = spot?.lights.map((light) => paths(this.scene.lights[light], "av-linked")) ?? [];
     this.layer.innerHTML = spot ? linked.join("") + paths(spot.areas, "av-pointed") : "";
-    this.say(spot?.text ?? this.scene.words.hint, !spot);
+    const line = (spot === this.pinned && this.answer) || spot?.text;
+    this.readout.textContent = line ?? this.scene.words.hint;
+    this.readout.classList.toggle("av-hint", !line);
     this.readout.dataset.opens = spot?.opens && this.isLive ? this.scene.words.opens : "";
   }
 }

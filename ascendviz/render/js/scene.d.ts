@@ -16,6 +16,14 @@ export interface Spot {
   opens: Options | null;
 }
 
+/** Which core has which boxes of a tensor. A box has a start and a stop for each axis of `seen_as`. */
+export interface Shares {
+  tensor: string;
+  shape: string[];
+  seen_as: string[];
+  boxes: [core: string, box: string[][]][];
+}
+
 export interface Scene {
   layouts: Layout[];
   steps: [caption: string, formula: string][];
@@ -24,5 +32,6 @@ export interface Scene {
   lights: Area[][];
   pinned: number | null;
   element: string[] | null;
+  shares: Shares[];
   words: Record<string, string>;
 }

@@ -9,3 +9,15 @@ for (const holder of all(document, ".av-view")) {
   if (markup) mountPlayer(holder, { markup: JSON.parse(markup) });
   else if (holder.querySelector(":scope > .av-player:not(.av-ready)")) mountPlayer(holder);
 }
+
+// What a widget left in a notebook stands in for it, so JupyterLab need not report above it that the widget is missing.
+for (const kept of all(document, ".av-kept:not(.av-standing-in)")) {
+  kept.classList.add("av-standing-in");
+  const widget = kept.closest(".jp-OutputArea-child")?.previousElementSibling?.querySelector(".jp-OutputArea-output");
+  if (!widget || widget.querySelector(".av-player")) continue;
+  const hush = () => {
+    if (!widget.children.length && /model not found|^Loading widget/.test(widget.textContent)) widget.replaceChildren();
+  };
+  new MutationObserver(hush).observe(widget, { childList: true });
+  hush();
+}

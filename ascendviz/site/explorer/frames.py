@@ -10,6 +10,7 @@ from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.viewing import views_of
 from ascendviz.render.exploration import Exploration
+from ascendviz.render.headline import chip_warning
 from ascendviz.site.explorer import links
 from ascendviz.site.explorer.form import form_html, preset_cases, preset_name
 
@@ -48,7 +49,10 @@ def _verdict(state: Exploration) -> str:
         plan = plan_of(state.case)
     except CaseError:
         return ""
-    return f"{plan.template} · tiling key {plan.tiling_key} · blockDim {plan.block_dim}"
+    warning = chip_warning(state.case.platform)
+    return f"{plan.template} · tiling key {plan.tiling_key} · blockDim {plan.block_dim}" + f" · {warning}" * bool(
+        warning
+    )
 
 
 def view_part(state: Exploration) -> dict[str, Any]:

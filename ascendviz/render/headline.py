@@ -1,0 +1,45 @@
+"""What a picture says about its case, whichever view drew it."""
+
+from dataclasses import replace
+
+from ascendviz.core.case import Case
+from ascendviz.core.platform import Platform
+from ascendviz.core.text import Text
+from ascendviz.operators.registry import lookup
+from ascendviz.operators.short_form import settings_of, without_repeats
+from ascendviz.scenes.model import Scene
+
+# No real chip has less.
+_FEWEST_CORES, _SMALLEST_UB_BYTES = 7, 196_608
+_SMALLEST_950 = "Ascend950PR_950z"  # the toy chip of operators that refuse other numbers
+
+
+def real_chip(platform: Platform) -> Platform:
+    """Return the chip that a preset's toy stands in for."""
+    return Platform.of(None if platform.chip == _SMALLEST_950 else platform.chip)
+
+
+def chip_warning(platform: Platform) -> Text | None:
+    """Name a chip whose numbers are made up.
+
+    >>> str(chip_warning(Platform(4, 8192))), chip_warning(Platform.of("910B1"))
+    ('toy chip: 4 cores, UB 8,192 B', None)
+    """
+    own = Platform.of(platform.chip)
+    if (platform.cores, platform.ub_bytes) == (own.cores, own.ub_bytes):
+        return None
+    is_toy = platform.cores < _FEWEST_CORES or platform.ub_bytes < _SMALLEST_UB_BYTES
+    return (Text("toy chip: ", "示例芯片：") if is_toy else Text("custom chip: ", "自定义芯片：")) + platform.describe()
+
+
+def with_chip_named(scene: Scene, case: Case) -> Scene:
+    """A key or a blockDim must never be taken for a real chip's."""
+    warning = chip_warning(case.platform) if lookup(case.op).tile else None
+    return scene if warning is None else replace(scene, title=f"{scene.title} · {warning}")
+
+
+def case_line(case: Case) -> str:
+    """List every setting of a case, those at their default too."""
+    settings = settings_of(case)
+    concise = without_repeats(lookup(case.op), settings, prefer=settings)
+    return ", ".join(f"{name}={value}" for name, value in concise.items() if value is not None)

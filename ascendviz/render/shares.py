@@ -1,0 +1,33 @@
+"""Which core owns which elements, as a table that a picture with no Python behind it can look an element up in."""
+
+from math import prod
+from typing import NamedTuple
+
+from ascendviz.core.arithmetic import ceil_div
+from ascendviz.core.boxes import Box
+from ascendviz.core.plan import Plan
+from ascendviz.core.tiles import Interleaved
+
+_MOST_CORES = 512
+
+
+class Shares(NamedTuple):
+    tensor: str
+    shape: tuple[int, ...]
+    seen_as: tuple[int, ...]  # the shape that the boxes cut up: the same elements in the same order, perhaps padded
+    boxes: list[tuple[int, Box]]  # each with its core
+
+
+def shares_of(plan: Plan) -> list[Shares]:
+    """The first is the tensor that an index without a name means."""
+    schedule, cores = plan.schedule, [core for core, load in enumerate(plan.loads) if load]
+    tensor, shape = schedule.owned.tensor, schedule.owned.shape
+    if len(cores) > _MOST_CORES:
+        return []
+    if not isinstance(schedule, Interleaved):
+        return [Shares(tensor, shape, shape, [(core, box) for core in cores for box in schedule.share(core)])]
+    # With a row for each round, every core's share is a column.
+    run, row = schedule.full_tile, schedule.cores * schedule.full_tile
+    rounds = ceil_div(prod(shape), row)
+    columns = [(core, (range(rounds), range(core * run, (core + 1) * run))) for core in cores]
+    return [Shares(tensor, shape, (rounds, row), list(columns))]
