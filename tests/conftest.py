@@ -47,7 +47,7 @@ def page(browser):
         tab = context.new_page()
         tab.on("pageerror", lambda error: faults.append(str(error)))
         yield tab
-    assert not faults
+    assert not [fault for fault in faults if not browsers.is_cut_off_request(fault)]
 
 
 @pytest.fixture

@@ -20,7 +20,6 @@ from ascendviz.scenes.controls import controls_of
 
 MAX_POINTS = 40_000
 _CLIFF_PERCENT = 25
-_QUIET_SECONDS = 2
 
 Place = tuple[int, ...]  # a position on each parameter's list of values
 
@@ -117,7 +116,7 @@ class Survey:
 
 
 def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
-    from tqdm.auto import tqdm
+    from ascendviz.analysis.progress import with_progress
 
     operator = lookup(case if isinstance(case, str) else as_case(case).op)
     keywords = by_setting_names(operator, keywords)
@@ -134,7 +133,7 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
     parameters = [_with_entries_checked(parameter, settings) for parameter in parameters]
     places = list(product(*(range(len(parameter.values)) for parameter in parameters)))
     points, names, stand_in = {}, dict[tuple[str, int], str](), None
-    for place in tqdm(places, desc="sweep", unit=" plans", delay=_QUIET_SECONDS, mininterval=0.5, leave=False):
+    for place in with_progress(places, len(places), Text("Sweeping", "正在扫描")):
         values = tuple(parameter.values[position] for parameter, position in zip(parameters, place, strict=True))
         try:
             plan = plan_of(_case(operator.name, settings, parameters, values))

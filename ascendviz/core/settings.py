@@ -29,6 +29,11 @@ class Setting:
     aliases: tuple[str, ...] = ()  # other names for it
     is_optional: bool = False  # of a shape that may be left out
 
+    @property
+    def may_be_blank(self) -> bool:
+        """Leaving it out has a meaning of its own: absent, or as the other settings imply."""
+        return self.is_optional or (self.kind == "dtype" and self.default is None)
+
     def read(self, value: Any) -> Any:
         """Turn what was passed or typed into this setting's type."""
         if self.kind == "dtype":

@@ -9,6 +9,7 @@ from ascendviz.core.text import Text
 
 MOST_SWITCHES = 12
 _OWN_NUMBERS = Text("(toy or custom)", "（示例芯片或自定义）")  # the chip control's empty choice
+_AS_THE_OTHERS = Text("(the same)", "（相同）")
 PLATFORM_CONTROLS = (
     Setting("chip", Text("Chip", "芯片"), "choice", choices=tuple(CHIPS), replaces=("cores", "ub_bytes")),
     Setting("cores", Text("Cores", "核数"), "int"),
@@ -26,6 +27,8 @@ def menu_of(setting: Setting) -> dict[str, Text | str]:
     if setting.kind == "bool":
         return {"false": Text("no", "否"), "true": Text("yes", "是")}
     choices: dict[str, Text | str] = {choice: choice for choice in setting.choices}
+    if choices and setting.may_be_blank:
+        return {"": _AS_THE_OTHERS, **choices}
     return {"": _OWN_NUMBERS, **choices} if setting.name == "chip" else choices
 
 
@@ -36,7 +39,7 @@ def control_text(value: Any) -> str:
     ('32, 64', 'true', '')
     """
     if isinstance(value, tuple | list):
-        return ", ".join(map(str, value))
+        return ", ".join(map(str, value)) or "()"
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 

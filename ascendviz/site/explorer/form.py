@@ -5,7 +5,7 @@ from functools import cache
 from html import escape
 
 from ascendviz.core.case import Case
-from ascendviz.core.operator import Setting
+from ascendviz.core.settings import Setting
 from ascendviz.core.text import Text
 from ascendviz.operators.registry import lookup, operators
 from ascendviz.operators.short_form import as_case
