@@ -1,0 +1,1 @@
+"""RmsNorm on Ascend 950."""

@@ -1,0 +1,1 @@
+"""RmsNorm on Atlas A2 and A3."""
