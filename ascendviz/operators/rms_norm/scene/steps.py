@@ -11,6 +11,8 @@ from ascendviz.scenes.sheet import Sheet
 
 _MOST_LOADS = 4  # of one pass; more are shown as one piece between the first two and the last
 
+Slots = list[int | None]  # the columns that are drawn, with None for each gap
+
 
 class Load(NamedTuple):
     columns: range
@@ -51,7 +53,7 @@ def read_once(sheet: Sheet, row: Row, column: int) -> Timeline:
     return Timeline([[load]], lambda stage, _: steps[stage], {steps["sum"]: row.total}, steps["rstd"])
 
 
-def read_twice(sheet: Sheet, row: Row, cut: Cut) -> Timeline:
+def read_twice(sheet: Sheet, row: Row, cut: Cut, slots: Slots) -> Timeline:
     summing, scaling, sums = list[Load](), list[Load](), dict[int, float]()
     for columns, copies in _pieces(cut.chunks, cut.first_load):
         before, added, after = map(row.sum, (range(columns.start), columns, range(columns.stop)))
@@ -62,7 +64,8 @@ def read_twice(sheet: Sheet, row: Row, cut: Cut) -> Timeline:
     rstd = sheet.step(words.RSTD, rstd_text(row))
     pieces = _pieces(cut.chunks, lambda number: piece(number, cut.width, cut.layer.columns))
     for columns, copies in [pieces[-1], *pieces[:-1]] if cut.last_chunk_first else pieces:
-        step = sheet.step(words.SECOND_PASS.format(first=columns[0], last=columns[-1]), product_text(row, columns[0]))
+        column = next((slot for slot in slots if slot is not None and slot in columns), columns[0])
+        step = sheet.step(words.SECOND_PASS.format(first=columns[0], last=columns[-1]), product_text(row, column))
         scaling.append(Load(columns, range(step, step + 1), copies))
 
     def step_of(stage: str, column: int) -> int:

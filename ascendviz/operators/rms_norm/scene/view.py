@@ -10,7 +10,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.rms_norm.rows import Cut
 from ascendviz.operators.rms_norm.scene import words
 from ascendviz.operators.rms_norm.scene.numbers import Row, short
-from ascendviz.operators.rms_norm.scene.steps import Timeline, product_text, read_once, read_twice, rstd_text
+from ascendviz.operators.rms_norm.scene.steps import Slots, Timeline, product_text, read_once, read_twice, rstd_text
 from ascendviz.scenes.kinds import PlanView, Views
 from ascendviz.scenes.lettering import first_that_fits, shape_text, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Options, Point, Scene
@@ -28,7 +28,6 @@ _LINES = {
     "y": (5, "= y", "y"),
 }
 
-Slots = list[int | None]  # the columns that are drawn, with None for each gap
 
 
 def draw(plan: Plan, options: Options) -> Scene:
@@ -37,7 +36,7 @@ def draw(plan: Plan, options: Options) -> Scene:
     number, column = divmod(ravel(focus, shape), cut.layer.columns)
     rows = {other: Row(plan.case, cut.layer, other) for other in piece(number // _ROWS, _ROWS, cut.layer.rows)}
     row, slots = rows[number], _slots(cut.layer.columns, column)
-    timeline = read_twice(sheet, row, cut) if cut.chunk else read_once(sheet, row, column)
+    timeline = read_twice(sheet, row, cut, slots) if cut.chunk else read_once(sheet, row, column)
     last = sheet.step(words.ALL_ROWS, f"{rstd_text(row)}\n{product_text(row, column)}")
     spots = _draw_tensors(sheet, plan, rows.values(), row, slots, timeline)
     _draw_working(sheet, row, slots, timeline)
@@ -67,9 +66,10 @@ def _cells(sheet: Sheet, first: Area, slots: Slots) -> Iterator[tuple[int, Area]
 
 
 def _fill(sheet: Sheet, area: Area, value: float, step: int, role: str, colour: str = "cell") -> None:
-    """Write a value from some step on, and mark it in that step."""
+    """Write a value from some step on, and mark it in that step, unless that is the summary."""
     sheet.rect(area, colour, "grid", steps=since(step))
-    sheet.rect(area, "accent_soft", "accent", weight=1.5, steps=only(step))
+    if step in range(len(sheet.steps) - 1):
+        sheet.rect(area, "accent_soft", "accent", weight=1.5, steps=only(step))
     text = first_that_fits((short(value), f"{value:.2g}", f"{value:.0e}", "…"), area.width - 2, 11)
     sheet.label(area.at(), text, size=11, steps=since(step), role=role)
 
@@ -99,9 +99,8 @@ def _draw_tensors(
                 area._replace(panel="x", x=area.x + left),
             )
             spots[row.number, column] = sheet.spot(area, text, [light], key=",".join(map(str, index)), twins=(twin,))
-        if row is chosen:
-            sheet.rect(line, stroke="ink", weight=2, steps=since(0))
         top += _HEIGHT
+    sheet.rect(sheet.lights[f"row {chosen.number}"][0], stroke="ink", weight=2, steps=since(0), role="row")
     sheet.panel("x", f"x {shape_text(shape)}", left + width, top, words.AS_ROWS.format(layer=chosen.layer))
     sheet.panel("rstd", "rstd", 2 * _CELL, top, words.ONE_PER_ROW)
     sheet.panel("y", f"y {shape_text(shape)}", width, top, "x · rstd · gamma")
@@ -124,21 +123,23 @@ def _draw_working(sheet: Sheet, row: Row, slots: Slots, timeline: Timeline) -> N
 
     # The squares flow right into one number, which flows back into the row.
     total, mean, rstd = (line(place)._replace(x=_LEFT + line(0).width + 36, width=_BOX) for place in (1, 2, 3))
-    for area in (total, mean, rstd):
+    waits = min(timeline.sums), timeline.rstd, timeline.rstd
+    for area, text, wait in zip((total, mean, rstd), (words.SUM, words.MEAN, words.RSTD_IS), waits, strict=True):
         sheet.rect(area, "faint", "grid", radius=4)
+        sheet.label(area.at(), text.format(value="?"), colour="muted", steps=range(wait))
     for step, value in timeline.sums.items():
         is_final = step == max(timeline.sums)
-        text = (words.SUM if is_final else words.SUM_SO_FAR).format(sum=short(value))
+        text = (words.SUM if is_final else words.SUM_SO_FAR).format(value=short(value))
         _box(sheet, total, text, since(step) if is_final else only(step), "cell")
-    _box(sheet, mean, words.MEAN.format(mean=short(row.mean)), since(timeline.rstd), "cell")
-    _box(sheet, rstd, f"rstd = {short(row.rstd)}", since(timeline.rstd), "warm_soft")
+    _box(sheet, mean, words.MEAN.format(value=short(row.mean)), since(timeline.rstd), "cell")
+    _box(sheet, rstd, words.RSTD_IS.format(value=short(row.rstd)), since(timeline.rstd), "warm_soft")
     for start, end in ((line(1).at(1).moved(4), total.at(0).moved(-3)), (rstd.at(0).moved(-4), line(3).at(1).moved(3))):
         sheet.line(start, end, stroke="muted", weight=1.5, arrow=True)
     title = words.WORKING.format(row=row.number)
     sheet.panel("working", title, MAX_PANEL_WIDTH, line(5).at(0, 1).y + 2, new_row=True)
 
 
-def _box(sheet: Sheet, area: Area, text: Text | str, steps: range, colour: str) -> None:
+def _box(sheet: Sheet, area: Area, text: Text, steps: range, colour: str) -> None:
     sheet.rect(area, colour, "grid", radius=4, steps=steps)
     sheet.rect(area, "accent_soft", "accent", weight=1.5, radius=4, steps=only(steps.start))
     sheet.label(area.at(), text, steps=steps, role="row value")
@@ -158,12 +159,15 @@ def _draw_loads(sheet: Sheet, cut: Cut, core: int, timeline: Timeline) -> None:
             sheet.rect(area, "faint", "grid", dashed=load.copies > 1)
             sheet.rect(area, "cell", "muted", dashed=load.copies > 1, steps=since(load.steps.stop))
             sheet.rect(area, "accent_soft", "accent", weight=2, steps=load.steps, role="in UB")
-            wordings = str(text), f"{extent(load.columns):,}"
-            sheet.label(area.at(), first_that_fits(wordings, area.width - 4, 11), size=11, role="load")
+            wordings = [str(text), f"{extent(load.columns):,}"]
+            held = [str(words.IN_UB.format(piece=size))] * (load.copies == 1) + wordings
+            for steps in (range(load.steps.start), load.steps, since(load.steps.stop)):
+                label = first_that_fits(held if steps is load.steps else wordings, area.width - 4, 11)
+                sheet.label(area.at(), label, size=11, steps=steps, role="load")
             left += area.width
         top += _PITCH
     title, note = (words.READ_TWICE, words.READ_TWICE_NOTE) if cut.chunk else (words.READ_ONCE, words.READ_ONCE_NOTE)
-    note = note.format(chunk=cut.width, columns=cut.layer.columns)
+    note = note.format(chunk=min(cut.width, cut.layer.columns), columns=cut.layer.columns)
     sheet.panel("loads", title.format(core=core), MAX_PANEL_WIDTH, top - 4, note, new_row=True)
 
 

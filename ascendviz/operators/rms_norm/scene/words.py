@@ -8,8 +8,9 @@ AS_ROWS = Text("{layer.rows:#row} of {layer.columns}", "{layer.rows} 行，每�
 ONE_PER_ROW = Text("one for each row", "每行一个")
 WORKING = Text("Row {row}, step by step", "第 {row} 行的计算过程")
 COLUMN = Text("column", "列")
-SUM, SUM_SO_FAR = Text("sum = {sum}", "和 = {sum}"), Text("sum so far = {sum}", "目前的和 = {sum}")
-MEAN = Text("mean = {mean}", "均值 = {mean}")
+SUM, SUM_SO_FAR = Text("sum = {value}", "和 = {value}"), Text("sum so far = {value}", "目前的和 = {value}")
+MEAN = Text("mean = {value}", "均值 = {value}")
+RSTD_IS = Text("rstd = {value}", "rstd = {value}")
 
 READ_ONCE = Text("Core {core} reads the row once", "核 {core} 只读一遍这一行")
 READ_ONCE_NOTE = Text(
@@ -18,11 +19,12 @@ READ_ONCE_NOTE = Text(
 )
 READ_TWICE = Text("Core {core} reads the row twice", "核 {core} 要读两遍这一行")
 READ_TWICE_NOTE = Text(
-    "UB has room for {chunk} of its {columns} columns, and none can be scaled before all are summed.",
-    "UB 一次只能放 {columns} 列中的 {chunk} 列，而全部求和之前，任何一列都无法缩放。",
+    "A buffer holds {chunk} of its {columns} columns, and none can be scaled before all are summed.",
+    "缓冲区一次只能放 {columns} 列中的 {chunk} 列，而全部求和之前，任何一列都无法缩放。",
 )
 ONLY_PASS = Text("sum and scale", "求和并缩放")
 PASSES = Text("pass 1: sum", "第一遍：求和"), Text("pass 2: scale", "第二遍：缩放")
+IN_UB = Text("in UB: {piece}", "在 UB 中：{piece}")
 PIECE = Text("{count:#column}", "{count} 列")
 MANY_LOADS = Text("{count} more loads", "另外 {count} 次搬入")
 
@@ -46,6 +48,6 @@ SECOND_PASS = Text(
     "第二遍再次搬入第 {first} 到 {last} 列，乘以 rstd 和 gamma。",
 )
 ALL_ROWS = Text(
-    "Each row is multiplied by its own rstd, so large and small rows come out alike; gamma then scales each column.",
-    "每行乘以自己的 rstd，所以无论原来大小，结果的量级都相近；gamma 再逐列缩放。",
+    "Each row has its own rstd, so large and small rows come out alike.",
+    "每行有自己的 rstd，所以无论原来大小，结果的量级都相近。",
 )
