@@ -55,7 +55,9 @@ def test_special_values_stay_in_their_row():
 
 def test_inference_passes_unknown_sizes():
     assert av.infer("RmsNorm", x=(-1, 4, -1), gamma=(4, 8))["rstd"].shape == (-1, 1, 1)
-    assert av.infer("RmsNorm", x=(3, 4), gamma=(-2,))["rstd"].shape == av.infer("RmsNorm", x=(-2,))["rstd"].shape == (-2,)
+    assert (
+        av.infer("RmsNorm", x=(3, 4), gamma=(-2,))["rstd"].shape == av.infer("RmsNorm", x=(-2,))["rstd"].shape == (-2,)
+    )
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,9 @@ def test_tiles_follow_the_kernels_loops(template):
                 for start in range(0, len(rows), cut.height):
                     moved = len(part := rows[start : start + cut.height]) * len(chunk) * size
                     loads_gamma = start == 0 if is_split else not wanted
-                    wanted.append([(part, chunk), moved * (1 + is_split) + loads_gamma * len(chunk) * gamma_size, moved])
+                    wanted.append(
+                        [(part, chunk), moved * (1 + is_split) + loads_gamma * len(chunk) * gamma_size, moved]
+                    )
             wanted[-1][2] += 4 * len(rows)
         assert [[*tile.boxes("y"), tile.bytes_in, tile.bytes_out] for tile in plan.tiles(core)] == wanted
     check_cover(plan)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ascendviz.core.access import Access
-from ascendviz.core.arithmetic import round_down, round_up
+from ascendviz.core.arithmetic import ceil_div, round_down, round_up
 from ascendviz.core.case import Case
 from ascendviz.core.deals import Turns
 from ascendviz.core.dtypes import ELEMENT_BYTES
@@ -46,8 +46,8 @@ def tile(case: Case, trace: Trace, *, takes_empty: bool) -> Choice:
 
     if (size := search(2)) is None:
         raise CaseError("x", words.NO_TILE.format(columns=columns, ub_bytes=platform.ub_bytes))
-    copies = 2
-    if trace.ask(words.TWO_ROUNDS, cores < size.tiles <= 2 * cores, tiles=size.tiles, cores=cores, twice=2 * cores):
+    copies, rounds = 2, ceil_div(size.tiles, cores)
+    if trace.ask(words.TWO_ROUNDS, rounds == 2, tiles=size.tiles, cores=cores, rounds=rounds):
         larger = search(1)
         tiles = larger.tiles if larger else 0
         if trace.ask(words.ONE_ROUND, tiles == cores, tiles=tiles, cores=cores) and larger:
@@ -85,8 +85,8 @@ def _buffers(halves: Halves, size: TileSize, copies: int) -> Iterator[Buffer]:
     padded, filled = size.height * round_up(size.width, halves.block), size.height * size.width
     for name, holds in words.QUEUES.items():
         yield Buffer(name, padded * halves.element_bytes, copies, holds, filled * halves.element_bytes)
-    for name, holds in words.SCRATCH[halves.element_bytes]:
-        yield Buffer(name.en, 4 * padded, 1, holds, name_zh=name.zh)
+    for title, holds in words.SCRATCH[halves.element_bytes]:
+        yield Buffer(title.en, 4 * padded, 1, holds, name_zh=title.zh)
 
 
 TILINGS = (

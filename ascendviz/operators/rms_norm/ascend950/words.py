@@ -25,7 +25,7 @@ _SPLIT = Text("Read each row in chunks.", "每行分段读入。")
 SUM_REACHES = Question(
     "template",
     Text("Can the kernel sum a whole row in one go?", "kernel 能一次求出一整行的和吗？"),
-    "{padded} ≤ {most} ?",
+    "{padded} {answer:≤|>} {most}",
     yes=Text("Its two levels of 128 sums reach that far.", "两级求和、每级 128 个，足够覆盖一行。"),
     no=_SPLIT,
     needs=(FULL_LOAD.name,),

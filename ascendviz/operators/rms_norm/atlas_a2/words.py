@@ -39,7 +39,7 @@ _WHOLE, _SPLIT = Text("Take one row at a time.", "一次处理一行。"), Text(
 IS_SHORT = Question(
     "template",
     Text("Are rows short enough to share a tile?", "行是否短到可以多行合成一个分块？"),
-    "{padded} ≤ {most} ?",
+    "{padded} {answer:≤|>} {most}",
     yes=Text("One instruction can step from row to row.", "一条指令就能逐行跨步处理。"),
     no=Text("The step from row to row would not fit an instruction.", "行间步长超出了指令的范围。"),
     picks=(MERGE_N.name,),
@@ -55,12 +55,12 @@ IS_MIXED = Question(
 WITHIN_CAP = Question(
     "template",
     Text("Is a row within that limit?", "一行在此上限之内吗？"),
-    "{padded} ≤ {cap} ?",
+    "{padded} {answer:≤|>} {cap}",
     yes=_WHOLE,
     no=_SPLIT,
     picks=(NORMAL.name,),
 )
-_NEED = "{cost} × {padded} + 512 = {need} B < {budget} B ?"
+_NEED = "{cost} × {padded} + 512 = {need} B {answer:<|≥} {budget} B"
 ROW_FITS = Question(
     "template",
     Text("Does a whole row fit UB?", "UB 放得下一整行吗？"),

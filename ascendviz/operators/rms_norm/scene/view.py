@@ -29,7 +29,6 @@ _LINES = {
 }
 
 
-
 def draw(plan: Plan, options: Options) -> Scene:
     cut, shape, sheet = plan.details(Cut), plan.outputs["y"].shape, Sheet()
     focus = plan.checked_element(0 if options.element is None else options.element)
