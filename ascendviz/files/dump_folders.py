@@ -10,7 +10,7 @@ from typing import Any
 
 from ascendviz.core.case import Case
 from ascendviz.core.errors import UnusableError, quoted
-from ascendviz.core.operator import Port
+from ascendviz.core.ports import Port
 from ascendviz.core.text import Text
 from ascendviz.files.dump_names import BUILDS, Dump, Role, dumps_among
 from ascendviz.files.paths import as_path, unreadable

@@ -3,7 +3,7 @@ import pytest
 import ascendviz as av
 from ascendviz.operators.registry import operators
 
-TILED = [operator for operator in operators() if operator.tile]
+TILED = [operator for operator in operators() if operator.tilings]
 
 
 @pytest.mark.parametrize("chip", ["Ascend950PR_9589", "Ascend950PR_9579", "Ascend950PR_950z", "Ascend950PR_9599"])

@@ -13,7 +13,7 @@ from ascendviz.operators.pooling.schedules import GradientSchedule
 from ascendviz.operators.registry import operators
 from tests import vectors
 
-TILED = [operator for operator in operators() if operator.tile]
+TILED = [operator for operator in operators() if operator.tilings]
 OVERLAPPING = {"x": (1, 24, 24, 8), "ksize": 3, "strides": 2, "padding": "SAME", "cores": 4, "ub_bytes": 8192}
 
 

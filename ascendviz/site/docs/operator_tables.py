@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from ascendviz.core.operator import PRODUCTS, Operator, Setting
+from ascendviz.core.operator import PRODUCTS, Operator
+from ascendviz.core.settings import Setting
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import operators
