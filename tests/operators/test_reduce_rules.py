@@ -1,5 +1,9 @@
 """What BNTrainingReduce rejects, infers and reports."""
 
+import re
+from itertools import product
+
+import numpy as np
 import pytest
 
 import ascendviz as av
@@ -115,3 +119,66 @@ def test_quirks_that_a_case_does_not_meet_are_not_reported():
 def test_padding_is_counted_for_the_largest_tile():
     (padding,) = [finding for finding in av.plan(OP, x=(2, 64, 7, 7)).findings if finding.kind == "padding"]
     assert f"{64 * 2 * 49:,} elements in {64 * 2 * 56:,} places" in str(padding)
+
+
+def advised_sums(x, layout, api):
+    """Follow each piece of a refusal's advice, and return the sums by the axis that it takes for the channels."""
+    with pytest.raises(av.CaseError) as caught:
+        av.run(case(list(x.shape), layout, api=api), {"x": x})
+    sums = {}
+    for axis, array, to in re.findall(r"on axis (\d).*?pass (.*?) as (\w+)\.", str(caught.value)):
+        moved = np.moveaxis(x, int(match[1]), 1) if (match := re.search(r"moveaxis\(x, (\d), 1\)", array)) else x
+        if match := re.search(r"reshape\((.*)\)", array):
+            moved = moved.reshape([int(size) for size in match[1].split(",")])
+        sums[int(axis)] = av.run(case(list(moved.shape), to, api=api), {"x": moved})["sum"].tolist()
+    return sums
+
+
+def test_ndhwc_is_told_to_transpose():
+    assert advised_sums(np.arange(48, dtype="f4").reshape(2, 2, 2, 2, 3), "NDHWC", "graph") == {4: [360, 376, 392]}
+
+
+@pytest.mark.parametrize(
+    ("layout", "rank", "apis", "axes"),
+    [
+        ("ndhwc", 5, "graph aclnn", {4}),
+        ("NHWC", 3, "graph aclnn", {2}),
+        ("NHWC", 4, "aclnn", {3}),
+        ("NHWC", 5, "graph", {4}),
+        ("NLC", 3, "graph", {2}),
+        ("HWCN", 4, "graph aclnn", {2}),
+        ("CHWN", 4, "graph", {0}),
+        ("CDHWN", 5, "aclnn", {0}),
+        ("NCHW", 5, "graph aclnn", {1, 4}),
+        ("NCHW", 2, "aclnn", {1}),
+        ("ND", 4, "graph aclnn", {1, 3}),
+        (None, 6, "graph", {1, 5}),
+        ("NC1HWC0", 5, "graph", ()),
+        ("FRACTAL_NZ", 4, "graph", ()),
+        ("NCHW", 1, "graph", ()),
+    ],
+)
+def test_advice_on_any_format_leads_to_the_right_sums(layout, rank, apis, axes):
+    x = np.random.default_rng(0).integers(-9, 10, (2, 3, 4, 5, 3, 2)[:rank]).astype("f4")
+    right = {axis: x.sum(tuple(set(range(rank)) - {axis})).tolist() for axis in axes}
+    for api in apis.split():
+        assert advised_sums(x, layout, api) == right
+
+
+def test_sizes_that_a_refusal_advises_do_work():
+    followed = 0
+    for rows, row, room, dtype in product((1, 2), range(1, 90, 3), range(0, 1100, 74), ("float16", "float32")):
+        try:
+            av.plan(OP, x=(rows, 2, row), dtype=dtype, ub_bytes=16_384 + room)
+        except av.CaseError as error:
+            for length in re.findall(r"\d+", "".join(re.findall("rows of .* work", str(error)))):
+                followed += bool(av.plan(OP, x=(rows, 2, int(length)), dtype=dtype, ub_bytes=16_384 + room))
+            for ub_bytes in re.findall(r"ub_bytes=(\d+)", str(error)):
+                followed += bool(av.plan(OP, x=(rows, 2, row), dtype=dtype, ub_bytes=int(ub_bytes)))
+    assert followed > 100
+
+
+@pytest.mark.parametrize("keyword", ["axis", "axes", "dim", "channels_last"])
+def test_axes_are_chosen_by_the_format_alone(keyword):
+    with pytest.raises(av.CaseError, match="data_format says which"):
+        av.plan(OP, x=(2, 3, 4, 5), **{keyword: 1})

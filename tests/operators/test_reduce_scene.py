@@ -143,3 +143,18 @@ def test_any_case_fits_its_budgets_and_links_only_what_is_drawn():
             assert all(panel.width <= MAX_PANEL_WIDTH for panel in scene.panels)
             assert {name for spot in scene.spots for name in spot.lights} <= set(scene.lights)
             assert all(re.search("[\u4e00-\u9fff]", step.caption) for step in scene.steps)
+
+
+def test_an_element_of_sum_names_its_cores():
+    case = av.case(OP, x=(8, 32, 16, 28, 28), dtype="float16", data_format="NCDHW")
+    scene = av.show(case, element="sum[17]").scene
+    assert scene.spots[scene.pinned].text == "sum[17] → cores 34 and 35"
+    assert av.show(case, view="data", element="sum[17]").scene.element == (0, 17, 0, 0, 0)
+    for view in ("tiles", "data"):
+        with pytest.raises(av.CaseError, match=r"sum \[32\]") as caught:
+            av.show(case, view=view, element="sum[32]")
+        assert caught.value.field == "element"
+
+
+def test_another_family_is_told_first_that_this_is_a_950s_tiling():
+    assert av.show(OP, view="data", x=(2, 3, 4, 5), chip="910B3").scene.title.startswith("What a 950 would do")

@@ -8,10 +8,11 @@ import pytest
 
 import ascendviz as av
 from ascendviz.core.boxes import point
-from ascendviz.core.splits import FOLDED
+from ascendviz.core.grid import Grid
 from ascendviz.operators.bn_training_reduce.definition import OPERATOR
+from ascendviz.operators.reduction.slabs import Slabs
 from tests import vectors
-from tests.plan_checks import check_cover, check_record, check_vector
+from tests.plan_checks import check_cover, check_links, check_record, check_vector
 
 OP = "BNTrainingReduce"
 
@@ -45,6 +46,7 @@ def test_tiles_cover_x_once_in_every_template():
     seen = set()
     for plan in small_plans(1, 300):
         check_cover(plan)
+        check_links(plan, samples=1)
         check_record(plan)
         assert pickle.loads(pickle.dumps(plan)) == plan
         seen.add(plan.template)
@@ -76,12 +78,31 @@ def test_tiles_read_what_their_channels_need_and_store_it_once():
             assert plan.schedule.linked("x", last, "sum") == [point([total.size - 1])]
 
 
-def test_visiting_order_matches_a_plain_list():
-    for chunks in range(1, 70):
-        leaves = max([1] + [2**power for power in range(7) if 2**power < chunks])
-        order = [chunk for leaf in range(leaves) for chunk in (leaf, leaf + leaves) if chunk < chunks]
-        assert [FOLDED.block_at(place, chunks) for place in range(chunks)] == order
-        assert [FOLDED.place_of(chunk, chunks) for chunk in order] == list(range(chunks))
+def test_a_core_visits_the_chunks_of_each_slab_in_the_folded_order():
+    plan = av.plan(OP, x=(6, 200, 1, 1), cores=2, ub_bytes=17_680)
+    assert [(tile.reads[0].box[1].start, tile.reads[0].box[0].start) for tile in plan.tiles(0)] == [
+        (channel, image) for channel in (0, 64) for image in (0, 4, 1, 5, 2, 3)
+    ]
+
+
+def test_slabs_and_chunks_may_span_several_axes():
+    slabs = Slabs.shared(Grid(a=(2, 1), c=(5, 2), e=(3, 3)), Grid(b=(3, 1), d=(7, 4)), groups=4)
+    for output, position in np.ndindex(30, 21):
+        slab, chunk = slabs.slab_of(output), slabs.chunk_of(position)
+        assert output in slabs.outputs_of(slab)
+        assert position in slabs.positions_of(range(chunk, chunk + 1))
+        core, _ = slabs.place_of(slab, chunk)
+        assert core // 4 == slab
+        assert chunk in slabs.run_of(core)
+    assert (slabs.positions_of(range(6)), slabs.idle_groups) == (range(21), 1)
+
+
+def test_only_the_try_that_fits_is_explained_in_full():
+    plan = av.plan(OP, x=(3, 6, 6, 80), data_format="NHWC", cores=4, ub_bytes=16_900)
+    narrowed, slab, _, fits = (step for step in plan.decisions if step.stage == "tile")
+    assert "t = 32" in narrowed.question.en
+    assert "t = 256 B / 4 B / 4 = 16" in slab.working.en
+    assert fits.answer
 
 
 def test_any_size_on_any_chip_gives_a_plan_or_a_case_error():

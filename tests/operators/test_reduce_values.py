@@ -70,3 +70,8 @@ def test_aclnn_takes_only_nchw_of_rank_4(shape, layout):
     with pytest.raises(av.CaseError, match="aclnn") as caught:
         av.ops.bn_training_reduce(x, layout, api="aclnn")
     assert caught.value.field == "x"
+
+
+@pytest.mark.parametrize(("layout", "channels"), [("nchw", 3), (" Nhwc", 5)])
+def test_formats_may_be_in_any_case(layout, channels):
+    assert av.ops.bn_training_reduce(np.ones((2, 3, 4, 5), "f4"), layout)[0].tolist() == [120 / channels] * channels

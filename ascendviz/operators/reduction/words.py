@@ -11,11 +11,12 @@ TAIL_IDEAS = {
     "a": Text("A tile is reduced by joining its rows, element by element.", "分块的各行对位合并即完成归约。"),
     "r": Text("Each row of a tile collapses to one number.", "分块的每一行归约成一个数。"),
 }
+FUSED_AXES = Text("{pattern} = {sizes} (A kept, R reduced)", "{pattern} = {sizes}（A 保留，R 归约）")
 # Its facts are the fused axes' `pattern` and `sizes`. An operator may pick more templates with `dataclasses.replace`.
 IS_TAIL_R = Question(
     "template",
-    Text("Is the innermost axis reduced?", "最内层的轴是否为归约轴？"),
-    "{pattern} = {sizes}",
+    Text("Once axes fuse, is the innermost reduced?", "合轴后，最内层的轴是否为归约轴？"),
+    FUSED_AXES,
     yes=Text("Tail R: each row collapses to one number.", "尾轴为 R：每行归约成一个数。"),
     no=Text("Tail A: the rows are joined, element by element.", "尾轴为 A：各行对位合并。"),
     picks=("normal_tail_r", "group_tail_r"),

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, Self
 
 from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, round_down, round_up
+from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError
 from ascendviz.core.platform import Platform
 from ascendviz.core.trace import Trace
@@ -38,10 +39,6 @@ class Fused(NamedTuple):
         if not self.is_tail_r:
             return (1, self.rows, self.channels)
         return (self.channels, self.row_length) if self.rows == 1 else (1, self.rows, self.channels, self.row_length)
-
-    @property
-    def pattern(self) -> str:
-        return "ARAR"[: len(self.sizes)]
 
     @property
     def block(self) -> int:
@@ -127,12 +124,12 @@ class TileSize(NamedTuple):
         return "tree" if self.tree_bytes > CACHE_BYTES else None
 
 
-def search(x: Fused, is_tail_r: bool, platform: Platform, trace: Trace) -> tuple[TileSize, TileSize]:
+def search(x: Fused, is_tail_r: bool, case: Case, trace: Trace) -> tuple[TileSize, TileSize]:
     """Start with one cache line of channels and halve it until a tile fits. Return it before and after widening."""
     width, failed = CACHE_LINE_BYTES // x.element_bytes, None
     while True:
         attempt = Trace()
-        narrow = (_try_tail_r if is_tail_r else _try_tail_a)(x, width, platform, attempt)
+        narrow = (_try_tail_r if is_tail_r else _try_tail_a)(x, width, case.platform, attempt)
         size = _widened(narrow, attempt)
         if attempt.ask(words.TILE_FITS, size.fault is None, size=size):
             if failed:
@@ -140,12 +137,18 @@ def search(x: Fused, is_tail_r: bool, platform: Platform, trace: Trace) -> tuple
             trace.include(attempt)
             return narrow, size
         if width == 1:
-            raise CaseError("x", words.no_tile_fits(size))
+            raise CaseError("x", words.no_tile_fits(case.inputs["x"].shape, size, _ub_that_works(x)))
         width, failed = width // 2, size
 
 
 def _room(x: Fused, lanes: int, ub_bytes: int) -> int:
     return (ub_bytes - CACHE_BYTES - SUM_BYTES * lanes) // (x.slot_bytes * lanes)
+
+
+def _ub_that_works(x: Fused) -> int:
+    """With 1 KiB beside the cache, a tile fails only if its row fits unpadded alone; 2 KiB then hold it padded."""
+    is_misjudged = x.row_length <= _room(x, 1, CACHE_BYTES + 1024) < round_up(x.row_length, x.block)
+    return CACHE_BYTES + (2048 if is_misjudged else 1024)
 
 
 def _try_tail_a(x: Fused, width: int, platform: Platform, trace: Trace) -> TileSize:

@@ -117,26 +117,20 @@ def key_fields(template: Template) -> tuple[KeyField, ...]:
 
 
 _BUFFERS = {
-    "input queue": ("输入队列", Text("One tile of x, as loaded.", "刚搬入的一个 x 分块。")),
-    "work slots": (
-        "工作区",
-        Text("Two tiles that are about to be added, as float32.", "即将相加的两个分块（float32）。"),
-    ),
-    "cache tree": (
-        "求和树缓存",
-        Text("The summation tree's partial sums; always 16 KiB.", "求和树各层的部分和，固定为 16 KiB。"),
-    ),
-    "output queue": ("输出队列", Text("One sum for each channel of the slab.", "通道段内每个通道的和。")),
-    "input": ("输入", Text("One slab of x, transposed.", "x 的一个通道段，已转置。")),
-    "sum": ("和", Text("The slab's sums.", "该通道段的和。")),
-    "square sum": ("平方和", Text("The slab's sums of squares.", "该通道段的平方和。")),
-    "zeros": ("零值", Text("One slab of zeros.", "一个通道段的零。")),
+    "input queue": ("输入队列", "One tile of x, as loaded.", "刚搬入的一个 x 分块。"),
+    "work slots": ("工作区", "Two tiles that are about to be added, as float32.", "即将相加的两个分块（float32）。"),
+    "cache tree": ("求和树缓存", "The summation tree's partial sums: 16 KiB.", "求和树各层的部分和，固定为 16 KiB。"),
+    "output queue": ("输出队列", "One sum for each channel of the slab.", "通道段内每个通道的和。"),
+    "input": ("输入", "One slab of x, transposed.", "x 的一个通道段，已转置。"),
+    "sum": ("和", "The slab's sums.", "该通道段的和。"),
+    "square sum": ("平方和", "The slab's sums of squares.", "该通道段的平方和。"),
+    "zeros": ("零值", "One slab of zeros.", "一个通道段的零。"),
 }
 
 
 def buffer(name: str, size: int, data_bytes: int | None = None, copies: int = 1) -> Buffer:
-    name_zh, holds = _BUFFERS[name]
-    return Buffer(name, size, copies, holds, data_bytes, name_zh=name_zh)
+    name_zh, *holds = _BUFFERS[name]
+    return Buffer(name, size, copies, Text(*holds), data_bytes, name_zh=name_zh)
 
 
 _PASS_NAMES = Text("Add up x", "对 x 求和"), Text("Add up x²", "对 x² 求和")

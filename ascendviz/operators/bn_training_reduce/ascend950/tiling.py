@@ -35,18 +35,17 @@ def tile(case: Case, trace: Trace) -> Choice:
     if max(x.shape) > INT64_MAX:
         raise must_be("x", list(x.shape), Text("made of sizes below 2^63", "小于 2^63 的尺寸"), subject="x.shape")
     trace.note(words.SIZES, x=x)
-    if (
-        trace.ask(words.IS_ONE_IMAGE, (x.format, len(x.shape), x.shape[0]) == ("NCHW", 4, 1) and x.channels > 0, x=x)
-        and trace.ask(words.HAS_LISTED_ROWS, x.after in templates.SMALL_R_ROWS, x=x)
-        and trace.ask(words.SMALL_R_FITS, (need := templates.small_r_bytes(x)) <= ub_bytes, x=x, need=need, ub=ub_bytes)
-    ):
-        return _small_r(case, x, trace)
     if trace.ask(words.HAS_NO_CHANNELS, x.channels == 0, x=x):
         trace.note(words.NO_WORK)
         choice = _choice(x, templates.EMPTY_A, Slabs.whole(Grid(channel=(0, 1)), Grid(), Split.balanced(0, 1)))
         choice.block_dim, choice.tiling_data = 1, _BLANK
         choice.phases, choice.findings = templates.EMPTY_A_PHASES, lambda: findings.empty(case)
         return choice
+    is_image = (x.format, len(x.shape), x.shape[0]) == ("NCHW", 4, 1)
+    if trace.ask(words.HAS_SHORT_ROWS, is_image and x.after in templates.SMALL_R_ROWS, x=x, is_image=is_image):
+        need = templates.small_r_bytes(x)
+        if trace.ask(words.SMALL_R_FITS, need <= ub_bytes, x=x, need=need, ub=ub_bytes):
+            return _small_r(case, x, trace)
     if trace.ask(words.HAS_NO_TERMS, x.reduced == 0, x=x):
         return _empty_r(case, x, trace)
     return _general(case, x, trace)
@@ -57,10 +56,9 @@ def _general(case: Case, x: Reduction, trace: Trace) -> Choice:
     if (total := x.channels * x.reduced * x.element_bytes) > INT64_MAX:
         rule = Text(f"below 2^63 bytes, not {total:,}", f"小于 2^63 字节的张量，而不是 {total:,} 字节")
         raise must_be("x", list(x.shape), rule)
-    axes = {"pattern": fused.pattern, "sizes": list(fused.sizes)}
-    trace.note(words.FUSION, x=fused, **axes)
-    is_tail_r = trace.ask(words.IS_TAIL_R, fused.is_tail_r, **axes)
-    narrow, size = search(fused, is_tail_r, case.platform, trace)
+    sizes = list(fused.sizes)
+    is_tail_r = trace.ask(words.IS_TAIL_R, fused.is_tail_r, x=fused, pattern="ARAR"[: len(sizes)], sizes=sizes)
+    narrow, size = search(fused, is_tail_r, case, trace)
 
     kept = Grid(channel=(x.channels, size.slab))
     reduced = Grid(row=(fused.rows, size.chunk_rows), column=(fused.row_length, size.chunk_columns))
@@ -190,7 +188,7 @@ def _size_fields(size: TileSize) -> dict[str, int]:
     # A single slab narrower than the try's width is recorded on the leading axis of size 1.
     on_dummy_axis = not x.is_tail_r and x.channels < size.width
     return {
-        "aSplitAxisIdx": 0 if on_dummy_axis or x.pattern == "AR" else 2,
+        "aSplitAxisIdx": 0 if on_dummy_axis or len(x.sizes) == 2 else 2,
         "rSplitAxisIdx": len(x.sizes) - 1 if size.cut == "within_rows" else 1,
         "aUbFactor": 1 if on_dummy_axis else size.slab,
         "aUbFactorAlign": 1 if on_dummy_axis else size.lanes,

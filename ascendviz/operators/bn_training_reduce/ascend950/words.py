@@ -7,7 +7,7 @@ from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.core.text import Text
 from ascendviz.core.trace import Question
 from ascendviz.operators.reduction import words as shared
-from ascendviz.operators.reduction.slabs import CACHE_BYTES
+from ascendviz.operators.reduction.slabs import CACHE_BYTES, CACHE_LINE_BYTES
 
 if TYPE_CHECKING:
     from ascendviz.operators.bn_training_reduce.ascend950.search import TileSize
@@ -24,33 +24,15 @@ SIZES = Question(
         "channels C = {x.channels}\nreduced R = {x.reduced_names} = {product}{x.reduced}",
         "通道数 C = {x.channels}\n归约长度 R = {x.reduced_names} = {product}{x.reduced}",
     ).format(x=f.x, product="·".join(map(str, f.x.reduced_shape)) + " = " if len(f.x.shape) > 2 else ""),
-    Text("Each of the C channels adds up R elements.", "C 个通道各自累加 R 个元素。"),
+    Text("Each channel adds up R elements: P rows of Q.", "每个通道累加 R 个元素：P 行，每行 Q 个。"),
 )
-FUSION = Question(
-    "template",
-    Text("How do the axes fuse?", "各轴如何合并？"),
-    "[P, C, Q] = [{x.rows:d}, {x.channels:d}, {x.row_length:d}]\n{pattern} = {sizes}",
-    Text(
-        "A channel is P rows of Q elements. A marks a kept axis, R a reduced one.",
-        "每个通道有 P 行，每行 Q 个元素。A 为保留轴，R 为归约轴。",
-    ),
-)
-
 _NO_SHORT_CUT = Text("No short cut.", "不走捷径。")
-IS_ONE_IMAGE = Question(
+HAS_SHORT_ROWS = Question(
     "template",
-    Text("Is x one NCHW image, of rank 4 and with channels?", "x 是否为单张有通道的 4 维 NCHW 图像？"),
-    lambda f: f"{f.x.format} {list(f.x.shape)}",
-    yes=Text("Short rows could be transposed.", "若行很短，可以转置。"),
-    no=_NO_SHORT_CUT,
-    needs=("small_r",),
-)
-HAS_LISTED_ROWS = Question(
-    "template",
-    Text("Is H·W 1, 3, 10 or 17?", "H·W 是否为 1、3、10 或 17？"),
-    "H·W = {x.after}",
+    Text("One NCHW image with H·W of 1, 3, 10 or 17?", "单张 NCHW 图像且 H·W 为 1、3、10、17？"),
+    lambda f: f"{f.x.format} {list(f.x.shape)}" + (f"\nH·W = {f.x.after:,}" if f.is_image else ""),
     yes=Text("There is a kernel for such rows.", "这样的行有专用的 kernel。"),
-    no=_NO_SHORT_CUT,
+    no=lambda f: _NO_SHORT_CUT if f.is_image else Text("It must be NCHW [1, C, H, W].", "须为 NCHW [1, C, H, W]。"),
     needs=("small_r",),
 )
 SMALL_R_FITS = Question(
@@ -78,7 +60,11 @@ HAS_NO_TERMS = Question(
     picks=("empty_r",),
 )
 _ORDERED = ("deterministic_group_tail_a", "deterministic_group_tail_r")
-IS_TAIL_R = replace(shared.IS_TAIL_R, picks=(*shared.IS_TAIL_R.picks, "deterministic_group_tail_r"))
+IS_TAIL_R = replace(
+    shared.IS_TAIL_R,
+    working="[P, C, Q] = [{x.rows:d}, {x.channels:d}, {x.row_length:d}]\n" + shared.FUSED_AXES,
+    picks=(*shared.IS_TAIL_R.picks, "deterministic_group_tail_r"),
+)
 SHARES_SLABS = Question(
     "template",
     Text(
@@ -105,7 +91,6 @@ IS_ORDERED = Question(
     picks=_ORDERED,
 )
 
-_SPACE = Text(" ", "")
 _SLAB = Text("How many channels make a slab?", "一个通道段取多少个通道？")
 _CHUNK = Text("How much of a channel makes a chunk?", "一个归约段取多少个元素？")
 
@@ -125,13 +110,17 @@ def _padded_slabs(f: Any) -> Text:
     return slabs_text(f.x.channels, f.slab) + (padded if f.lanes > f.slab else "")
 
 
-_LIMIT = Text(
-    "limit t = {width} channels, at most 256 B of a row\nslab a = ", "上限 t = {width} 个通道，至多 256 B\n通道段 a = "
-)
-SLAB_TAIL_A = Question("tile", _SLAB, _LIMIT + "min(t, C) = min({width}, {x.channels}) = {slab}", _padded_slabs)
-SLAB_TAIL_R = Question(
-    "tile", _SLAB, _LIMIT + "min(t, ⌈C / cores⌉) = min({width}, ⌈{x.channels} / {cores}⌉) = {slab}", _padded_slabs
-)
+def _slab_question(formula: str) -> Question:
+    def working(f: Any) -> Text:
+        halved = f" / {times}" if (times := CACHE_LINE_BYTES // (f.x.element_bytes * f.width)) > 1 else ""
+        limit = f" t = 256 B / {f.x.element_bytes} B{halved} = {f.width}\n"
+        return Text("limit", "上限") + limit + Text("slab", "通道段") + f" a = {formula} = {f.slab}".format(**vars(f))
+
+    return Question("tile", _SLAB, working, _padded_slabs)
+
+
+SLAB_TAIL_A = _slab_question("min(t, C) = min({width}, {x.channels:,})")
+SLAB_TAIL_R = _slab_question("min(t, ⌈C / cores⌉) = min({width}, ⌈{x.channels:,} / {cores}⌉)")
 _ROOM = (
     Text(
         "element cost = 2·{x.element_bytes} + 2·4 = {x.slot_bytes} B\nroom ",
@@ -192,7 +181,9 @@ TILE_FITS = Question(
     "tile",
     Text("Does the tile fit UB?", "分块放得进 UB 吗？"),
     Text("2·input + 2·work + cache + output\n", "2·输入 + 2·工作区 + 缓存 + 输出\n")
-    + "= 2·{size.input_bytes} + 2·{size.work_bytes} + 16,384 + {size.output_bytes} = {size.total_bytes} B",
+    + "= 2·{size.input_bytes} + 2·{size.work_bytes} + 16,384 + {size.output_bytes} = {size.total_bytes} B\n"
+    + Text("tree", "求和树")
+    + " = {size.tree_bytes} B ≤ 16,384 B",
     yes=lambda f: Text(
         "A tile of {size.slab} × {size.chunk} elements leaves {free} B free.",
         "分块为 {size.slab} × {size.chunk} 个元素，剩余 {free} B。",
@@ -226,29 +217,26 @@ NARROWED = Question(
 )
 
 
-def no_tile_fits(size: "TileSize") -> Text:
+def no_tile_fits(shape: tuple[int, ...], size: "TileSize", advised_ub: int) -> Text:
     """Say why the last try failed, and what would work."""
-    x, padded = size.x, round_up(size.x.row_length, size.x.block)
+    x, padded, why = size.x, round_up(size.x.row_length, size.x.block), _why_not(size)
+    advice = Text(f" ub_bytes={advised_ub} works.", f"取 ub_bytes={advised_ub} 即可切分。")
+    shorter = size._replace(cut="everything", factor=padded - x.block)
     if size.ub_bytes <= CACHE_BYTES:
-        why = Text(
-            "The kernel's cache alone takes 16,384 B. Try ub_bytes=17408 or more.",
-            "仅 kernel 的缓存就要占 16,384 B。请把 ub_bytes 设为 17408 或更大。",
-        )
-    elif x.is_tail_r and x.block <= x.row_length <= size.room < padded:
+        why = Text("The kernel's cache alone takes 16,384 B.", "仅 kernel 的缓存就要占 16,384 B。")
+    elif x.is_tail_r and x.row_length <= size.room < padded and not shorter.fault:
+        advice = Text("", "")  # this happens with a real UB, which nobody can change
         why = Text(
             "CANN judges that a row of {x.row_length} elements fits the room for {room}, so it never splits it, but "
             "padded to {padded} it does not fit. This is an upstream quirk (measured); "
             "rows of {below} or {above} elements work.",
             "CANN 判定一行 {x.row_length} 个元素放得进容量 {room}，于是不再拆分，但填充到 {padded} 个后就放不下了。"
             "这是上游的特殊行为（实测）；行长为 {below} 或 {above} 时可以切分。",
-        ).format(x=x, room=size.room, padded=padded, below=padded - x.block, above=size.room + 1)
-    else:
-        advice = Text("Try a multiple of 1,024 from 17,408 up.", "请把 UB 设为不小于 17,408 的 1,024 的倍数。")
-        why = _why_not(size) + _SPACE + advice
+        ).format(x=x, room=size.room, padded=padded, below=shorter.factor, above=size.room + 1)
     return Text(
-        "No tile of x fits a UB of {size.ub_bytes} B, even with one channel to a slab. {why}",
-        "即使每个通道段只有一个通道，x 也没有任何分块放得进 {size.ub_bytes} B 的 UB。{why}",
-    ).format(size=size, why=why)
+        "No tile of x {shape} fits a UB of {size.ub_bytes} B. {why}{advice}",
+        "x {shape} 没有任何分块放得进 {size.ub_bytes} B 的 UB。{why}{advice}",
+    ).format(shape=list(shape), size=size, why=why, advice=advice)
 
 
 SMALL_R_SLAB = Question(

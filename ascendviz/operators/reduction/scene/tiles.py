@@ -13,8 +13,8 @@ _OVERHANG = 6  # of the last chunk's name
 _TITLE = Text("{slabs.count:#slab} × {slabs.chunks:#chunk}", "{slabs.count} 个通道段 × {slabs.chunks} 个归约段")
 _NOTE = Text("slabs ↓  chunks → · numbers are cores", "通道段 ↓  归约段 → · 数字为核号")
 _TILE = Text(
-    "slab {slab}, chunk {chunk} · core {core}, tile {index} · {reads}",
-    "通道段 {slab}，归约段 {chunk} · 核 {core}，分块 {index} · {reads}",
+    "slab {slab:d}, chunk {chunk:d} · core {core:d}, tile {index:d} · {reads}",
+    "通道段 {slab:d}，归约段 {chunk:d} · 核 {core:d}，分块 {index:d} · {reads}",
 )
 
 
