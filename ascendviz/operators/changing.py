@@ -1,5 +1,6 @@
 """Changing some settings of a case, and keeping all else that it holds."""
 
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,18 +10,21 @@ from ascendviz.core.harness import Harness
 from ascendviz.core.operator import Operator
 
 
-def with_changes(operator: Operator, case: Case, before: Case | None, after: Case) -> Case:
+def with_changes(operator: Operator, case: Case, before: Case | None, after: Case, named: Container[str]) -> Case:
     """Carry over to `case` what differs between its own settings' case and that of the changed settings.
 
     The short form says nothing of values, formats, outputs or a table's tolerances, so `after` alone would lose them.
-    Without `before`, every shape, dtype and attribute is taken from `after`, which lets a keyword mend a bad case.
+    What is `named` by a keyword can mend a bad case, and so can the shapes and dtypes of `after`. Lists such as begin
+    follow from no other setting, so even a bad case keeps them.
     """
-    inputs = {}
+    inputs, is_valid = {}, _is_valid(operator, case)
+    lists = [port.name for port in operator.inputs if port.is_list]
     for name, new in after.inputs.items():
         own = case.inputs.get(name, new)
-        old = before.inputs.get(name) if before else None
+        old = before.inputs.get(name) if before and (is_valid or name in lists) else None
         inputs[name] = _tensor(own, old or Tensor(own.shape, own.dtype), new)
-    attrs = {n: case.attrs[n] if before and before.attrs[n] == new else new for n, new in after.attrs.items()}
+    same = [name for name, new in after.attrs.items() if before and before.attrs[name] == new and name not in named]
+    attrs = {**after.attrs, **{name: case.attrs[name] for name in same}}
     changed = replace(after, inputs=inputs, attrs=attrs)
     old_outputs, new_outputs = _inferred(operator, case), _inferred(operator, changed)
     outputs = {
@@ -33,13 +37,20 @@ def with_changes(operator: Operator, case: Case, before: Case | None, after: Cas
 
 
 def _tensor(own: Tensor, old: Tensor, new: Tensor) -> Tensor:
-    is_same_shape = new.shape == old.shape
+    is_kept = (new.shape, new.value) == (old.shape, old.value)
     return Tensor(
-        own.shape if is_same_shape else new.shape,
+        own.shape if is_kept else new.shape,
         own.dtype if new.dtype == old.dtype else new.dtype,
         own.format if new.format == old.format else new.format,
-        own.value if is_same_shape and new.value == old.value else new.value,
+        own.value if is_kept else new.value,
     )
+
+
+def _is_valid(operator: Operator, case: Case) -> bool:
+    with suppress(CaseError):
+        operator.check(case)
+        return True
+    return False
 
 
 def _inferred(operator: Operator, case: Case) -> dict[str, Tensor]:

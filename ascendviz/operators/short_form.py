@@ -144,9 +144,8 @@ def _changed(case: Case, keywords: Settings) -> Case:
     settings, before = operator.form.shorten(case), None
     after = from_settings(operator, without_repeats(operator, settings, prefer=own) | own | common)
     with suppress(CaseError):
-        operator.check(case)
         before = from_settings(operator, without_repeats(operator, settings))
-    return with_changes(operator, case, before, after)
+    return with_changes(operator, case, before, after, own)
 
 
 def _platform(base: Platform, keywords: Settings) -> Platform:

@@ -40,6 +40,7 @@ def test_a_changed_setting_keeps_a_rows_layout_and_tolerances():
 def test_attributes_that_are_no_settings_are_kept():
     case = av.case("MaxPoolGradWithArgmax", x=(1, 4, 4, 1), include_batch_in_index=True)
     assert av.case(case, dtype="float16").attrs["include_batch_in_index"] is True
+    assert av.case(case, include_batch_in_index=False).attrs["include_batch_in_index"] is False
 
 
 @pytest.mark.parametrize("both", [{"x": (2,), "x1": (3,)}, {"x": (2,), "chip": "A2", "platform": "950"}])
