@@ -3,6 +3,7 @@
 import pytest
 
 import ascendviz as av
+from ascendviz.core.case import Tensor
 from ascendviz.operators.short_form import as_case
 from ascendviz.operators.strided_slice.rules import validate
 from tests.vectors import load
@@ -127,3 +128,42 @@ def test_float64_has_values_but_no_tiling():
 )
 def test_malformed_requests(arguments, keywords, field):
     assert culprit(validate, *arguments, **keywords) == field
+
+
+@pytest.mark.parametrize(
+    "keyword", ["starts", "ends", "axes", "steps", "dim", "axis", "start", "stop", "step", "length", "size", "offsets"]
+)
+def test_other_frameworks_keywords_are_shown_an_index(keyword):
+    document = case([4, 8], [0], [1], [1]).to_dict() | {"attrs": {keyword: 1}}
+    for call in (lambda: av.plan("StridedSlice", x=(4, 8), **{keyword: 1}), lambda: av.plan(document)):
+        with pytest.raises(av.CaseError, match='index="') as caught:
+            call()
+        assert "Did you mean" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "original",
+    [
+        case([4, 6], [1, 0], [2, 0], [1, 2], y=[3], shrink_axis_mask=1, begin_mask=2, end_mask=2),
+        case([4, 6], 1, [2], [1], y=[6], shrink_axis_mask=1),
+        case([4, 6], [1], -1, [1], end_mask=1),
+        case([4, 6], [1], [3], 1),
+        case([-1, 6], [1], [3], [1]),
+        case([4, 6], [9], [0], [1], shrink_axis_mask=1),
+    ],
+    ids=["stated output", "run-time begin", "end of unknown length", "run-time strides", "unknown size", "bad index"],
+)
+def test_changing_one_setting_keeps_the_lists_and_the_outputs(original):
+    for change in ({"dtype": "int8"}, {"x": (10, 6)}):
+        changed = av.case(original, **change)
+        assert {**changed.inputs, "x": None} == {**original.inputs, "x": None}
+        assert changed.attrs == original.attrs
+        assert [y.shape for y in changed.outputs.values()] == [y.shape for y in original.outputs.values()]
+    assert av.plan(original, x=(4, 6), index="[1:3]").outputs["y"].shape == (2, 6)
+    assert av.case(original, index="[1:3]").inputs["end"] == Tensor((1,), "int32", value=(3,))
+
+
+def test_a_new_index_keeps_the_values_of_x():
+    document = case([2, 3], [0], [1], [1], y=[1, 3]).to_dict()
+    document["inputs"]["x"]["value"] = [1, 2, 3, 4, 5, 6]
+    assert av.run(document, index="[1, ::-2]")["y"].tolist() == [6, 4]

@@ -93,6 +93,13 @@ def test_a_large_case_shows_the_part_around_an_element():
         scene_of(PRESETS["subsample_nhwc"], element=(9, 0, 0, 0))
 
 
+def test_a_narrow_y_leaves_its_room_to_x():
+    scene = scene_of({"x": (6, 8, 10), "index": "[::-1, None, 2:7:2, 3]"})
+    assert {spot.key for spot in scene.spots if spot.key} == {
+        f"{row},0,{place}" for row in (0, 1) for place in range(3)
+    }
+
+
 def test_large_bounds_are_exact_or_visibly_shortened():
     def bounds(index):
         scene = scene_of({"x": (9,), "index": index})

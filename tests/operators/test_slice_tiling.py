@@ -3,6 +3,7 @@
 import pickle
 import random
 from functools import cache
+from itertools import groupby
 from math import prod
 
 import numpy as np
@@ -10,10 +11,10 @@ import pytest
 
 import ascendviz as av
 from ascendviz.operators.short_form import as_case
-from ascendviz.operators.strided_slice.definition import OPERATOR
 from ascendviz.operators.strided_slice.ascend950.fusion import Fused, axes_of, fuse
+from ascendviz.operators.strided_slice.definition import OPERATOR
 from ascendviz.operators.strided_slice.rules import validate
-from tests.plan_checks import check_cover, check_record, check_vector
+from tests.plan_checks import check_cover, check_links, check_record, check_vector
 from tests.vectors import load
 
 WIDTHS = {"int8": 1, "float16": 2, "float32": 4, "int64": 8}
@@ -63,6 +64,7 @@ def test_random_tiles_cover_y_once():
     }
     for result, _ in random_plans():
         check_cover(result)
+        check_links(result)
         check_record(result)
 
 
@@ -85,7 +87,7 @@ def test_tiles_read_their_sources_and_only_a_gather_reads_more():
         assert any(f"loads {total:,} elements" in f.message.en for f in result.findings) == (total > y.size)
 
 
-def test_partners_are_the_elements_numpy_picks():
+def test_elements_of_x_and_y_are_linked_as_numpy_picks_them():
     rng = random.Random(1)
     for result, index in random_plans():
         x = addresses(result.case.inputs["x"].shape)
@@ -93,7 +95,39 @@ def test_partners_are_the_elements_numpy_picks():
         for _ in range(5 if y.size else 0):
             element = tuple(map(rng.randrange, y.shape))
             (box,) = result.schedule.linked("y", element, "x")
-            assert x[tuple(span.start for span in box)] == y[element]
+            source = tuple(span.start for span in box)
+            assert x[source] == y[element]
+            assert not source or result.owner(f"x{list(source)}") == result.owner(element)
+
+
+def test_an_element_that_is_not_picked_has_no_tile():
+    with pytest.raises(av.CaseError, match=r"No tile uses x\[0, 1\]"):
+        plan((4, 6), "[:, ::2]").owner("x[0, 1]")
+
+
+def test_reasons_come_topic_by_topic():
+    for result, _ in random_plans():
+        topics = [topic for topic, _ in groupby(decision.stage for decision in result.decisions)]
+        assert topics == ["shape", "template", *["tile"] * (result.template != "empty"), "cores"]
+
+
+def test_a_kernel_that_stores_from_the_buffer_it_loaded_gains_from_a_second():
+    cases = [{"x": (1, 32, 4096, 128), "index": "[..., 64:]", "dtype": "bfloat16"}]
+    cases += [preset.settings for preset in OPERATOR.presets if preset.name.startswith(("move_align", "nddma"))]
+    for settings in cases:
+        result = av.plan("StridedSlice", **settings)
+        assert result.kernel.pipeline.is_in_place == (len(result.buffers) == 1)
+        scene = av.show(result, view="pipeline").scene
+        one, two = (float(mark.text.replace(",", "")) for mark in scene.marks if mark.role == "end")
+        assert two < one
+
+
+@pytest.mark.parametrize(("x", "swaps"), [((4096, 64), True), ((64, 4096), False)])
+def test_a_flip_computes_only_if_a_tile_has_rows_to_swap(x, swaps):
+    result = plan(x, "[::-1]")
+    assert result.template == "move_align_ub2ub"
+    assert (len(result.tiles(0)[0].reads[0].box[0]) > 1) == swaps
+    assert ("compute" in [stage.kind for stage in result.kernel.pipeline.stages]) == swaps
 
 
 def test_fusion_keeps_offsets_and_useful_bytes_match_a_count():

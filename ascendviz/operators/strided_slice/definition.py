@@ -55,7 +55,7 @@ OPERATOR = Operator(
             ),
             DTYPES,
         ),
-        *(Port(name, description, tuple(LIST_DTYPES)) for name, description in _LISTS.items()),
+        *(Port(name, description, tuple(LIST_DTYPES), is_list=True) for name, description in _LISTS.items()),
     ),
     outputs=(Port("y", Text("The picked elements, in the dtype of x.", "取出的元素，数据类型与 x 相同。"), DTYPES),),
     attributes=tuple(Attribute(name, description, "int", 0) for name, description in _MASKS.items()),

@@ -116,9 +116,9 @@ def _item(part: Any, number: int) -> Item:
     try:
         item = _parsed(part.lower()) if isinstance(part, str) else part
         if isinstance(item, slice):
-            item = slice(*(None if n is None else integer("index", n) for n in (item.start, item.stop, item.step)))
+            item = slice(*(None if n is None else _number(n) for n in (item.start, item.stop, item.step)))
         elif item is not None and item is not Ellipsis:
-            item = integer("index", item)
+            item = _number(item)
     except CaseError:
         message = Text(
             f"Entry {number} of index is {quoted(part)}; each entry must be a whole number, start:stop:step, '...' or "
@@ -134,6 +134,11 @@ def _item(part: Any, number: int) -> Item:
         )
         raise CaseError("index", message)
     return item
+
+
+def _number(value: Any) -> int:
+    """Unlike a setting, an index is never a float, as in NumPy."""
+    return integer("index", str(value) if isinstance(value, float) else value)
 
 
 def _parsed(text: str) -> Any:

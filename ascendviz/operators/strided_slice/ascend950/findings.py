@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from ascendviz.core.arithmetic import BLOCK_BYTES, extent
+from ascendviz.core.arithmetic import extent
 from ascendviz.core.case import Case
 from ascendviz.core.record import Buffer, Finding
 from ascendviz.core.text import Text, counted
@@ -22,17 +22,17 @@ def of_request(case: Case, selection: Selection, fused: Fused) -> Iterator[Findi
             f"begin 和 end 的长度为 {bounds}，strides 只有 {steps}。图模式忽略多余部分；aclnn 和 TensorFlow 会拒绝。",
         )
         yield Finding.of(quirks.UNCHECKED_LENGTHS, message)
-    yield from _fetches(selection)
+    yield from _run_time_indices(selection)
     if 0 in selection.shape:
         if case.api == "graph" or 0 not in selection.sizes:  # else aclnn launches nothing
             yield from _empty_ranges(selection, fused)
     elif not selection.has_run_time_bounds:
-        yield from _kept_step(selection, fused)
+        yield from _step_that_blocks_fusion(selection, fused)
 
 
 def of_threads(fused: Fused, threads: int, cores: int, is_big: bool) -> Iterator[Finding]:
     last = fused.last
-    highest = max(last.begin, last.begin + (last.picks - 1) * last.step)
+    highest = max(last.begin, last.begin + last.gaps * last.step)
     if fused.rank == 1 and highest > UINT32_MAX:
         message = Text(
             f"The slice reaches x's flat index {highest:,}, but with one fused axis key 201 indexes in 32 bits, and "
@@ -49,14 +49,14 @@ def of_threads(fused: Fused, threads: int, cores: int, is_big: bool) -> Iterator
         yield Finding.of(quirks.NARROW_COUNTER, message)
 
 
-def of_splits(split: Splits, buffers: Sequence[Buffer], ub_bytes: int) -> Iterator[Finding]:
-    if split.method == "gather":
-        yield from _gaps(split)
-    yield from _padding(split)
-    if split.method in REARRANGING:
-        yield from _step_back(split)
+def of_splits(splits: Splits, buffers: Sequence[Buffer], ub_bytes: int) -> Iterator[Finding]:
+    if splits.method == "gather":
+        yield from _gaps(splits)
+    yield from _padding(splits)
+    if splits.method in REARRANGING:
+        yield from _wide_reversal(splits)
     needed = sum(buffer.bytes * buffer.copies for buffer in buffers)
-    tile_bytes = split.full_tile * split.fused.element_bytes
+    tile_bytes = splits.full_tile * splits.fused.element_bytes
     if needed > ub_bytes:
         message = Text(
             f"The buffers take {needed:,} B, more than the {ub_bytes:,} B of UB; the tiling does not notice.",
@@ -71,9 +71,9 @@ def of_splits(split: Splits, buffers: Sequence[Buffer], ub_bytes: int) -> Iterat
         yield Finding("quirk", message, "read", quirks.ODD_UB.name)
 
 
-def _gaps(split: Splits) -> Iterator[Finding]:
-    fused, is_within_row = split.fused, split.tile.axis == split.fused.rank - 1
-    tiles = sum(map(split.deal().count, range(split.cores.used)))
+def _gaps(splits: Splits) -> Iterator[Finding]:
+    fused, is_within_row = splits.fused, splits.tile.axis == splits.fused.rank - 1
+    tiles = sum(map(splits.deal().count, range(splits.cores.used)))
     stretches = tiles if is_within_row else fused.elements // fused.last.picks
     if wasted := (fused.row_step - 1) * (fused.elements - stretches):
         loaded = fused.elements + wasted
@@ -86,29 +86,24 @@ def _gaps(split: Splits) -> Iterator[Finding]:
         yield Finding("padding", message)
 
 
-def _padding(split: Splits) -> Iterator[Finding]:
-    fused = split.fused
-    axis, unit = (
-        (fused.rank - 1, Text("row", "行"))
-        if split.method in REARRANGING
-        else (fused.rank - 2, Text("plane", "个平面"))
-    )
-    if axis <= split.tile.axis:
+def _padding(splits: Splits) -> Iterator[Finding]:
+    fused, pads_rows = splits.fused, splits.method in REARRANGING
+    if (axis := fused.rank - (1 if pads_rows else 2)) <= splits.tile.axis:
         return
-    data, padded = (sizes[axis] * fused.element_bytes for sizes in (fused.y_steps, split.capacity.footprints))
+    data, padded = (sizes[axis] * fused.element_bytes for sizes in (fused.y_steps, splits.capacity.footprints))
     if padded > data:
-        share = f"{(padded - data) / padded:.1%}"
         message = Text(
-            f"Each {unit.en} of {data:,} B is padded to {padded:,} B in UB, a multiple of {BLOCK_BYTES}: {share} of a "
-            "tile is padding.",
-            f"每{unit.zh} {data:,} B，在 UB 中按 {BLOCK_BYTES} B 对齐填充到 {padded:,} B：分块的 {share} 是填充。",
+            "Each {unit} of {data} B is padded to {padded} B in UB, a multiple of 32: {share:.1%} of a tile is "
+            "padding.",
+            "每个{unit} {data} B，在 UB 中按 32 B 对齐填充到 {padded} B：分块的 {share:.1%} 是填充。",
         )
-        yield Finding("padding", message)
+        unit = Text("row", "数据行") if pads_rows else Text("plane", "平面")
+        yield Finding("padding", message.format(unit=unit, data=data, padded=padded, share=(padded - data) / padded))
 
 
-def _step_back(split: Splits) -> Iterator[Finding]:
-    fused = split.fused
-    for axis, length in split.reversed_axes():
+def _wide_reversal(splits: Splits) -> Iterator[Finding]:
+    fused = splits.fused
+    for axis, length in splits.reversed_axes():
         if (length - 1) * (pitch := fused.pitch(axis) * fused.element_bytes) > UINT32_MAX:
             span = f"({length:,} − 1) × {pitch:,} B ≥ 2³² B"
             message = Text(
@@ -143,7 +138,7 @@ def _empty_ranges(selection: Selection, fused: Fused) -> Iterator[Finding]:
         yield Finding.of(quirks.NEGATIVE_BEGIN, message)
 
 
-def _fetches(selection: Selection) -> Iterator[Finding]:
+def _run_time_indices(selection: Selection) -> Iterator[Finding]:
     for axis, entry in selection.fetched.items():
         message = Text(
             f"The index on axis {axis} arrives at run time: the kernel fetches begin[{axis}], wraps it and clamps it. "
@@ -158,7 +153,7 @@ def _fetches(selection: Selection) -> Iterator[Finding]:
         yield Finding.of(quirks.NEGATIVE_BEGIN, message)
 
 
-def _kept_step(selection: Selection, fused: Fused) -> Iterator[Finding]:
+def _step_that_blocks_fusion(selection: Selection, fused: Fused) -> Iterator[Finding]:
     axes = axes_of(selection)
     singles = [
         place for place, axis in enumerate(axes) if axis.picks == 1 and min(axis.step, axis.end - axis.begin) > 1

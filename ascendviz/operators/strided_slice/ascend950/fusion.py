@@ -20,6 +20,10 @@ class Axis(NamedTuple):
     picks: int
     fetched: int | None = None  # the axis of x, if its index arrives at run time
 
+    @property
+    def gaps(self) -> int:
+        return self.picks - 1
+
 
 class Fused(NamedTuple):
     """The fused axes, and the measures of them that choose a template. A row is the last axis."""
@@ -41,7 +45,7 @@ class Fused(NamedTuple):
     def of(cls, axes: tuple[Axis, ...], width: int) -> "Fused":
         last, counts = axes[-1], tuple([axis.picks for axis in axes])
         y_steps, x_steps = suffix_products(counts), suffix_products([axis.size for axis in axes])
-        row = abs(last.step), last.picks * width, ((last.picks - 1) * abs(last.step) + 1) * width
+        row = abs(last.step), last.picks * width, (last.gaps * abs(last.step) + 1) * width
         return cls(axes, width, len(axes), last, counts, y_steps, x_steps, y_steps[0], y_steps[0] * width, *row)
 
     def pitch(self, axis: int) -> int:

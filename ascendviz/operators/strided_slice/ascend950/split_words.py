@@ -141,7 +141,7 @@ BUDGET = Question(
 SHORT_ROWS = Question(
     "cores",
     Text("Are the rows too short to share?", "行是否短到不宜拆给多个核？"),
-    Text("span of a row = {test: B}", "一行的跨度 = {test: B}"),
+    Text("row span = {test: B}", "一行的跨度 = {test: B}"),
     yes=Text("At most {rows:#core}: one for each row.", "最多 {rows} 个核：每行一个。"),
     no=Text("Several cores may share a row.", "一行可以分给多个核。"),
 )

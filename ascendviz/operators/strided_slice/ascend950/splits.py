@@ -83,15 +83,16 @@ class Splits(NamedTuple):
         return Shares(grid, Split(total // line, share, group=group, cores_per_group=cores.pieces))
 
 
-def split(trace: Trace, method: Method, fused: Fused, platform: Platform) -> Splits:
+def split(trace: Trace, core_trace: Trace, method: Method, fused: Fused, platform: Platform) -> Splits:
+    """Record the tile's reasons in `trace`, and the cores' in `core_trace`."""
     size, rank = Comparison(fused.total_bytes, "≤", TINY_BYTES), Comparison(fused.rank, "≤", _MOST_DEPTH[method])
     if method not in REARRANGING and trace.ask(words.IS_ONE_TILE, all((size, rank)), size=size, rank=rank):
-        trace.note(words.ONE_CORE, cores=1)
+        core_trace.note(words.ONE_CORE, cores=1)
         capacity = _capacity(Trace(), method, fused, platform.ub_bytes)  # it plays no part, so it goes unrecorded
         cores, tile = CoreSplit(0, fused.counts[0]), TileSplit(0, fused.counts[0])
     else:
         capacity = _capacity(trace, method, fused, platform.ub_bytes)
-        cores = _core_split(trace, method, fused, platform.cores)
+        cores = _core_split(core_trace, method, fused, platform.cores)
         tile = _tile_split(trace, method, fused, capacity, cores, platform.ub_bytes)
     while method != "nddma" and (overflow := _overflow(fused, capacity, tile)):
         (field, axis, test), dropped = overflow, tile.axis

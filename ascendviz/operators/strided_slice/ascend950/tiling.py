@@ -1,6 +1,5 @@
 """StridedSlice's tiling on Ascend 950: resolve the masks, fuse axes, choose a template, split."""
 
-from collections.abc import Iterator
 from functools import partial
 from math import prod
 from typing import Any
@@ -9,17 +8,18 @@ from ascendviz.core.access import Access, Follows
 from ascendviz.core.arithmetic import INT64_MAX
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.chips import ASCEND_950
-from ascendviz.core.deals import Turns
+from ascendviz.core.deals import Deal, Turns
 from ascendviz.core.deferred import made
 from ascendviz.core.dtypes import ELEMENT_BYTES
 from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.grid import Grid
-from ascendviz.core.record import Buffer, Finding, KeyField, Phase, Template
+from ascendviz.core.platform import Platform
+from ascendviz.core.record import Buffer, KeyField, Phase, Template
 from ascendviz.core.text import Text, joined
 from ascendviz.core.tiling import OPS_MATH, Choice, Tiling
 from ascendviz.core.trace import Trace
 from ascendviz.operators.strided_slice.ascend950 import cases, findings, quirks, split_words, templates, words
-from ascendviz.operators.strided_slice.ascend950.choice import choose_method, choose_template
+from ascendviz.operators.strided_slice.ascend950.choice import Method, choose_method, choose_template
 from ascendviz.operators.strided_slice.ascend950.fusion import Fused, axes_of, fuse, suffix_products
 from ascendviz.operators.strided_slice.ascend950.splits import REARRANGING, UB_RESERVE, Splits, split
 from ascendviz.operators.strided_slice.inputs import AI_CORE_DTYPES, MAX_RANK
@@ -39,33 +39,23 @@ def tile(case: Case, trace: Trace) -> Choice:
     # CANN fuses the axes of an empty y too, and may refuse it for that, but those steps explain nothing.
     fused = _fused(Trace() if 0 in shape else trace, selection, x, is_launched)
     if trace.ask(words.IS_EMPTY, 0 in shape, shape=shape):
-        choice = _empty(trace, case.platform.cores, is_launched)
+        choice = _empty(trace, selection, case.platform.cores, is_launched)
     elif isinstance(method := choose_method(trace, fused), Template):
-        choice = _by_threads(trace, method, fused, case.platform.cores)
+        choice = _by_threads(trace, selection, method, fused, case.platform.cores)
     else:
-        choice = _by_dma(trace, split(trace, method, fused, case.platform), case.platform.ub_bytes)
-    return _completed(choice, case, selection, fused)
-
-
-def _completed(choice: Choice, case: Case, selection: Selection, fused: Fused) -> Choice:
-    """Add what all templates have in common."""
+        choice = _by_dma(trace, selection, method, fused, case.platform)
     template, own_findings = choice.template, choice.findings
-
-    def accesses() -> Iterator[Access]:
-        # An axis with gaps is never merged, so a gather's row is the last axis of x that has several picks.
-        several = [axis for axis, span in enumerate(selection.ranges) if span[1:]]
-        gap_axis = several[-1] if template is templates.GATHER else None
-        yield Access("x", Follows(lambda boxes: [selection.sources(box, gap_axis) for box in boxes], selection.targets))
-        yield Access("y", choice.deal.grid.names)
-
-    def all_findings() -> Iterator[Finding]:
-        yield from made(own_findings)
-        yield from findings.of_request(case, selection, fused)
-
-    choice.accesses, choice.findings, choice.details = accesses, all_findings, selection
-    choice.outputs = {"y": Tensor(selection.shape, case.inputs["x"].dtype)}
+    choice.outputs, choice.details = {"y": Tensor(selection.shape, x.dtype)}, selection
+    choice.findings = lambda: (*made(own_findings), *findings.of_request(case, selection, fused))
     choice.key_fields = lambda: [KeyField("template", choice.key, template.name + Text(": ", "：") + template.when)]
     return choice
+
+
+def _accesses(selection: Selection, deal: Deal, loads_gaps: bool = False) -> list[Access]:
+    # An axis with gaps is never merged, so a gather's row is the last axis of x that has several picks.
+    gap_axis = max(axis for axis, span in enumerate(selection.ranges) if span[1:]) if loads_gaps else None
+    sources = Follows(lambda boxes: [selection.sources(box, gap_axis) for box in boxes], selection.targets)
+    return [Access("x", sources), Access("y", deal.grid.names)]
 
 
 def _fused(trace: Trace, selection: Selection, x: Tensor, is_launched: bool) -> Fused:
@@ -86,14 +76,14 @@ def _fused(trace: Trace, selection: Selection, x: Tensor, is_launched: bool) -> 
     return fused
 
 
-def _empty(trace: Trace, cores: int, is_launched: bool) -> Choice:
-    launched = cores if is_launched else 0
+def _empty(trace: Trace, selection: Selection, cores: int, is_launched: bool) -> Choice:
+    launched, deal = cores if is_launched else 0, Turns(Grid(element=(0, 1)), cores)
     trace.note(split_words.EMPTY_LAUNCH if is_launched else split_words.NO_LAUNCH, cores=launched)
     return Choice(
         template=templates.EMPTY,
         key=templates.EMPTY.keys[0],
-        deal=Turns(Grid(element=(0, 1)), cores),
-        accesses=(),
+        deal=deal,
+        accesses=partial(_accesses, selection, deal),
         block_dim=launched,
         tiling_data={"isEmptyTensor": 1},
         workspace_bytes=None if is_launched else 0,
@@ -101,7 +91,7 @@ def _empty(trace: Trace, cores: int, is_launched: bool) -> Choice:
     )
 
 
-def _by_threads(trace: Trace, template: Template, fused: Fused, cores: int) -> Choice:
+def _by_threads(trace: Trace, selection: Selection, template: Template, fused: Fused, cores: int) -> Choice:
     is_big, (phase, detail) = template is templates.SIMT_BIG_SHAPE, templates.COPY_PHASE
     threads = (_BIG_THREADS_BY_RANK if is_big else _THREADS_BY_RANK)[fused.rank - 1]
     deal = Turns(Grid(element=(fused.elements, threads)), cores)
@@ -112,7 +102,7 @@ def _by_threads(trace: Trace, template: Template, fused: Fused, cores: int) -> C
         template=template,
         key=template.keys[0],
         deal=deal,
-        accesses=(),
+        accesses=partial(_accesses, selection, deal),
         block_dim=cores,
         tiling_data=lambda: {"isEmptyTensor": 0, "inputDims": fused.rank, **_begins_and_strides(fused), **products},
         buffers=lambda: [_buffer("simtParamBuf", 128, 1)] * is_big,
@@ -121,20 +111,25 @@ def _by_threads(trace: Trace, template: Template, fused: Fused, cores: int) -> C
     )
 
 
-def _by_dma(trace: Trace, splits: Splits, ub_bytes: int) -> Choice:
-    fused, capacity, tile_axis = splits.fused, splits.capacity, splits.tile.axis
-    template = choose_template(trace, splits.method, fused.rank, tile_axis)
+def _by_dma(trace: Trace, selection: Selection, method: Method, fused: Fused, platform: Platform) -> Choice:
+    # The splits come before the last questions about the template, but are easier to read after them.
+    tile_trace, core_trace = Trace(), Trace()
+    splits = split(tile_trace, core_trace, method, fused, platform)
+    template = choose_template(trace, method, fused.rank, splits.tile.axis)
+    trace.include(tile_trace)
+    trace.include(core_trace)
+    capacity, ub_bytes = splits.capacity, platform.ub_bytes
     if template is templates.FLIP and not any(length > 1 for _, length in splits.reversed_axes()):
         template = templates.FLIP_WITHOUT_SWAPS
     ub_reserve = 0  # vecQue is given all of UB, reserve included
-    if splits.method in REARRANGING:
-        others = 2 * capacity.out_bytes + ASCEND_950.register_bytes if splits.method == "gather" else 0
+    if method in REARRANGING:
+        others = 2 * capacity.out_bytes + ASCEND_950.register_bytes if method == "gather" else 0
         ub_reserve = max(0, min(UB_RESERVE, ub_bytes - 2 * capacity.in_bytes - others))
     return Choice(
         template=template,
         key=template.keys[0],
-        deal=splits.deal(),
-        accesses=(),
+        deal=(deal := splits.deal()),
+        accesses=partial(_accesses, selection, deal, method == "gather"),
         tiling_data=partial(_tiling_data, template, splits, ub_bytes),
         buffers=partial(_buffers, splits, ub_bytes),
         ub_reserve=ub_reserve,

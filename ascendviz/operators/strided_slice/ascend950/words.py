@@ -150,8 +150,8 @@ GATHER = _all_of(
     (Text("|last step| = {test}", "|末轴步长| = {test}"), Text("The gaps are too wide.", "间隔太大。")),
     (
         Text(
-            "span of a row = (({fused.last.picks} − 1) × {fused.row_step} + 1) × {fused.element_bytes} B = {test: B}",
-            "一行的跨度 = (({fused.last.picks} − 1) × {fused.row_step} + 1) × {fused.element_bytes} B = {test: B}",
+            "row span = ({fused.last.gaps} × {fused.row_step} + 1) × {fused.element_bytes} B = {test: B}",
+            "一行的跨度 = ({fused.last.gaps} × {fused.row_step} + 1) × {fused.element_bytes} B = {test: B}",
         ),
         Text("Rows are too short.", "行太短。"),
     ),

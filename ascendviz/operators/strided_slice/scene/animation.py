@@ -1,5 +1,6 @@
 """The data view: from masks to entries, to a range on each axis, to the cells that are copied."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from math import prod
@@ -7,7 +8,6 @@ from math import prod
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError
 from ascendviz.core.parsing import index_in
-from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.strided_slice.request import MASKS
@@ -21,12 +21,14 @@ from ascendviz.scenes.lettering import shape_text
 from ascendviz.scenes.model import Area, Options, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
 
+Lines = dict[Index, Text | str]
+
 _MOST_COPY_STEPS = 12
 _EMPTY_WIDTH, _EMPTY_HEIGHT = 200, 40
 
 
 @dataclass(frozen=True)
-class _Story:
+class _Timing:
     """The step in which each thing happens."""
 
     axes: dict[int, int]  # by axis of x
@@ -39,21 +41,20 @@ def draw(case: Case, options: Options) -> Scene:
     selection, sheet = validate(case), Sheet()
     focus = _focus(selection, options)
     window = window_of(selection, case.inputs["x"], focus)
-    _tell_entries(sheet, selection)
-    axis_steps = _tell_axes(sheet, selection)
+    _explain_entries(sheet, selection)
+    axis_steps = _explain_axes(sheet, selection)
     resolved = len(sheet.steps) - 1
-    copies = _tell_copies(sheet, selection, window, focus)
-    poster = sheet.step(*words.closing(selection, prod(selection.shape), prod(selection.sizes)))
-    story = _Story(axis_steps, resolved, copies, poster)
+    copies = _copy_steps(sheet, selection, window, focus)
+    poster = sheet.step(*words.last_words(selection, prod(selection.shape), prod(selection.sizes)))
+    timing = _Timing(axis_steps, resolved, copies, poster)
     lines = _copy_lines(case, window)
-    _draw_x(sheet, selection, window, story, lines)
-    spots = _draw_y(sheet, selection, window, story, lines)
-    _draw_copies(sheet, window, story)
+    _draw_x(sheet, selection, window, timing, lines)
+    spots = _draw_y(sheet, selection, window, timing, lines)
+    _draw_copies(sheet, window, timing)
     x = case.inputs["x"]
+    numbers = Text("the numbers only label the cells", "数字仅用于标记格子")
     subtitle = f"StridedSlice · {x.dtype} · " + (
-        Text("the numbers only label the cells", "数字仅用于标记格子")
-        if x.value is None
-        else Text("with the values of x", "显示 x 的值")
+        numbers if x.value is None else Text("with the values of x", "显示 x 的值")
     )
     return sheet.scene(
         f"y = x{selection.text}",
@@ -71,15 +72,15 @@ def _focus(selection: Selection, options: Options) -> Index | None:
     return None if 0 in selection.shape else (0,) * len(selection.shape)
 
 
-def _tell_entries(sheet: Sheet, selection: Selection) -> None:
+def _explain_entries(sheet: Sheet, selection: Selection) -> None:
     request = selection.request
-    sheet.step(*words.opening(request))
+    sheet.step(*words.first_words(request))
     steps = [sheet.step(*words.entry_words(entry)) for entry in selection.entries]
     has_strays = any(map(request.stray_bits, MASKS))
     draw_entries(sheet, selection, steps, sheet.step(*words.stray_words(request)) if has_strays else None)
 
 
-def _tell_axes(sheet: Sheet, selection: Selection) -> dict[int, int]:
+def _explain_axes(sheet: Sheet, selection: Selection) -> dict[int, int]:
     steps, lines, y_axis = [], [], 0
     for _, members in groupby(selection.pairings, key=lambda pairing: pairing.entry):
         group = list(members)
@@ -91,7 +92,7 @@ def _tell_axes(sheet: Sheet, selection: Selection) -> dict[int, int]:
     return {axis: step for (_, axis), step in zip(selection.pairings, steps, strict=True) if axis is not None}
 
 
-def _tell_copies(sheet: Sheet, selection: Selection, window: Window, focus: Index | None) -> dict[Index, int]:
+def _copy_steps(sheet: Sheet, selection: Selection, window: Window, focus: Index | None) -> dict[Index, int]:
     """Copy the first few cells one by one, starting early enough to reach the one in focus."""
     targets = [target for target, source in window.sources.items() if source in window.x_cells]
     first = max(0, targets.index(focus) + 1 - _MOST_COPY_STEPS) if focus is not None else 0
@@ -102,34 +103,29 @@ def _tell_copies(sheet: Sheet, selection: Selection, window: Window, focus: Inde
     return copies
 
 
-def _draw_copies(sheet: Sheet, window: Window, story: _Story) -> None:
-    for target, step in story.copies.items():
+def _draw_copies(sheet: Sheet, window: Window, timing: _Timing) -> None:
+    for target, step in timing.copies.items():
         ends = window.x_cells[window.sources[target]], window.y_cells[target]
         for area, role in zip(ends, ("source", "target"), strict=True):
             sheet.rect(area, "warm_soft", "warm", weight=3, steps=only(step), role=role)
         sheet.line(ends[0].at(1, 0), ends[1].at(0, 0), stroke="warm", weight=1.5, arrow=True, steps=only(step))
 
 
-def _copy_lines(case: Case, window: Window) -> dict[Index, Text]:
+def _copy_lines(case: Case, window: Window) -> Lines:
     """Return the copyable line of each shown cell of y."""
-    plan: Plan | None
-    try:
-        plan = plan_of(case)
-    except CaseError:  # float64, for one, has values but no tiling
-        plan = None
-    lines = {}
-    for target, source in window.sources.items():
-        parts: list[Text | str] = [
-            f"{words.index_text('y', target)} = {words.index_text('x', source)} = {window.numbers[source]}"
-        ]
-        if plan is not None:
-            core, place = plan.schedule.locate(target)
-            parts.append(Text(f"core {core}, tile {place}", f"核 {core}，分块 {place}"))
-        lines[target] = joined(" · ", parts)
+    lines: Lines = {
+        target: f"{words.index_text('y', target)} = {words.index_text('x', source)} = {window.numbers[source]}"
+        for target, source in window.sources.items()
+    }
+    with suppress(CaseError):  # float64, for one, has values but no tiling
+        schedule = plan_of(case).schedule
+        for target in lines:
+            core, place = schedule.locate(target)
+            lines[target] += Text(f" · core {core}, tile {place}", f" · 核 {core}，分块 {place}")
     return lines
 
 
-def _draw_x(sheet: Sheet, selection: Selection, window: Window, story: _Story, lines: dict[Index, Text]) -> None:
+def _draw_x(sheet: Sheet, selection: Selection, window: Window, timing: _Timing, lines: Lines) -> None:
     legend = Text("outlined: picked", "粗框：被取出的元素")
     if window.gaps:
         legend += Text(" · dots: unpicked indices, cut out", " · 省略号：略去未被取出的下标")
@@ -139,19 +135,19 @@ def _draw_x(sheet: Sheet, selection: Selection, window: Window, story: _Story, l
     for gap in window.gaps:
         sheet.label(gap.at(), "⋯", size=14, colour="muted", role="cut")
     targets = {source: target for target, source in window.sources.items()}
-    narrowing = min(story.axes.values(), default=story.resolved)
+    narrowing = min(timing.axes.values(), default=timing.resolved)
     for index, area in window.x_cells.items():
         number, missed = window.numbers[index], [a for a, span in enumerate(selection.ranges) if index[a] not in span]
         sheet.rect(area, "cell", "grid")
         if not missed:
             sheet.rect(area, "accent_soft", "grid", steps=since(narrowing), role="candidate")
-            sheet.rect(area.grown(-1), stroke="accent", weight=2, steps=since(story.resolved), role="picked")
+            sheet.rect(area.grown(-1), stroke="accent", weight=2, steps=since(timing.resolved), role="picked")
             sheet.label(area.at(), number, size=NUMBER_SIZE, role="x")
             sheet.spot(
                 area, lines[targets[index]], [sheet.light(f"y{targets[index]}", [window.y_cells[targets[index]]])]
             )
             continue
-        dropped = story.axes[missed[0]]
+        dropped = timing.axes[missed[0]]
         if dropped > narrowing:
             sheet.rect(area, "accent_soft", "grid", steps=range(narrowing, dropped), role="candidate")
         sheet.label(area.at(), number, size=NUMBER_SIZE, steps=range(dropped), role="x")
@@ -163,9 +159,7 @@ def _draw_x(sheet: Sheet, selection: Selection, window: Window, story: _Story, l
         sheet.spot(area, f"{words.index_text('x', index)} = {number} · " + reason)
 
 
-def _draw_y(
-    sheet: Sheet, selection: Selection, window: Window, story: _Story, lines: dict[Index, Text]
-) -> dict[Index, int]:
+def _draw_y(sheet: Sheet, selection: Selection, window: Window, timing: _Timing, lines: Lines) -> dict[Index, int]:
     is_partly_unseen = any(source not in window.x_cells for source in window.sources.values())
     legend = (
         Text("dashed: from outside the part of x shown", "虚线：来源在所示的 x 范围之外") if is_partly_unseen else None
@@ -173,7 +167,7 @@ def _draw_y(
     _panel(sheet, "y", selection.shape, window.y, legend)
     spots = {}
     for index, area in window.y_cells.items():
-        source, arrived = window.sources[index], since(story.copies.get(index, story.poster))
+        source, arrived = window.sources[index], since(timing.copies.get(index, timing.poster))
         seen = window.x_cells.get(source)
         sheet.rect(area, "cell", "grid")
         sheet.rect(

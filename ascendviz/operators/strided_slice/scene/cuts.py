@@ -10,10 +10,10 @@ from ascendviz.scenes.model import Area
 
 Cuts = Mapping[int, Sequence[range]]  # by axis of x, the stretches that are kept, in ascending order
 
-_SHORTEST_CUT_AXIS, _ROOMY_AXIS = 7, 11
+_SHORTEST_CUT_AXIS, _LONG_AXIS = 7, 11
 
 
-def wide_steps(facets: Facets, ranges: Sequence[range], centre: Sequence[int]) -> Cuts:
+def cuts_for_wide_steps(facets: Facets, ranges: Sequence[range], centre: Sequence[int]) -> Cuts:
     """Keep the pick at `centre` and the next few, each with its neighbours, in the room that one stretch took."""
     cuts = {}
     for axis in (facets.rows, facets.columns):
@@ -22,7 +22,7 @@ def wide_steps(facets: Facets, ranges: Sequence[range], centre: Sequence[int]) -
         room, span, size = extent(facets.window[axis]), ranges[axis], facets.axes.shape[axis]
         if room < _SHORTEST_CUT_AXIS or room == size or extent(span) < 2 or abs(span.step) < room - 2:
             continue
-        length = 3 if room >= _ROOMY_AXIS else 2
+        length = 3 if room >= _LONG_AXIS else 2
         count = min(extent(span), (room + 1) // (length + 1), 4)
         first = min((centre[axis] - span.start) // span.step, extent(span) - count)
         starts = sorted(max(0, min(pick - length + 2, size - length)) for pick in span[first : first + count])
@@ -34,7 +34,7 @@ def is_unfolded(facets: Facets, axis: int) -> bool:
     return axis in (facets.rows, facets.columns) and facets.facets[0].box[axis] == facets.window[axis]
 
 
-def spread(facets: Facets, cuts: Cuts) -> tuple[Facets, list[Area]]:
+def with_cuts(facets: Facets, cuts: Cuts) -> tuple[Facets, list[Area]]:
     """Put the stretches in place of each facet's own, a cell apart. Also return the gaps between them."""
     parts, gaps = [], []
     for facet in facets.facets:

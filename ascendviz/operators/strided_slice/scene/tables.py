@@ -7,7 +7,7 @@ from ascendviz.core.arithmetic import extent
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.strided_slice.request import LISTS, MASKS, Entry, Request
 from ascendviz.operators.strided_slice.rules import Pairing, Selection
-from ascendviz.operators.strided_slice.scene.words import bit_words, entry_words, picks_text, stray_words, whole
+from ascendviz.operators.strided_slice.scene.words import bit_words, entry_words, picks_text, shortened, stray_words
 from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point
 from ascendviz.scenes.sheet import Sheet, only, since
@@ -45,7 +45,7 @@ class _Table:
         self.sheet.label(middle.moved(down=-37), mask.removesuffix("_mask"), size=11, colour="muted")
         self.sheet.label(middle.moved(down=-25), "mask", size=11, colour="muted")
         style = {"bold": True} if value else {"colour": "muted"}
-        self.sheet.label(middle.moved(down=-10), f"= {whole(value, 5)}", size=11, role=mask, **style)
+        self.sheet.label(middle.moved(down=-10), f"= {shortened(value, 5)}", size=11, role=mask, **style)
 
     def rule(self, rows: int) -> None:
         for number in range(rows + 1):
@@ -58,10 +58,12 @@ class _Table:
 
 def draw_entries(sheet: Sheet, selection: Selection, entry_steps: Sequence[int], stray_step: int | None) -> None:
     entries, request = selection.entries, selection.request
-    texts = [_cut(entry.text) for entry in entries]
+    texts = [_clipped(entry.text) for entry in entries]
     for digits in (20, 11, 8):  # as many as the table has room for
         columns = [[_value(entry, name, digits) for entry in entries] for name in LISTS]
-        table = _Table(sheet, "entries", [38, *(_fit(c, 46) for c in columns), *_MASK_WIDTHS, _fit(texts, 64)])
+        table = _Table(
+            sheet, "entries", [38, *(_column_width(c, 46) for c in columns), *_MASK_WIDTHS, _column_width(texts, 64)]
+        )
         if table.width <= MAX_PANEL_WIDTH:
             break
     table.head(0, Text("entry", "项"))
@@ -81,9 +83,9 @@ def draw_entries(sheet: Sheet, selection: Selection, entry_steps: Sequence[int],
     title = Text("Lists and masks → entries", "列表与掩码 → 索引项")
     note = Text("a mask's bit j is in row j; what is struck out is ignored", "掩码的第 j 位在第 j 行；划掉的内容被忽略")
     height = table.row(rows).y + 2
-    if callout := _callout(entries):
+    if warning := _overruled_note(entries):
         top_left = Point("entries", 0, height + 3)
-        height += 3 + sheet.paragraph(top_left, callout, table.width, size=11, colour="warm", role="overruled")
+        height += 3 + sheet.paragraph(top_left, warning, table.width, size=11, colour="warm", role="overruled")
     sheet.panel("entries", title, table.width, height, note)
 
 
@@ -91,14 +93,20 @@ def draw_axes(sheet: Sheet, selection: Selection, steps: Sequence[int], words: S
     """Draw a row for each pairing; `steps` says when each is resolved."""
     pairings, made = selection.pairings, iter(enumerate(selection.shape))
     sources = [
-        "" if p.axis is None else f"d{p.axis} ({whole(selection.sizes[p.axis], _LONGEST_SIZE)})" for p in pairings
+        "" if p.axis is None else f"d{p.axis} ({shortened(selection.sizes[p.axis], _LONGEST_SIZE)})" for p in pairings
     ]
-    texts = [_cut(p.entry.text) if p.entry else "" for p in pairings]
+    texts = [_clipped(p.entry.text) if p.entry else "" for p in pairings]
     picks = ["" if p.axis is None else _picks(selection.ranges[p.axis]) for p in pairings]
     targets = [
-        "d{} ({})".format(*(whole(n, _LONGEST_SIZE) for n in next(made))) if p.makes_axis else "" for p in pairings
+        "d{} ({})".format(*(shortened(n, _LONGEST_SIZE) for n in next(made))) if p.makes_axis else "" for p in pairings
     ]
-    widths = [_fit(sources, 60), _fit(texts, 44), _STRIP_WIDTH + 12, _fit(picks, 52), _fit(targets, 62)]
+    widths = [
+        _column_width(sources, 60),
+        _column_width(texts, 44),
+        _STRIP_WIDTH + 12,
+        _column_width(picks, 52),
+        _column_width(targets, 62),
+    ]
     table = _Table(sheet, "axes", widths)
     for column, heading in _AXIS_HEADINGS.items():
         table.head(column, heading)
@@ -211,7 +219,7 @@ def _link_rows(table: _Table, entries: Sequence[Entry], pairings: Sequence[Pairi
         table.sheet.light(f"axes{entry.number}", rows)
 
 
-def _callout(entries: Sequence[Entry]) -> Text | None:
+def _overruled_note(entries: Sequence[Entry]) -> Text | None:
     numbers = [str(entry.number) for entry in entries if entry.overruled]
     if not numbers:
         return None
@@ -224,19 +232,19 @@ def _callout(entries: Sequence[Entry]) -> Text | None:
 
 def _value(entry: Entry, name: str, digits: int) -> str:
     value = {"begin": entry.begin, "end": entry.end, "strides": entry.stride}[name]
-    return "?" if value is None else whole(value, digits)
+    return "?" if value is None else shortened(value, digits)
 
 
 def _picks(span: range) -> str:
     text = picks_text(span)
     if len(text) <= _LONGEST_PICKS:
         return text
-    return (", …, " if extent(span) > 2 else ", ").join(whole(index, 8) for index in (span[0], span[-1]))
+    return (", …, " if extent(span) > 2 else ", ").join(shortened(index, 8) for index in (span[0], span[-1]))
 
 
-def _cut(text: str) -> str:
+def _clipped(text: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
 
 
-def _fit(texts: Sequence[str], least: float) -> float:
+def _column_width(texts: Sequence[str], least: float) -> float:
     return max([least, *(text_width(text, mono=True) + 10 for text in texts)])

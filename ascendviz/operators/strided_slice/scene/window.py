@@ -10,17 +10,18 @@ from ascendviz.core.boxes import Box, corner
 from ascendviz.core.case import Tensor
 from ascendviz.core.tiles import Axes
 from ascendviz.operators.strided_slice.rules import Selection
-from ascendviz.operators.strided_slice.scene.cuts import Cuts, is_unfolded, spread, wide_steps
-from ascendviz.operators.strided_slice.scene.words import brief
+from ascendviz.operators.strided_slice.scene.cuts import Cuts, cuts_for_wide_steps, is_unfolded, with_cuts
+from ascendviz.operators.strided_slice.scene.words import rounded
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.lettering import text_width
-from ascendviz.scenes.model import Area
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area
 
 Index = tuple[int, ...]
 
 NUMBER_SIZE = 11
 _WIDTH, _HEIGHT = 510, 275
+_NARROW_Y = 240  # leaves x the rest of the row
 _LEAST_CELL, _LARGEST_CELL = 24, 34
 _MOST_ROWS, _MOST_COLUMNS, _MOST_IN_A_LINE, _MOST_FACETS = 9, 17, 100, 12
 _DISTANT_PICKS = 4  # shown on an axis whose step is wider than the window
@@ -45,7 +46,7 @@ def window_of(selection: Selection, x: Tensor, focus: Index | None) -> Window:
         return Window(None, None, {}, {}, {}, {})
     axes = Axes.numbered("x", x.shape)
     centre = [span.start if span else 0 for span in selection.ranges] if focus is None else selection.source(focus)
-    lengths = _longest(axes)
+    lengths = _largest_window(axes)
     while True:
         box = tuple(map(_around, centre, lengths, x.shape, selection.ranges))
         window = _window(selection, x, box, {})
@@ -54,7 +55,7 @@ def window_of(selection: Selection, x: Tensor, focus: Index | None) -> Window:
         outer = [axis for axis, length in enumerate(lengths) if length > 1 and axis not in axes.plane]
         axis = outer[0] if outer else max(axes.plane, key=lambda axis: lengths[axis])
         lengths[axis] = lengths[axis] * 3 // 4
-    if window.x is None or focus is None or not (cuts := wide_steps(window.x, selection.ranges, centre)):
+    if window.x is None or focus is None or not (cuts := cuts_for_wide_steps(window.x, selection.ranges, centre)):
         return window
     # The last indices are the widest to write, so the room is measured with them.
     box = tuple(
@@ -69,7 +70,7 @@ def _is_readable(window: Window) -> bool:
     return all(part.legibility >= 1 and _is_upright(part) for part in (window.x, window.y) if part is not None)
 
 
-def _longest(axes: Axes) -> list[int]:
+def _largest_window(axes: Axes) -> list[int]:
     long = [axis for axis in axes.plane if axes.shape[axis] > 1]
     most = dict(zip(long, (_MOST_ROWS, _MOST_COLUMNS) if len(long) == 2 else (_MOST_IN_A_LINE,), strict=False))
     lengths, facets = [], 1
@@ -98,22 +99,22 @@ def _window(selection: Selection, x: Tensor, box: Box, cuts: Cuts) -> Window:
     sources = {} if y_box is None else {index: selection.source(index) for index in product(*y_box)}
     indices = dict.fromkeys([*product(*shown), *sources.values()])
     numbers = {
-        index: brief(number if x.value is None else x.value[ravel(index, x.shape)], 5)
+        index: rounded(number if x.value is None else x.value[ravel(index, x.shape)], 5)
         for number, index in enumerate(indices)
     }
     side = max(_LEAST_CELL, *(text_width(number, NUMBER_SIZE) + 9 for number in numbers.values()))
 
-    def laid_out(axes: Axes, window: Box, largest: float) -> Facets:
-        return arrange(
-            axes.tensor, axes, window, width=_WIDTH, height=_HEIGHT, smallest_cell=side, largest_cell=largest
-        )
+    def laid_out(axes: Axes, window: Box, largest: float, width: float = _WIDTH) -> Facets:
+        largest = max(side, largest)
+        return arrange(axes.tensor, axes, window, width=width, height=_HEIGHT, smallest_cell=side, largest_cell=largest)
 
-    x_facets, y_facets = laid_out(Axes.numbered("x", x.shape), box, max(side, _LARGEST_CELL)), None
-    if y_box is not None:
-        y_facets = laid_out(Axes.numbered("y", selection.shape), y_box, max(side, x_facets.cell_width))
+    y_axes = Axes.numbered("y", selection.shape)
+    is_y_narrow = y_box is None or laid_out(y_axes, y_box, _LARGEST_CELL).width <= _NARROW_Y
+    x_facets = laid_out(Axes.numbered("x", x.shape), box, _LARGEST_CELL, MAX_PANEL_WIDTH if is_y_narrow else _WIDTH)
+    y_facets = None if y_box is None else laid_out(y_axes, y_box, x_facets.cell_width)
     gaps: list[Area] = []
     if cuts and all(is_unfolded(x_facets, axis) for axis in cuts):
-        x_facets, gaps = spread(x_facets, cuts)
+        x_facets, gaps = with_cuts(x_facets, cuts)
     return Window(x_facets, y_facets, _cells(x_facets), _cells(y_facets), sources, numbers, gaps)
 
 

@@ -11,13 +11,44 @@ Words = tuple[Text, Text | str]  # a caption and its formula
 
 _EXTREMES = {INT32_MAX: "2³¹−1", -INT32_MAX - 1: "−2³¹", INT64_MAX: "2⁶³−1", -INT64_MAX - 1: "−2⁶³"}
 _SEMICOLON = Text(";  ", "；")
-_AND = Text(" and ", " 和 ")
+_COMMA, _SPACE = Text(", ", "、"), Text(" ", "")
+_RANGES = {  # by whether the entry uses its begin and its end
+    (True, True): Text("Entry {n} is a range, and no mask touches it.", "第 {n} 项是区间，不受任何掩码影响。"),
+    (False, True): Text(
+        "Entry {n} is a range; begin_mask strikes out begin[{n}], so it starts at the edge.",
+        "第 {n} 项是区间；begin_mask 划掉了 begin[{n}]，因此从边缘开始。",
+    ),
+    (True, False): Text(
+        "Entry {n} is a range; end_mask strikes out end[{n}], so it runs to the edge.",
+        "第 {n} 项是区间；end_mask 划掉了 end[{n}]，因此一直取到边缘。",
+    ),
+    (False, False): Text(
+        "Entry {n} is a range; begin_mask and end_mask strike out begin[{n}] and end[{n}], so it runs from edge to "
+        "edge.",
+        "第 {n} 项是区间；begin_mask 和 end_mask 划掉了 begin[{n}] 和 end[{n}]，因此从一端取到另一端。",
+    ),
+}
+_OTHER_KINDS = {
+    "ellipsis": Text(
+        "ellipsis_mask makes entry {n} '...', the axes that no other entry takes.",
+        "ellipsis_mask 使第 {n} 项成为 '...'，即其他项未用到的轴。",
+    ),
+    "new_axis": Text(
+        "new_axis_mask makes entry {n} None, a new axis of size 1.",
+        "new_axis_mask 使第 {n} 项成为 None，即大小为 1 的新轴。",
+    ),
+    "integer": Text(
+        "shrink_axis_mask makes entry {n} the single index begin[{n}].",
+        "shrink_axis_mask 使第 {n} 项成为单个下标 begin[{n}]。",
+    ),
+}
+_OVERRULES = Text("This overrules its bit in {masks}.", "它在 {masks} 中的位因此无效。")
 
 
-def brief(number: float, digits: int = 7) -> str:
+def rounded(number: float, digits: int = 7) -> str:
     """Round a value so that it fits a cell.
 
-    >>> brief(-12), brief(2**63 - 1), brief(123456789), brief(0.256789)
+    >>> rounded(-12), rounded(2**63 - 1), rounded(123456789), rounded(0.256789)
     ('-12', '2⁶³−1', '1.23e8', '0.257')
     """
     if abs(number) < 10**digits and number == int(number):
@@ -25,10 +56,10 @@ def brief(number: float, digits: int = 7) -> str:
     return _EXTREMES.get(number) or f"{number:.3g}".replace("e+0", "e").replace("e+", "e")  # type: ignore[call-overload]
 
 
-def whole(number: int, most: int) -> str:
+def shortened(number: int, most: int) -> str:
     """Write a bound or a size in at most `most` characters: exactly, or with its middle visibly left out.
 
-    >>> whole(2**31 - 1, 10), whole(2**31 - 1, 8), whole(123456789, 8)
+    >>> shortened(2**31 - 1, 10), shortened(2**31 - 1, 8), shortened(123456789, 8)
     ('2147483647', '2³¹−1', '1234…789')
     """
     digits = str(number)
@@ -46,7 +77,7 @@ def picks_text(span: range) -> str:
     return ", ".join(map(str, span if extent(span) <= 4 else (span[0], span[1], "…", span[-1])))
 
 
-def opening(request: Request) -> Words:
+def first_words(request: Request) -> Words:
     count = len(request.strides)
     if not count:
         return Text("The lists are empty, so no entry restricts x.", "列表为空，没有任何一项限制 x。"), ""
@@ -64,22 +95,10 @@ def opening(request: Request) -> Words:
 
 
 def entry_words(entry: Entry) -> Words:
-    number = entry.number
-    if entry.kind == "range":
-        caption = Text(f"Entry {number} is a range", f"第 {number} 项是区间") + _masked_bounds(entry)
-    else:
-        mask = DECIDING_MASKS[entry.kind]
-        meaning = {
-            "ellipsis": Text("'...', the axes that no other entry takes", " '...'，即其他项未用到的轴"),
-            "new_axis": Text("None, a new axis of size 1", " None，即大小为 1 的新轴"),
-            "integer": Text(f"the single index begin[{number}]", f"单个下标 begin[{number}]"),
-        }[entry.kind]
-        caption = Text(f"{mask} makes entry {number} ", f"{mask} 使第 {number} 项成为") + meaning
-        if entry.overruled:
-            names = joined(Text(", ", "、"), entry.overruled)
-            caption += Text(f"; this overrules its bit in {names.en}", f"；它在 {names.zh} 中的位因此无效")
+    caption = _OTHER_KINDS.get(entry.kind) or _RANGES[entry.uses("begin"), entry.uses("end")]
+    sentences = joined(_SPACE, [caption, *[_OVERRULES] * bool(entry.overruled)])
     values = f"begin {entry.begin}, end {entry.end}, stride {entry.stride}".replace("None", "?")
-    return caption + Text(".", "。"), f"{values}  →  {entry.text}"
+    return sentences.format(n=entry.number, masks=joined(_COMMA, entry.overruled)), f"{values}  →  {entry.text}"
 
 
 def stray_words(request: Request) -> Words:
@@ -115,26 +134,22 @@ def axis_words(selection: Selection, group: Sequence[Pairing], y_axis: int) -> W
         )
         return caption, Text("index", "下标") + f" = {_wrapping(entry.begin or 0, size)}"
     count = extent(span)
-    caption = (
-        Text(
-            f"On axis d{axis}, of size {size}, [{entry.text}] picks {'index' if count == 1 else 'indices'} ",
-            f"在大小为 {size} 的轴 d{axis} 上，[{entry.text}] 取下标 ",
-        )
-        + picks_text(span)
-        + Text(".", "。")
-        if count
-        else Text(
-            f"On axis d{axis}, of size {size}, [{entry.text}] picks nothing, so y is empty.",
-            f"在大小为 {size} 的轴 d{axis} 上，[{entry.text}] 取不到任何下标，因此 y 为空。",
-        )
+    caption = Text(
+        "On axis d{axis}, of size {size:d}, [{text}] picks {is_one:index|indices} {picks}.",
+        "在大小为 {size:d} 的轴 d{axis} 上，[{text}] 取下标 {picks}。",
     )
+    nothing = Text(
+        "On axis d{axis}, of size {size:d}, [{text}] picks nothing, so y is empty.",
+        "在大小为 {size:d} 的轴 d{axis} 上，[{text}] 取不到任何下标，因此 y 为空。",
+    )
+    facts = {"axis": axis, "size": size, "text": entry.text, "is_one": count == 1, "picks": picks_text(span)}
     steps = f"⌈({span.stop} − {_bracketed(span.start)}) / {_bracketed(span.step)}⌉"
     formulas = [
         _bound(entry, "begin", entry.begin, span.start, size),
         _bound(entry, "end", entry.end, span.stop, size),
         Text("count", "个数") + f" = {steps if count else f'max(0, {steps})'} = {count}",
     ]
-    return caption, joined(_SEMICOLON, formulas)
+    return (caption if count else nothing).format(**facts), joined(_SEMICOLON, formulas)
 
 
 def copy_words(selection: Selection, source: Sequence[int], target: Sequence[int], value: str) -> Words:
@@ -154,50 +169,33 @@ def copy_words(selection: Selection, source: Sequence[int], target: Sequence[int
     return Text(f"{read} is copied to {written}.", f"{read} 被拷贝到 {written}。"), formula
 
 
-def closing(selection: Selection, picked: int, total: int) -> Words:
+def last_words(selection: Selection, picked: int, total: int) -> Words:
     formula = f"x{selection.text}.shape = {selection.shape}"
     if not picked:
         return Text("Nothing is picked: y is empty.", "没有取到任何元素：y 为空。"), formula
-    share = Text(f"{picked:,} of x's {total:,} elements", f" {total:,} 个元素中的 {picked:,} 个")
-    if picked == total:
-        share = Text("all of x", "全部元素")
     caption = Text(
-        f"y is a copy of {share.en}; matching cells carry the same number.",
-        f"y 拷贝了 x 的{share.zh}；对应的格子标有相同的数字。",
+        "y is a copy of {picked} of x's {total} elements; matching cells carry the same number.",
+        "y 拷贝了 x 的 {total} 个元素中的 {picked} 个；对应的格子标有相同的数字。",
     )
-    return caption, formula
+    everything = Text(
+        "y is a copy of all of x; matching cells carry the same number.",
+        "y 拷贝了 x 的全部元素；对应的格子标有相同的数字。",
+    )
+    return everything if picked == total else caption.format(picked=picked, total=total), formula
 
 
 def bit_words(entry: Entry, mask: str) -> Text:
-    name = Text(f"bit {entry.number} of {mask}", f"{mask} 的第 {entry.number} 位")
     if mask not in entry.bits:
-        return name + " = 0"
-    if mask in entry.overruled:
-        winner = DECIDING_MASKS[entry.kind]
-        return name + Text(f" = 1, overruled by {winner}", f" = 1，被 {winner} 覆盖")
-    return name + Text(f" = 1: the entry is {entry.text}", f" = 1：该项为 {entry.text}")
-
-
-def _masked_bounds(entry: Entry) -> Text:
-    names = [name for name in ("begin", "end") if not entry.uses(name)]
-    if not names:
-        return Text(", and no mask touches it", "，不受任何掩码影响")
-    masks = joined(_AND, [f"{name}_mask" for name in names])
-    bounds = joined(_AND, [f"{name}[{entry.number}]" for name in names])
-    if len(names) == 2:
-        effect = Text("runs from edge to edge", "从一端取到另一端")
+        line = Text("bit {n} of {mask} = 0", "{mask} 的第 {n} 位 = 0")
+    elif mask in entry.overruled:
+        line = Text("bit {n} of {mask} = 1, overruled by {winner}", "{mask} 的第 {n} 位 = 1，被 {winner} 覆盖")
     else:
-        effect = (
-            Text("starts at the edge", "从边缘开始") if names == ["begin"] else Text("runs to the edge", "一直取到边缘")
-        )
-    return Text(
-        f"; {masks.en} {'strikes' if len(names) == 1 else 'strike'} out {bounds.en}, so it {effect.en}",
-        f"；{masks.zh} 划掉了 {bounds.zh}，因此{effect.zh}",
-    )
+        line = Text("bit {n} of {mask} = 1: the entry is {text}", "{mask} 的第 {n} 位 = 1：该项为 {text}")
+    return line.format(n=entry.number, mask=mask, winner=DECIDING_MASKS.get(entry.kind), text=entry.text)
 
 
 def _whole_axes(selection: Selection, group: Sequence[Pairing]) -> Words:
-    names = joined(Text(", ", "、"), [f"d{pairing.axis}" for pairing in group])
+    names = joined(_COMMA, [f"d{pairing.axis}" for pairing in group])
     rank, count = len(selection.sizes), len(group)
     caption = (
         Text(f"'...' stands for {names.en}, taken whole.", f"'...' 代表 {names.zh}，整轴取用。")
@@ -215,13 +213,9 @@ def _whole_axes(selection: Selection, group: Sequence[Pairing]) -> Words:
 
 def _bound(entry: Entry, name: str, given: int | None, resolved: int, size: int) -> Text | str:
     if given is None or not entry.uses(name):
-        edge = (
-            Text("masked, so through index 0", "被掩码，取到下标 0 为止")
-            if name == "end" and entry.stride < 0
-            else None
-        )
-        note = edge or Text("masked", "被掩码")
-        return f"{name} = {resolved}" + Text(f" ({note.en})", f"（{note.zh}）")
+        if name == "end" and entry.stride < 0:
+            return Text("end = -1 (masked, so through index 0)", "end = -1（被掩码，取到下标 0 为止）")
+        return Text(f"{name} = {resolved} (masked)", f"{name} = {resolved}（被掩码）")
     working = f"{name} = {_wrapping(given, size)}"
     if wrapped(given, size) == resolved:
         return working
