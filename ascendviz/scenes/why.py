@@ -173,8 +173,7 @@ def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> 
 
 
 def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) -> None:
-    names = decision.rules_out
-    if not names and not decision.otherwise:
+    if not (names := decision.rules_out or decision.otherwise):
         return
     start, pitch = card.at(1, 0).moved(down=14), 12
     sheet.line(start, start.moved(_BRANCH), stroke="muted", dashed=True, arrow=True)
@@ -183,10 +182,10 @@ def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) 
     room = max(2, int((height - 6) // pitch))
     shown = names if len(names) <= room else names[: room - 1]
     style = {"size": _NAME_SIZE, "colour": "muted", "anchor": "start"}
-    for row, name in enumerate(() if names else decision.otherwise):  # not struck: a later answer may still lead there
-        sheet.label(start.moved(_BRANCH + 4, row * pitch), name, role="otherwise", **style)
+    is_struck = bool(decision.rules_out)  # otherwise a later answer may still lead there
+    role = "rejected" if is_struck else "otherwise"
     for row, name in enumerate(shown):
-        sheet.label(start.moved(_BRANCH + 4, row * pitch), name, struck=True, role="rejected", **style)
+        sheet.label(start.moved(_BRANCH + 4, row * pitch), name, struck=is_struck, role=role, **style)
     if more := len(names) - len(shown):
         sheet.label(
             start.moved(_BRANCH + 4, len(shown) * pitch), Text(f"and {more} more", f"及另外 {more} 个"), **style

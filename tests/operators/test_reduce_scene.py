@@ -158,3 +158,9 @@ def test_an_element_of_sum_names_its_cores():
 
 def test_another_family_is_told_first_that_this_is_a_950s_tiling():
     assert av.show(OP, view="data", x=(2, 3, 4, 5), chip="910B3").scene.title.startswith("What a 950 would do")
+
+
+def test_the_templates_beside_two_questions_do_not_overlap():
+    scene = av.show(OP, view="why", **PRESETS["small_r"]).scene
+    last_of_one = max(mark.point.y for mark in marks(scene, "otherwise"))
+    assert last_of_one + 12 < min(mark.point.y for mark in marks(scene, "rejected") if mark.text != "empty_a")
