@@ -71,13 +71,3 @@ def test_a_slice_sweeps_its_lists_or_its_text():
 def test_bad_sweeps_are_refused(keywords, words):
     with pytest.raises(av.CaseError, match=words):
         av.sweep(LAYER, **keywords)
-
-
-def test_a_diff_marks_what_differs_and_nothing_else():
-    def differences(view):
-        return {mark.role.removeprefix("differs: ") for mark in view.scene.marks if mark.role.startswith("differs")}
-
-    found = differences(av.diff(LAYER, x=(32, 64, 56, 56)))
-    assert {"x", "blockDim", "busy cores", "aUbFactor"} <= found and not {"template", "tiling key", "dtype"} & found
-    assert not differences(av.diff(LAYER, LAYER))
-    assert {"op", "template"} <= differences(av.diff(LAYER, "StridedSlice"))

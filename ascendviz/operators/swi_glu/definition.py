@@ -24,7 +24,10 @@ OPERATOR = Operator(
         "Cuts x in two along one axis, and multiplies the second half by the Swish of the first.",
         "沿一个轴把 x 一分为二，用前一半的 Swish 乘以后一半。",
     ),
-    formula="y = a / (1 + exp(−a)) · b, [a, b] = x",
+    formula=Text(
+        "y = a / (1 + exp(−a)) · b, with a and b from the two halves of x",
+        "y = a / (1 + exp(−a)) · b，a、b 分别取自 x 的前后两半",
+    ),
     listing=Listing("activation", True, True, True, True, "AI Core", (*PRODUCTS[:3], PRODUCTS[4])),
     inputs=(Port("x", Text("Rank 1 or more, and of even length along dim.", "至少 1 维，dim 轴长为偶数。"), FLOATS),),
     outputs=(Port("y", Text("The dtype and shape of x, with dim halved.", "同 x，但 dim 轴长减半。"), FLOATS),),

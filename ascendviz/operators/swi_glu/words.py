@@ -71,7 +71,7 @@ FAILED_SEARCH = Question(
 )
 TWO_ROUNDS = Question(
     "template",
-    Text("Do those tiles take exactly two rounds?", "这些分块恰好需要两轮吗？"),
+    Text("With two buffers, do the tiles take exactly two rounds?", "用双缓冲时，分块恰好需要两轮吗？"),
     Text("rounds = ⌈{tiles} / {cores}⌉ = {rounds}", "轮数 = ⌈{tiles} / {cores}⌉ = {rounds}"),
     yes=Text("Larger tiles might need only one.", "更大的分块也许一轮就够。"),
     no=Text("Keep two buffers.", "保留双缓冲。"),
