@@ -63,7 +63,7 @@ def draw(left: Plan, right: Plan) -> Scene:
     sheet.step(*_opening(left, right, lead, shares_code=shares_code, is_same_case=not settings))
 
     first = max(0, pairs.index(lead) + 1 - _MOST_STEPS) if lead else 0
-    steps = [_Row(pair.question, *pair.formulas(), tuple(pair.outcomes()), pair is lead) for pair in pairs]
+    steps = [_Row(pair.question, *pair.formulas(), pair.outcomes(), pair is lead) for pair in pairs]
     _draw_table(sheet, _STEPS, steps[first : first + _MOST_STEPS], MAX_PANEL_WIDTH, len(steps) - _MOST_STEPS)
     _draw_table(sheet, _RESULTS, [*settings, *_paired(_results(left), _results(right))], WIDTH)
     # Other code may give a field of the same name another meaning.

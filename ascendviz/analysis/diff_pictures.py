@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, groupby
-from math import prod
 
 from ascendviz.core.boxes import Box, corner, hull, volume, whole
 from ascendviz.core.plan import Plan
@@ -29,10 +28,10 @@ _CORE = Text("core {core}", "核 {core}")
 def tile_sheets(plans: Sequence[Plan]) -> list[Sheet]:
     """Draw the same part of each plan's tensor, tile by tile. Tensors with other axes cannot share a layout."""
     owned = [plan.schedule.owned for plan in plans]
-    if len(plans) > 1 and not all(prod(axes.shape) and axes.names == owned[0].names for axes in owned):
+    if len(plans) > 1 and not all(0 not in axes.shape and axes.names == owned[0].names for axes in owned):
         return [sheet for plan in plans for sheet in tile_sheets([plan])]
     sheets = [Sheet() for _ in plans]
-    if not prod(owned[0].shape):
+    if 0 in owned[0].shape:
         say_empty(sheets[0], owned[0])
         return sheets
     shape = tuple(map(max, zip(*(axes.shape for axes in owned), strict=True)))

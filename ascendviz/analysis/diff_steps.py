@@ -40,21 +40,25 @@ class StepPair(NamedTuple):
             left.stage != "template" and _results(left)[-1:] != _results(right)[-1:]
         )
 
-    def formulas(self) -> list[str]:
+    def formulas(self) -> tuple[str, str]:
         """Return each side's working: all of it for a yes or no, and else its first line with another result."""
         left, right = self
         if left and right and left.answer is None and len(_results(left)) == len(_results(right)):
             for number, (one, other) in enumerate(zip(_results(left), _results(right), strict=True)):
                 if one != other and not _lines(left)[number].startswith("="):
-                    return [_lines(left)[number], _lines(right)[number]]
-        return ["; ".join(_lines(step)).replace("; =", " =") if step else "" for step in self]
+                    return _lines(left)[number], _lines(right)[number]
+        return _working(left), _working(right)
 
-    def outcomes(self) -> list[str]:
-        return [str(_outcome(step)) if step else "" for step in self]
+    def outcomes(self) -> tuple[str, ...]:
+        return tuple(str(_outcome(step)) if step else "" for step in self)
 
 
 def _lines(step: Decision) -> list[str]:
     return str(step.working).splitlines()
+
+
+def _working(step: Decision | None) -> str:
+    return "; ".join(_lines(step)).replace("; =", " =") if step else ""
 
 
 def _results(step: Decision) -> list[str]:
