@@ -42,7 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if arguments_left and not getattr(arguments, "passes_on", False):
         word = printable(arguments_left[0].partition("=")[0])
         nearest = get_close_matches(word, _options_of(command), n=1)
-        command.error(f"unrecognized argument {word}" + "".join(f"; did you mean {option}?" for option in nearest))
+        warn(f"unrecognized argument {word}" + "".join(f"; did you mean {option}?" for option in nearest))
+        return 2
     arguments.passed_on = arguments_left
     with speaking(arguments.lang):
         try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.deferred import Deferred, made
@@ -15,9 +15,6 @@ from ascendviz.core.reference import Reference
 from ascendviz.core.settings import DefaultForm, Preset, Setting, ShortForm
 from ascendviz.core.text import Text, accept_strings
 from ascendviz.core.tiling import Tiling
-
-if TYPE_CHECKING:
-    from ascendviz.scenes.kinds import Views
 
 PRODUCTS = (
     Text("Ascend 950PR / 950DT", "Ascend 950PR / 950DT"),
@@ -38,6 +35,13 @@ def snake_case(name: str) -> str:
     ('bn_training_reduce', 'softmax_v2')
     """
     return _WORD_START.sub("_", name).lower()
+
+
+class OwnView(Protocol):
+    """A `CaseView` or a `PlanView` of scenes/kinds.py, of which the core needs to know no more."""
+
+    @property
+    def label(self) -> Text: ...
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ class Operator:
     tilings: tuple[Tiling, ...] = ()  # the first stands in for a family that has none
     # Its own rules, which its tilings must call too, as they need what the rules find. By default, `check_ports`.
     validate: Callable[[Case], object] | None = None
-    views: "Deferred[Views]" = dict  # its own; "data" defaults to an animation of the index maps
+    views: Deferred[Mapping[str, OwnView]] = dict  # its own; "data" defaults to an animation of the index maps
     short_form: ShortForm | None = None  # by default, from the inputs and attributes
     folder: str = ""  # by default, the name in snake_case
     ir_name: str = ""  # what CANN calls it; by default, the name

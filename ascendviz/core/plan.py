@@ -213,12 +213,6 @@ class Plan:
             ],
         }
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A plan holds functions, which cannot be pickled, but its case gives it again."""
-        from ascendviz.operators.planning import plan_of
-
-        return plan_of, (self.case,)
-
     def __repr__(self) -> str:
         chip = self.case.platform.chip
         where = "" if chip in (None, DEFAULT_CHIP) else f" on {chip}"

@@ -1,5 +1,6 @@
 """Shape inference and planning for any operator."""
 
+import copyreg
 import warnings
 from typing import Any
 
@@ -49,3 +50,7 @@ def plan_of(case: Case) -> Plan:
     if case.outputs and not operator.checks_outputs:
         check_outputs(case, result.outputs)
     return result
+
+
+# A plan holds functions, which cannot be pickled, but its case gives it again.
+copyreg.pickle(Plan, lambda plan: (plan_of, (plan.case,)))

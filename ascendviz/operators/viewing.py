@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from ascendviz.core.boxes import corner
 from ascendviz.core.case import Case
@@ -18,7 +19,7 @@ from ascendviz.scenes.model import Options, Scene
 
 
 def views_of(operator: Operator) -> Views:
-    return {**(PLAN_VIEWS if operator.tilings else {}), **made(operator.views)}
+    return {**(PLAN_VIEWS if operator.tilings else {}), **cast(Views, made(operator.views))}
 
 
 def scene_of(case: Case, view: str, options: Options) -> Scene:

@@ -78,7 +78,7 @@ def test_a_wrong_sum_names_its_slab_and_cores():
     assert (result.cores, result.patterns) == ([2, 3], ["one_slab"])
     assert result.tiles == [tile for core in (2, 3) for tile in av.plan(GROUPS).tiles(core)]
     assert "sum passes by stat_rel_err" in str(result)
-    assert "slab 1 (channels 1), summed by cores 2–3" in str(result)
+    assert "slab 1 (square_sum[1]), from cores 2–3" in str(result)
     scene = result.show().scene
     (wrong,) = (mark.area for mark in scene.marks if mark.role == "wrong")
     assert wrong == next(spot.area for spot in scene.spots if spot.text.startswith("sum[1] "))
@@ -171,7 +171,7 @@ def test_the_picture_marks_each_wrong_element():
     assert scene.title.startswith("y 未通过（binary）")
 
 
-@pytest.mark.parametrize("operator", [each for each in operators() if each.tile], ids=lambda each: each.name)
+@pytest.mark.parametrize("operator", [each for each in operators() if each.tilings], ids=lambda each: each.name)
 def test_every_small_preset_is_compared_and_drawn(operator):
     for preset in operator.presets:
         case = av.case(operator.name, **preset.settings)

@@ -13,7 +13,7 @@ def test_generated_rows_load_again_and_reach_every_missing_key(tmp_path, operato
     table = av.load_cases(av.coverage([first]).save(tmp_path / "more.csv"))
     assert (table.skipped, table.notes) == ([], [])
     plans = [av.plan(case, chip=chip) for case in (first, *table)]
-    every_key = [(template.name, key) for template in operator.templates for key in template.keys]
+    every_key = [(template.name, key) for template in plans[0].tiling.templates for key in template.keys]
     assert sorted((plan.template, plan.tiling_key) for plan in plans) == sorted(every_key)
     for case in table:  # small, unless the key is one for 64-bit indices
         assert not 2**17 < max(tensor.size for tensor in case.inputs.values()) < 2**31

@@ -7,9 +7,9 @@ import pytest
 
 import ascendviz as av
 from ascendviz.analysis import progress
-from ascendviz.analysis.simulate import Machine
+from ascendviz.analysis.machine import Machine
+from ascendviz.core.schedule import Schedule
 from ascendviz.core.tiles import Region
-from ascendviz.operators.pooling.schedules import GradientSchedule
 from ascendviz.operators.registry import operators
 from tests import vectors
 
@@ -95,7 +95,7 @@ def test_an_index_that_arrives_at_run_time():
 
 @pytest.mark.parametrize("tensor", ["grad", "argmax"])
 def test_a_plan_that_reads_too_little_gives_a_wrong_result(tensor, monkeypatch):
-    plan, honest = av.plan("MaxPoolGradWithArgmax", **OVERLAPPING), GradientSchedule.tile_of
+    plan, honest = av.plan("MaxPoolGradWithArgmax", **OVERLAPPING), Schedule.tile
 
     def one_row_short(*arguments):
         tile = honest(*arguments)
@@ -103,7 +103,7 @@ def test_a_plan_that_reads_too_little_gives_a_wrong_result(tensor, monkeypatch):
         return replace(tile, reads=tuple(reads))
 
     inputs = av.sample_inputs(plan.case)
-    monkeypatch.setattr(GradientSchedule, "tile_of", one_row_short)
+    monkeypatch.setattr(Schedule, "tile", one_row_short)
     assert not np.array_equal(Machine(plan).run(inputs)["y"], av.run(plan.case, inputs)["y"])
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import ascendviz as av
-from ascendviz.core.platform import CHIPS
+from ascendviz.core.chips import CHIPS
 from ascendviz.operators.registry import operators
 from ascendviz.operators.short_form import python_line
 
@@ -47,7 +47,7 @@ def test_cases_and_plans_are_values():
         ({"attrs": {}}, "ksize", "needs ksize"),
         ({"version": 2}, "version", "newer ascendviz"),
         ({"api": "aclnn"}, "api", "one of graph"),
-        ({"platform": "950PR"}, "platform", "Ascend950PR_9589"),
+        ({"platform": "950PR_95"}, "platform", "Ascend950PR_9589"),
         ({"platform": {"cores": 0}}, "cores", "from 1 to"),
         ({"platform": {"cores": 10**9}}, "cores", "from 1 to"),
         ({"platform": {"core": 4}}, "core", "Did you mean 'cores'"),
@@ -102,9 +102,9 @@ def test_keywords_change_a_case():
 
 
 def test_chips():
-    assert {cores for name, (cores, _) in CHIPS.items() if name.startswith("Ascend950")} == {8, 16, 56, 64, 72}
+    assert {chip.cores for name, chip in CHIPS.items() if name.startswith("Ascend950")} == {8, 16, 56, 64, 72}
     assert av.plan(stem(platform="ascend950dt_95a1")).case.platform == av.Platform(72, 253952, "Ascend950DT_95A1")
-    with pytest.warns(UserWarning, match="These tilings are the Ascend 950's"):
+    with pytest.warns(UserWarning, match="This is what a 950 would do"):
         plan = av.plan(stem(platform="Ascend910B3"))
     assert (plan.case.platform.cores, plan.findings[0].kind) == (40, "chip")
 

@@ -162,9 +162,9 @@ def test_small_cases_import_nothing_slow():
     run_python("""
 import sys
 import ascendviz as av
-from ascendviz.operators.registry import FOLDERS
-for folder in FOLDERS:
-    av.run(folder)
+from ascendviz.operators.registry import entries
+for entry in entries():
+    av.run(entry.name)
 av.run("MaxPoolGrad", x=(2, 56, 56, 64), dtype="float16", ksize=3, strides=2, padding="SAME")
 assert not {"numba", "ml_dtypes"} & set(sys.modules)
 """)

@@ -6,9 +6,10 @@ import re
 import pytest
 
 import ascendviz as av
+from ascendviz.core.record import VECTOR_PIPELINE, Pipeline
 from ascendviz.scenes import pipeline
 from ascendviz.scenes.model import Label, Options
-from ascendviz.scenes.pipeline_model import Costs, Times, core_totals, equal_tiles_total, finish_times, traffic
+from ascendviz.scenes.pipeline_model import Costs, core_totals, equal_tiles_total, finish_times, traffic
 from tests import vectors
 
 OP = "BNTrainingReduce"
@@ -42,16 +43,22 @@ def ticking_clock(tiles, buffers):
 
 
 def test_four_equal_tiles_take_13_and_10():
-    assert [finish_times([Times(2, 1, 1)] * 4, buffers)[-1].store for buffers in (1, 2)] == [13, 10]
+    assert [finish_times([(2, 1, 1)] * 4, buffers)[-1][-1] for buffers in (1, 2)] == [13, 10]
 
 
 @pytest.mark.parametrize("buffers", [1, 2])
 def test_the_recurrence_matches_a_ticking_clock_and_the_closed_form(buffers):
     rng = random.Random(buffers)
     for _ in range(200):
-        tiles = [Times(*(rng.randint(1, 6) for _ in range(3))) for _ in range(rng.randint(1, 9))]
-        assert finish_times(tiles, buffers)[-1].store == ticking_clock(tiles, buffers)
+        tiles = [tuple(rng.randint(1, 6) for _ in range(3)) for _ in range(rng.randint(1, 9))]
+        assert finish_times(tiles, buffers)[-1][-1] == ticking_clock(tiles, buffers)
         assert equal_tiles_total(tiles[0], len(tiles), buffers) == ticking_clock(tiles[:1] * len(tiles), buffers)
+
+
+def test_a_copy_in_place_overlaps_only_with_two_buffers():
+    for buffers, total in ((1, 5 * 5), (2, 5 + 4 * 3)):
+        assert finish_times([(3, 2)] * 5, buffers, is_in_place=True)[-1][-1] == total
+        assert equal_tiles_total((3, 2), 5, buffers, is_in_place=True) == total
 
 
 def test_both_charts_share_one_scale_and_follow_the_costs():
@@ -96,9 +103,9 @@ def test_bad_costs_are_refused(model, words):
 
 def test_very_many_tiles_give_totals_that_are_marked_as_estimates():
     plan = av.plan(OP, x=(20_000, 2, 4, 8), cores=1, ub_bytes=17_664)
-    times = [Costs().of_tile(tile) for tile in plan.tiles(0)]
-    exact = [finish_times(times, buffers)[-1].store for buffers in (1, 2)]
-    assert core_totals(plan, 0, Costs())[:2] == pytest.approx(exact, rel=0.01)
+    times = [Costs().of_tile(tile, VECTOR_PIPELINE, 256) for tile in plan.tiles(0)]
+    exact = [finish_times(times, buffers)[-1][-1] for buffers in (1, 2)]
+    assert core_totals(plan, VECTOR_PIPELINE, 0, Costs())[:2] == pytest.approx(exact, rel=0.01)
     assert traffic(plan) == (pytest.approx(20_000 * 2 * 32 * 4, rel=0.01), False)
     scene = pipeline.draw(av.plan(OP, x=(2**40, 64, 56, 56)), Options())
     assert all(text.startswith("≈") for text in texts(scene, "total"))
@@ -137,7 +144,7 @@ def test_cores_without_chunks_wait_in_the_phase_lanes():
 def test_a_template_without_a_pipeline_says_why_and_shows_its_phases():
     plan = av.plan(OP, x=(1, 200, 1, 3))
     scene = pipeline.draw(plan, Options())
-    assert plan.kernel.no_pipeline.en in scene.steps[scene.poster].caption
+    assert plan.kernel.pipeline.en in scene.steps[scene.poster].caption
     assert [step.caption.split(":")[0] for step in scene.steps[:-1]] == [phase.name.en for phase in plan.phases]
     assert (len(marks(scene, "load")), len(marks(scene, "not_launched"))) == (0, 1)
 
@@ -149,6 +156,6 @@ def test_no_operator_is_given_a_device_time_and_two_buffers_never_lose():
             scene = pipeline.draw(plan, Options())
             words = [mark.text for mark in scene.marks if isinstance(mark, Label)] + [s.caption for s in scene.steps]
             assert not re.search(r"µs|second|cycle", " ".join(words))
-            if plan.kernel.no_pipeline is None:
+            if isinstance(plan.kernel.pipeline, Pipeline):
                 one, two = (mark.point.x for mark in marks(scene, "end"))
                 assert two <= one

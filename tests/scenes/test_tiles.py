@@ -14,7 +14,7 @@ from tests.vectors import load
 PRESETS = {
     f"{operator.name}-{preset.name}": av.case(operator.name, **preset.settings)
     for operator in operators()
-    if operator.tile
+    if operator.tilings
     for preset in operator.presets
 }
 PLANNED = [vector for vector in load("tiling") if "error" not in vector["expect"]]

@@ -17,7 +17,7 @@ HOLDS, EARLY, LATE = Text("data", "数据"), Text("early", "先"), Text("late", 
 def scene_of(*buffers, reserve=0):
     """Draw some buffers in a UB of 20,000 bytes."""
     plan = av.plan("BNTrainingReduce", x=(2, 2), ub_bytes=20_000)
-    return ub.draw(replace(plan, buffers=buffers, ub_reserve=reserve), Options())
+    return ub.draw(replace(plan, _choice=replace(plan._choice, buffers=buffers, ub_reserve=reserve)), Options())
 
 
 def areas(scene, role, step=None, panel="ub"):

@@ -14,7 +14,7 @@ from tests import vectors
 PRESETS = [
     pytest.param(operator.name, preset.settings, id=f"{operator.folder}-{preset.name}")
     for operator in operators()
-    if operator.tile
+    if operator.tilings
     for preset in operator.presets
 ]
 
