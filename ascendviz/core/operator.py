@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.deferred import Deferred, made
@@ -55,7 +55,8 @@ class Listing:
     has_product_table: bool = True  # if not, its README names no products, and others than these may have it
 
 
-class Counterparts(NamedTuple):
+@dataclass(frozen=True)
+class Counterparts:
     """What an operator is called elsewhere."""
 
     torch: tuple[str, ...] = ()  # in full, such as "torch.nn.functional.silu"
