@@ -1,5 +1,6 @@
 """The pooling operators' short form, shape inference and messages."""
 
+import numpy as np
 import pytest
 
 import ascendviz as av
@@ -98,3 +99,69 @@ def test_a_rejection_tells_the_quirk_behind_it():
     document["inputs"]["x2"] = document["inputs"]["grad"] = document["inputs"]["x1"]
     error = refusal(av.plan, document)
     assert (error.field, "bad padding" in error.message.en) == ("grad", True)
+
+
+def test_av_ops_takes_lower_case_choices_and_numpy_numbers():
+    x = np.float32([[1, 5, 2], [7, 0, 3], [4, 8, 6]]).reshape(1, 1, 3, 3)
+    window = {"ksize": np.array(2), "strides": np.array([2, 2]), "padding": "same", "data_format": "nchw"}
+    y, argmax = av.ops.max_pool_with_argmax(x, **window)
+    assert (y.ravel().tolist(), argmax.ravel().tolist()) == ([7, 3, 8, 6], [3, 5, 7, 8])
+    winners = [0, 0, 0, 7, 0, 3, 0, 8, 6]
+    assert av.ops.max_pool_grad_with_argmax(x, y, argmax, **window).ravel().tolist() == winners
+    assert av.ops.max_pool_grad(x, y, y, **window).ravel().tolist() == winners
+    for op in OPS:
+        assert av.case(op, x=x.shape, **window).attrs["ksize"] == (1, 1, 2, 2)
+
+
+@pytest.mark.parametrize("name", [name for name in av.ops.__all__ if name.startswith("argmax_")])
+@pytest.mark.parametrize("layout", ["nchw", " nhwc"])
+def test_index_converters_take_lower_case_layouts(name, layout):
+    convert, argmax = getattr(av.ops, name), np.arange(16).reshape(2, 2, 2, 2) % 8
+    assert (convert(argmax, (2, 2, 2, 2), layout) == convert(argmax, (2, 2, 2, 2), layout.strip().upper())).all()
+    assert refusal(convert, argmax, (2, 2, 2, 2), "chwn").field == "data_format"
+
+
+@pytest.mark.parametrize("op", OPS)
+@pytest.mark.parametrize(("name", "value"), [("padding", "valid"), ("data_format", "nchw")])
+def test_a_graph_case_is_spelt_as_cann_spells_it(op, name, value):
+    document = av.case(op, x=(1, 1, 4, 4), data_format="NCHW").to_dict()
+    document["attrs"][name] = value
+    assert refusal(av.run, document).field == name
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("x", "x1"), ("ksize", "kernel_size"), ("ksize", "pool_size"), ("strides", "stride")]
+)
+def test_two_names_for_one_setting_mean_the_same_and_exclude_each_other(one, other):
+    value, rest = (1, 3, 3, 1), {} if one == "x" else {"x": (1, 9, 9, 1)}
+    assert av.case("MaxPoolGrad", **rest, **{one: value}) == av.case("MaxPoolGrad", **rest, **{other: value})
+    assert "not both" in refusal(av.case, "MaxPoolGrad", **rest, **{one: value, other: value}).message.en
+
+
+@pytest.mark.parametrize("op", OPS)
+@pytest.mark.parametrize(
+    ("keyword", "words"),
+    [
+        ("pads", "odd cell at the end"),
+        ("auto_pad", "SAME_UPPER"),
+        ("dilation", "no dilation"),
+        ("dilations", "no dilation"),
+        ("ceil_mode", "no ceil_mode"),
+        ("kernel_shape", "defaults to 1 in ONNX"),
+        ("return_indices", "argmax_from_pytorch"),
+        ("output_dtype", "index_dtype, not dtype"),
+    ],
+)
+def test_another_frameworks_keyword_gets_a_hint_and_no_guess(op, keyword, words):
+    error = refusal(av.case, op, x=(1, 4, 4, 1), **{keyword: 1})
+    assert error.field == keyword
+    assert words in error.message.en and "Did you mean" not in error.message.en
+
+
+def test_dropped_indices_are_reported_at_the_callers_line():
+    case = av.case("MaxPoolGradWithArgmax", x=(1, 2, 2, 1))
+    inputs = av.sample_inputs(case) | {"argmax": np.int32([[[[9]]]])}
+    with pytest.warns(UserWarning, match="Dropped 1") as caught:
+        av.run(case, inputs)
+        av.ops.max_pool_grad_with_argmax(**inputs, ksize=2)
+    assert [warning.filename for warning in caught] == [__file__] * 2

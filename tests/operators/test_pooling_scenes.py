@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ascendviz as av
-from ascendviz.operators.max_pool_grad.scene.lane_work import Split, TileWindows
+from ascendviz.operators.max_pool_grad.scene.lane_work import TileWindows, WindowSplit
 from ascendviz.operators.pooling.geometry import Geometry
 from ascendviz.operators.registry import lookup
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS, Label, Rect
@@ -236,7 +236,7 @@ def test_small_kernel_packs_rows_then_planes_and_scatters_disjoint_windows(rows,
 
 @pytest.mark.parametrize("capacity", range(1, 22))
 def test_a_split_walks_its_window_in_order_within_the_buffer(capacity):
-    split = Split(range(2, 7), range(3, 7), capacity)
+    split = WindowSplit(range(2, 7), range(3, 7), capacity)
     pieces = [list(product(*split.piece(number))) for number in range(split.count)]
     assert [cell for piece in pieces for cell in piece] == list(product(range(2, 7), range(3, 7)))
     assert all(0 < len(piece) <= capacity for piece in pieces)

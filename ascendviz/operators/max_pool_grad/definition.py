@@ -1,13 +1,11 @@
 """MaxPoolGrad's interface."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import FLOATS
 from ascendviz.core.operator import Operator
 from ascendviz.core.ports import Port
 from ascendviz.core.reference import Reference
-from ascendviz.core.settings import Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad import rules
 from ascendviz.operators.max_pool_grad.ascend950.cases import PRESETS
@@ -17,14 +15,7 @@ from ascendviz.operators.pooling import interface
 if TYPE_CHECKING:
     from ascendviz.scenes.kinds import Views
 
-
-def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    x1, pooled, attrs = interface.image_and_window(settings, fewest_windows=0)
-    return {"x1": x1, "x2": pooled, "grad": pooled}, attrs
-
-
-def _shorten(case: Case) -> dict[str, Any]:
-    return interface.shortened(case, case.inputs["x1"])
+_GRAD, _Y = interface.gradient_ports("x1")
 
 
 def _reference() -> Reference:
@@ -34,7 +25,7 @@ def _reference() -> Reference:
 
 
 def _views() -> "Views":
-    from ascendviz.operators.max_pool_grad.scene.views import VIEWS
+    from ascendviz.operators.max_pool_grad.scene.side_by_side import VIEWS
 
     return VIEWS
 
@@ -63,24 +54,11 @@ OPERATOR = Operator(
             ),
             FLOATS,
         ),
-        Port(
-            "grad",
-            Text("One gradient for each window, in the dtype of x1.", "每个窗口的梯度，数据类型同 x1。"),
-            FLOATS,
-        ),
+        _GRAD,
     ),
-    outputs=(
-        Port(
-            "y",
-            Text(
-                "The gradient of x1: summed in float32, and 0 where nothing arrives.",
-                "x1 的梯度：以 float32 累加，没有梯度到达的位置为 0。",
-            ),
-            FLOATS,
-        ),
-    ),
+    outputs=(_Y,),
     attributes=(*interface.WINDOW_ATTRIBUTES, interface.DATA_FORMAT),
-    short_form=ShortForm(interface.window_settings("x1", "x2", "grad"), _build, _shorten),
+    short_form=interface.short_form("x1", ("x2", "grad"), fewest_windows=0),
     hints=interface.HINTS,
     validate=rules.validate,
     reference=_reference,

@@ -4,16 +4,11 @@ import numpy as np
 
 from ascendviz.core.boxes import Box
 from ascendviz.core.case import Case
-from ascendviz.core.reference import Arrays, Loaded, Reference
+from ascendviz.core.reference import Arrays, Loaded
 from ascendviz.operators.max_pool_grad.rules import validate
 from ascendviz.operators.pooling import reference as pooling
 from ascendviz.operators.pooling.geometry import Geometry
-from ascendviz.operators.pooling.tile_reference import patch_geometry, tile_compute, window_faults
-
-
-def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
-    x1 = pooling.sample_images(case.inputs["x1"], rng)
-    return {"x1": x1, **derive(case, {"x1": x1}), "grad": pooling.sample_gradients(case.inputs["grad"], rng)}
+from ascendviz.operators.pooling.tile_reference import gradient_reference, patch_geometry
 
 
 def derive(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
@@ -30,11 +25,4 @@ def _scatter(loaded: Loaded, geometry: Geometry, windows: Box) -> np.ndarray:
     return pooling.backward_by_search(patch_geometry(geometry, windows), x1, grad)
 
 
-REFERENCE = Reference(
-    run,
-    compute=tile_compute(_scatter),
-    sample=sample,
-    derive=derive,
-    visits=lambda case: pooling.visits(validate(case)),
-    window_faults=window_faults(_scatter),
-)
+REFERENCE = gradient_reference(validate, "x1", run, derive, _scatter)

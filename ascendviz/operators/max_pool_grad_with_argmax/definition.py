@@ -1,13 +1,11 @@
 """MaxPoolGradWithArgmax's interface."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import FLOATS
 from ascendviz.core.operator import Operator
 from ascendviz.core.ports import Attribute, Port
 from ascendviz.core.reference import Reference
-from ascendviz.core.settings import Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad_with_argmax import rules
 from ascendviz.operators.max_pool_grad_with_argmax.ascend950.cases import PRESETS
@@ -18,14 +16,7 @@ from ascendviz.operators.pooling.checks import INDEX_DTYPES
 if TYPE_CHECKING:
     from ascendviz.scenes.kinds import Views
 
-
-def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    x, grad, attrs = interface.image_and_window(settings)
-    return {"x": x, "grad": grad, "argmax": Tensor(grad.shape, settings["index_dtype"])}, attrs
-
-
-def _shorten(case: Case) -> dict[str, Any]:
-    return interface.shortened(case, case.inputs["x"]) | {"index_dtype": case.inputs["argmax"].dtype}
+_GRAD, _Y = interface.gradient_ports("x")
 
 
 def _reference() -> Reference:
@@ -35,9 +26,9 @@ def _reference() -> Reference:
 
 
 def _views() -> "Views":
-    from ascendviz.operators.max_pool_grad_with_argmax.scene import VIEWS
+    from ascendviz.operators.pooling.scene.scatter import scatter_view
 
-    return VIEWS
+    return {"data": scatter_view(Text("Argmax scatter", "按索引回传梯度"), rules.validate)}
 
 
 OPERATOR = Operator(
@@ -56,11 +47,7 @@ OPERATOR = Operator(
             ),
             FLOATS,
         ),
-        Port(
-            "grad",
-            Text("One gradient for each window, in the dtype of x.", "每个窗口的梯度，数据类型同 x。"),
-            FLOATS,
-        ),
+        _GRAD,
         Port(
             "argmax",
             Text(
@@ -70,24 +57,13 @@ OPERATOR = Operator(
             INDEX_DTYPES,
         ),
     ),
-    outputs=(
-        Port(
-            "y",
-            Text(
-                "The gradient of x: summed in float32, and 0 where nothing arrives.",
-                "x 的梯度：以 float32 累加，没有梯度到达的位置为 0。",
-            ),
-            FLOATS,
-        ),
-    ),
+    outputs=(_Y,),
     attributes=(
         *interface.WINDOW_ATTRIBUTES,
         Attribute("include_batch_in_index", Text("Only false is supported.", "仅支持 false。"), "bool", False),
         interface.DATA_FORMAT,
     ),
-    short_form=ShortForm(
-        (*interface.window_settings("grad", "argmax"), interface.index_setting("int32")), _build, _shorten
-    ),
+    short_form=interface.short_form("x", ("grad", "argmax"), [interface.index_setting("int32")]),
     hints=interface.HINTS,
     validate=rules.validate,
     reference=_reference,

@@ -8,17 +8,12 @@ from ascendviz.compiled.windows import Improper
 from ascendviz.core.arithmetic import unravel
 from ascendviz.core.boxes import Box
 from ascendviz.core.case import Case
-from ascendviz.core.reference import Arrays, Loaded, Reference
+from ascendviz.core.reference import Arrays, Loaded
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad_with_argmax.rules import validate
 from ascendviz.operators.pooling import reference as pooling
 from ascendviz.operators.pooling.geometry import Geometry
-from ascendviz.operators.pooling.tile_reference import patch_geometry, tile_compute, window_faults
-
-
-def sample(case: Case, rng: np.random.Generator) -> dict[str, np.ndarray]:
-    x = pooling.sample_images(case.inputs["x"], rng)
-    return {"x": x, "grad": pooling.sample_gradients(case.inputs["grad"], rng), **derive(case, {"x": x})}
+from ascendviz.operators.pooling.tile_reference import gradient_reference, patch_geometry
 
 
 def derive(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
@@ -66,11 +61,4 @@ def _in_patch(argmax: np.ndarray, image_shape: tuple[int, ...], patch: Box) -> n
     return np.where(is_inside & (rest == 0), local, -1)
 
 
-REFERENCE = Reference(
-    run,
-    compute=tile_compute(_scatter),
-    sample=sample,
-    derive=derive,
-    visits=lambda case: pooling.visits(validate(case)),
-    window_faults=window_faults(_scatter),
-)
+REFERENCE = gradient_reference(validate, "x", run, derive, _scatter)

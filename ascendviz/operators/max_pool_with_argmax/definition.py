@@ -1,5 +1,6 @@
 """MaxPoolWithArgmax's interface."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ascendviz.core.case import Case, Tensor
@@ -16,15 +17,17 @@ from ascendviz.operators.pooling.checks import INDEX_DTYPES
 if TYPE_CHECKING:
     from ascendviz.scenes.kinds import Views
 
+_OWN_SETTINGS = interface.index_setting("int64"), Setting("nan_prop", Text("Propagate NaN", "传播 NaN"), "bool", False)
+_FORM = interface.short_form("x", own=_OWN_SETTINGS)
 
-def _build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    x, _, attrs = interface.image_and_window(settings)
-    return {"x": x}, attrs | {"Targmax": rules.TYPE_CODES[settings["index_dtype"]], "nan_prop": settings["nan_prop"]}
+
+def _build(settings: Settings) -> tuple[Mapping[str, Tensor], dict[str, Any]]:
+    inputs, attrs = _FORM.build(settings)
+    return inputs, {**attrs, "Targmax": rules.TYPE_CODES[settings["index_dtype"]], "nan_prop": settings["nan_prop"]}
 
 
 def _shorten(case: Case) -> dict[str, Any]:
-    own = {"index_dtype": rules.index_dtype(case), "nan_prop": case.attrs["nan_prop"]}
-    return interface.shortened(case, case.inputs["x"]) | own
+    return _FORM.shorten(case) | {"index_dtype": rules.index_dtype(case), "nan_prop": case.attrs["nan_prop"]}
 
 
 def _reference() -> Reference:
@@ -34,9 +37,9 @@ def _reference() -> Reference:
 
 
 def _views() -> "Views":
-    from ascendviz.operators.max_pool_with_argmax.scene import VIEWS
+    from ascendviz.operators.pooling.scene.scatter import scatter_view
 
-    return VIEWS
+    return {"data": scatter_view(Text("Windows and winners", "窗口与最大值位置"), rules.validate)}
 
 
 OPERATOR = Operator(
@@ -82,15 +85,7 @@ OPERATOR = Operator(
             False,
         ),
     ),
-    short_form=ShortForm(
-        (
-            *interface.window_settings(),
-            interface.index_setting("int64"),
-            Setting("nan_prop", Text("Propagate NaN", "传播 NaN"), "bool", False),
-        ),
-        _build,
-        _shorten,
-    ),
+    short_form=ShortForm(_FORM.settings, _build, _shorten),
     hints=interface.HINTS,
     validate=rules.validate,
     reference=_reference,
@@ -104,12 +99,7 @@ OPERATOR = Operator(
             "data",
         ),
         Preset("two_by_two", Text("Plain 2 × 2 pooling", "普通的 2 × 2 池化"), {"x": (1, 6, 6, 1)}, "data"),
-        Preset(
-            "nchw",
-            Text("Indices in NCHW", "NCHW 下的索引"),
-            {"x": (1, 2, 4, 6), "data_format": "NCHW"},
-            "data",
-        ),
+        Preset("nchw", Text("Indices in NCHW", "NCHW 下的索引"), {"x": (1, 2, 4, 6), "data_format": "NCHW"}, "data"),
         Preset(
             "resnet_stem",
             Text("A corner of the ResNet stem", "ResNet 首个池化层的一角"),

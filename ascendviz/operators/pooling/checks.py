@@ -114,8 +114,7 @@ def check_window_attributes(attrs: Attrs) -> None:
 
 
 def window_too_large(geometry: Geometry) -> Text:
-    rows, columns = geometry.rows, geometry.columns
-    window, image = f"{rows.window} × {columns.window}", f"{rows.size} × {columns.size}"
+    window, image = geometry.window_text, f"{geometry.rows.size} × {geometry.columns.size}"
     return Text(
         f"The {window} window does not fit in the {image} image ({geometry.layout}), and VALID adds no padding. "
         "Use a smaller ksize, or padding SAME.",

@@ -132,6 +132,7 @@ class Geometry:
     channels: int
     rows: WindowAxis
     columns: WindowAxis
+    padding: str = ""  # how the windows were placed, for people to read
 
     @classmethod
     def of(cls, shape: Sequence[int], attrs: Mapping[str, Any]) -> Self:
@@ -140,8 +141,8 @@ class Geometry:
         images, rows, columns, channels = zip(
             *(as_nhwc(layout, entries) for entries in (shape, attrs["ksize"], attrs["strides"])), strict=True
         )
-        along = (WindowAxis.of(size, window, stride, padding) for size, window, stride in (rows, columns))
-        return cls(layout, images[0], channels[0], *along)
+        down, across = (WindowAxis.of(size, window, stride, padding) for size, window, stride in (rows, columns))
+        return cls(layout, images[0], channels[0], down, across, padding)
 
     @property
     def shape(self) -> tuple[int, ...]:

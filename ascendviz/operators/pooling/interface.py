@@ -1,14 +1,14 @@
 """The attributes and the short form that pooling operators share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ascendviz.core.case import UNKNOWN_DIM, UNKNOWN_RANK, Case, Tensor
 from ascendviz.core.dtypes import FLOATS
 from ascendviz.core.errors import CaseError, must_be, one_of
 from ascendviz.core.operator import PRODUCTS, Listing
-from ascendviz.core.ports import Attribute
-from ascendviz.core.settings import DTYPE_LABEL, Setting, Settings
+from ascendviz.core.ports import Attribute, Port
+from ascendviz.core.settings import DTYPE_LABEL, Setting, Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling import checks
 from ascendviz.operators.pooling.geometry import LAYOUTS, PADDINGS, Geometry, arranged, as_nhwc
@@ -44,6 +44,17 @@ DATA_FORMAT = Attribute(
     LAYOUTS,
 )
 
+
+def gradient_ports(image: str) -> tuple[Port, Port]:
+    """Return the input grad and the output y of a backward pass."""
+    grad = Text("One gradient for each window, in the dtype of {x}.", "每个窗口的梯度，数据类型同 {x}。")
+    y = Text(
+        "The gradient of {x}: summed in float32, and 0 where nothing arrives.",
+        "{x} 的梯度：以 float32 累加，没有梯度到达的位置为 0。",
+    )
+    return Port("grad", grad.format(x=image), FLOATS), Port("y", y.format(x=image), FLOATS)
+
+
 _PADDING_HINT = Text(
     'There is only padding="VALID" (none) or "SAME". SAME puts an odd cell at the end, as SAME_UPPER does in ONNX, '
     "so its windows can differ from those of the same padding on both sides.",
@@ -74,27 +85,51 @@ HINTS = {
 }
 
 
-def window_settings(*tensors: str) -> tuple[Setting, ...]:
-    """Return the common keywords; errors in the other `tensors` are the fault of x."""
-    return (
-        Setting("x", Text("Shape of x", "x 的形状"), "shape", fields=tensors),
+def short_form(
+    image: str, pooled: Sequence[str] = (), own: Sequence[Setting] = (), fewest_windows: int = 1
+) -> ShortForm:
+    """Take the forward input `image` and the window. The `pooled` inputs get one element for each window."""
+
+    def build(settings: Settings) -> tuple[dict[str, Tensor], dict[str, Any]]:
+        x = Tensor(settings["x"], one_of("dtype", settings["dtype"], FLOATS))
+        index_dtype = one_of("index_dtype", settings.get("index_dtype", "int64"), checks.INDEX_DTYPES)
+        attrs = _window_attributes(settings)
+        shape = pooled_shape("x", x, attrs, fewest_windows)
+        return {image: x} | {
+            name: Tensor(shape, index_dtype if name == "argmax" else x.dtype) for name in pooled
+        }, attrs
+
+    def shorten(case: Case) -> dict[str, Any]:
+        x, layout = case.inputs[image], case.attrs["data_format"]
+        window = {name: _two_entries(case.attrs[name], layout) for name in checks.WINDOW_ATTRIBUTES}
+        index = {"index_dtype": case.inputs["argmax"].dtype} if "argmax" in pooled else {}
+        return {
+            "x": x.shape,
+            "dtype": x.dtype,
+            **window,
+            "padding": case.attrs["padding"],
+            "data_format": layout,
+            **index,
+        }
+
+    settings = (
+        Setting(
+            "x", Text("Shape of x", "x 的形状"), "shape", fields=tuple(name for name in (image, *pooled) if name != "x")
+        ),
         Setting("dtype", DTYPE_LABEL, "dtype", "float32", FLOATS),
         Setting("ksize", Text("Window (h, w)", "窗口 (h, w)"), "ints", (2, 2), aliases=("kernel_size", "pool_size")),
         Setting("strides", Text("Stride (h, w)", "步长 (h, w)"), "ints", aliases=("stride",)),
         Setting("padding", Text("Padding", "填充"), "choice", "VALID", PADDINGS),
         Setting("data_format", Text("Layout", "数据排布"), "choice", "NHWC", LAYOUTS),
     )
+    return ShortForm((*settings, *own), build, shorten)
 
 
 def index_setting(default: str) -> Setting:
     return Setting("index_dtype", Text("Index type", "索引类型"), "dtype", default, checks.INDEX_DTYPES)
 
 
-def image_and_window(settings: Settings, fewest_windows: int = 1) -> tuple[Tensor, Tensor, dict[str, Any]]:
-    """Check the short form, and return the forward input, the forward output and the attributes as they are stored."""
-    x = Tensor(settings["x"], one_of("dtype", settings["dtype"], FLOATS))
-    if "index_dtype" in settings:
-        one_of("index_dtype", settings["index_dtype"], checks.INDEX_DTYPES)
+def _window_attributes(settings: Settings) -> dict[str, Any]:
     layout, window = settings["data_format"], settings["ksize"]
     attrs = {
         "ksize": _four_entries("ksize", window, layout),
@@ -103,7 +138,7 @@ def image_and_window(settings: Settings, fewest_windows: int = 1) -> tuple[Tenso
         "data_format": layout,
     }
     checks.check_window_attributes(attrs)
-    return x, Tensor(pooled_shape("x", x, attrs, fewest_windows), x.dtype), attrs
+    return attrs
 
 
 def pooled_shape(name: str, image: Tensor, attrs: Mapping[str, Any], fewest_windows: int = 1) -> tuple[int, ...]:
@@ -119,19 +154,6 @@ def pooled_shape(name: str, image: Tensor, attrs: Mapping[str, Any], fewest_wind
         raise CaseError("ksize", checks.window_too_large(geometry))
     pairs = zip(image.shape, geometry.pooled_shape, strict=True)
     return tuple(UNKNOWN_DIM if size == UNKNOWN_DIM else pooled for size, pooled in pairs)
-
-
-def shortened(case: Case, image: Tensor) -> dict[str, Any]:
-    """Return the common keywords of a case, valid or not."""
-    layout = case.attrs["data_format"]
-    return {
-        "x": image.shape,
-        "dtype": image.dtype,
-        "ksize": _two_entries(case.attrs["ksize"], layout),
-        "strides": _two_entries(case.attrs["strides"], layout),
-        "padding": case.attrs["padding"],
-        "data_format": layout,
-    }
 
 
 def _four_entries(name: str, entries: tuple[int, ...], layout: str) -> tuple[int, ...]:

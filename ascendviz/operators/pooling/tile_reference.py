@@ -1,4 +1,4 @@
-"""One tile of a pooling gradient: the whole operator on the patch that its windows span, cropped to the tile."""
+"""A pooling gradient by tile: the whole operator on the patch that the tile's windows span, cropped to the tile."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,22 +7,40 @@ import numpy as np
 
 from ascendviz.core.arithmetic import ceil_div, extent
 from ascendviz.core.boxes import Box, clip, corner, hull, within
+from ascendviz.core.case import Case
 from ascendviz.core.plan import Plan
-from ascendviz.core.reference import Compute, Loaded, WindowFaults
+from ascendviz.core.reference import Arrays, Compute, Loaded, Reference, WindowFaults
 from ascendviz.core.tiles import Region, Tile
 from ascendviz.operators.arrays import numpy_dtype, part
 from ascendviz.operators.blocks import box_by_box
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis, arranged, as_nhwc
+from ascendviz.operators.pooling.reference import sample_gradients, sample_images, visits
 
+Values = Callable[[Case, Arrays], Arrays]
 Scatter = Callable[[Loaded, Geometry, Box], np.ndarray]  # from some windows to the gradient of their patch
 
 
-def tile_compute(scatter: Scatter, *, is_checked: bool = True) -> Compute:
-    return box_by_box(lambda loaded, box: _gradient(scatter, loaded, box, is_checked))
+def gradient_reference(
+    validate: Callable[[Case], Geometry], image: str, run: Values, derive: Values, scatter: Scatter
+) -> Reference:
+    """`derive` gives what the forward pass on the input `image` leaves for this backward pass."""
 
+    def sample(case: Case, rng: np.random.Generator) -> Arrays:
+        drawn = {image: sample_images(case.inputs[image], rng), "grad": sample_gradients(case.inputs["grad"], rng)}
+        return {**drawn, **derive(case, drawn)}
 
-def window_faults(scatter: Scatter) -> WindowFaults:
-    return WindowFaults(_without_halo, tile_compute(scatter, is_checked=False))
+    def compute(is_checked: bool) -> Compute:
+        return box_by_box(lambda loaded, box: _gradient(scatter, loaded, box, is_checked))
+
+    faults = WindowFaults(_without_halo, compute(is_checked=False))
+    return Reference(
+        run,
+        compute(True),
+        sample=sample,
+        derive=derive,
+        visits=lambda case: visits(validate(case)),
+        window_faults=faults,
+    )
 
 
 def patch_geometry(geometry: Geometry, windows: Box) -> Geometry:

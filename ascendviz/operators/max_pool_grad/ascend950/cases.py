@@ -7,62 +7,59 @@ from ascendviz.core.settings import Preset, Settings
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling.geometry import LAYOUTS, arranged
 
-_TOY = {"data_format": "NCHW", "cores": 4, "ub_bytes": 5120}
-_ROOMIER_TOY = _TOY | {"ub_bytes": 8192}
 _OVERLAPPING = {"ksize": 3, "strides": 2, "padding": "SAME"}
+
+
+def _toy(*shape: int, **settings: object) -> Settings:
+    return {"x": shape, "data_format": "NCHW", "cores": 4, "ub_bytes": 5120, **settings}
+
 
 PRESETS = (
     Preset(
         "overlap_and_tie",
         Text("Overlapping windows and a tie", "窗口重叠与并列最大值"),
-        {"x": (1, 1, 5, 5), **_OVERLAPPING, **_TOY},
+        _toy(1, 1, 5, 5, **_OVERLAPPING),
         "data",
     ),
     Preset(
         "three_kernels",
         Text("The three kernels side by side", "三种 kernel 并排对比"),
-        {"x": (1, 1, 6, 8), **_OVERLAPPING, **_TOY, "cores": 1},
+        _toy(1, 1, 6, 8, **_OVERLAPPING, cores=1),
         "kernels",
     ),
-    Preset("whole_planes", Text("SmallKernel: whole planes", "SmallKernel：整个平面"), {"x": (1, 8, 4, 4), **_TOY}),
-    Preset("clean_bands", Text("SmallKernel: clean bands", "SmallKernel：互不重叠的行带"), {"x": (1, 1, 8, 8), **_TOY}),
-    Preset(
-        "clean_blocks", Text("SmallKernel: clean blocks", "SmallKernel：互不重叠的方块"), {"x": (1, 1, 4, 8), **_TOY}
-    ),
+    Preset("whole_planes", Text("SmallKernel: whole planes", "SmallKernel：整个平面"), _toy(1, 8, 4, 4)),
+    Preset("clean_bands", Text("SmallKernel: clean bands", "SmallKernel：互不重叠的行带"), _toy(1, 1, 8, 8)),
+    Preset("clean_blocks", Text("SmallKernel: clean blocks", "SmallKernel：互不重叠的方块"), _toy(1, 1, 4, 8)),
     Preset(
         "shared_halos",
         Text("SmallKernel: halos and padding", "SmallKernel：重叠区与填充"),
-        {"x": (1, 1, 8, 8), **_OVERLAPPING, **_TOY},
+        _toy(1, 1, 8, 8, **_OVERLAPPING),
     ),
     Preset(
         "idle_core",
         Text("SmallKernel: a tail and an idle core", "SmallKernel：尾块与空闲核"),
-        {"x": (1, 1, 9, 9), "ksize": 3, "strides": 2, **_TOY},
+        _toy(1, 1, 9, 9, ksize=3, strides=2),
     ),
     Preset(
         "window_per_core",
         Text("BigKernel: a window per core", "BigKernel：每核一个窗口"),
-        {"x": (1, 1, 16, 32), "ksize": (8, 16), **_ROOMIER_TOY},
+        _toy(1, 1, 16, 32, ksize=(8, 16), ub_bytes=8192),
     ),
     Preset(
         "windows_twice",
         Text("BigKernel: each window computed twice", "BigKernel：每个窗口算两次"),
-        {"x": (1, 1, 24, 24), "ksize": 12, "strides": 6, **_ROOMIER_TOY},
+        _toy(1, 1, 24, 24, ksize=12, strides=6, ub_bytes=8192),
     ),
     Preset(
         "simt_large_window",
         Text("SIMT: a window too large for UB", "SIMT：窗口放不进 UB"),
-        {"x": (1, 1, 60, 60), "ksize": 30, **_ROOMIER_TOY},
+        _toy(1, 1, 60, 60, ksize=30, ub_bytes=8192),
     ),
-    Preset(
-        "simt_global",
-        Text("SIMT: global pooling", "SIMT：全局池化"),
-        {"x": (1, 5, 16, 16), "ksize": 16, "strides": 1, **_TOY},
-    ),
+    Preset("simt_global", Text("SIMT: global pooling", "SIMT：全局池化"), _toy(1, 5, 16, 16, ksize=16, strides=1)),
     Preset(
         "simt_nhwc",
         Text("SIMT: NHWC, cores interleaved", "SIMT：NHWC，各核交错"),
-        {"x": (1, 16, 16, 8), **_TOY, "data_format": "NHWC"},
+        _toy(1, 16, 16, 8, data_format="NHWC"),
     ),
     Preset(
         "resnet_stem",

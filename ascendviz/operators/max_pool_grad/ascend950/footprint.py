@@ -7,8 +7,8 @@ from ascendviz.core.arithmetic import BLOCK_BYTES, round_up
 from ascendviz.core.chips import ASCEND_950
 from ascendviz.core.record import Buffer
 from ascendviz.operators.max_pool_grad.ascend950 import words
-from ascendviz.operators.pooling.ascend950.search import Extents
-from ascendviz.operators.pooling.ascend950.tiling import SCRATCH_RESERVE, sums_buffer
+from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Extents
+from ascendviz.operators.pooling.ascend950.tiling import sums_buffer
 from ascendviz.operators.pooling.ascend950.words import GRADIENTS
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis
 

@@ -16,22 +16,22 @@ from ascendviz.operators.max_pool_grad.ascend950.footprint import BIG_WINDOW_CEL
 from ascendviz.operators.max_pool_grad.rules import validate
 from ascendviz.operators.pooling.ascend950 import tiling as pooling
 from ascendviz.operators.pooling.ascend950.quirks import key_quirks
-from ascendviz.operators.pooling.ascend950.search import Extents, TileSearch
-from ascendviz.operators.pooling.ascend950.words import FREE_CUT, WINDOWS
+from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Extents, TileSearch
+from ascendviz.operators.pooling.ascend950.words import WINDOWS
 
 THREADS = 256
 
 
 def tile(case: Case, trace: Trace) -> Choice:
     geometry = validate(case)
-    trace.note(WINDOWS, geometry=geometry, padding=case.attrs["padding"])
+    trace.note(WINDOWS, geometry=geometry)
     choice = _choose(case, trace, Footprint(geometry, ELEMENT_BYTES[case.inputs["x1"].dtype]))
     choice.details, choice.axes = geometry, lambda: geometry.all_axes(("x1", "y"), ("x2", "grad"))
     return choice
 
 
 def _choose(case: Case, trace: Trace, footprint: Footprint) -> Choice:
-    geometry, budget = footprint.geometry, case.platform.ub_bytes - pooling.SCRATCH_RESERVE
+    geometry, budget = footprint.geometry, case.platform.ub_bytes - SCRATCH_RESERVE
     rows, columns = geometry.rows, geometry.columns
     if not trace.ask(words.IS_NCHW, geometry.layout == "NCHW", layout=geometry.layout):
         return _simt(case, trace, footprint)
@@ -48,29 +48,9 @@ def _choose(case: Case, trace: Trace, footprint: Footprint) -> Choice:
     return _vector(case, search, footprint, is_small)
 
 
-def _choose_tile(search: TileSearch, smallest: Extents) -> tuple[Extents, bool]:
-    """Return the tile, and whether it came from the free cut and so needs the range check."""
-    if tile := search.whole_images(words.WHOLE_PLANES):
-        return tile, False
-    geometry, trace, start = search.geometry, search.trace, search.whole._replace(images=1)
-    if trace.ask(words.CLEAN_CUTS, not (geometry.overlaps or geometry.overhangs), g=geometry):
-        if tile := search.whole_strides():
-            return tile, False
-        start = Extents(1, geometry.rows.stride, geometry.columns.stride, 1)
-
-    def is_one_register(tile: Extents) -> bool:
-        return tile.rows == 1 and tile.columns <= LANES
-
-    last, larger = search.shrink(start, lambda tile: is_one_register(tile) or search.is_good(tile))
-    ending, tile = (words.ONE_REGISTER, smallest) if is_one_register(last) else (FREE_CUT, last)
-    trace.note(ending, larger=larger, last=search.candidate(last), tile=search.candidate(tile), lanes=LANES)
-    return tile, True
-
-
 def _vector(case: Case, search: TileSearch, footprint: Footprint, is_small: bool) -> Choice:
     geometry, trace, template = search.geometry, search.trace, words.SMALL if is_small else words.BIG
-    pooling.note_budget(search, words.TILE_AXES)
-    extents, is_checked = _choose_tile(search, footprint.smallest_tile)
+    extents, is_checked = search.plane_tile(footprint.smallest_tile, LANES)
     trace.note(words.COST, f=footprint, tile=extents, budget=search.budget)
     planes, rows, columns, _ = zip(search.whole, extents, strict=True)
     deal = pooling.deal_runs(trace, search.cores, plane=planes, row=rows, column=columns)
@@ -115,12 +95,11 @@ def _simt(case: Case, trace: Trace, footprint: Footprint, *, lacks_room: bool = 
     deal = pooling.deal_turns(trace, words.LAUNCH, geometry, THREADS, block_dim, available=cores)
     workspace = ASCEND_950.workspace_bytes + windows * index_bytes
     trace.note(words.WORKSPACE, system=ASCEND_950.workspace_bytes, windows=windows, width=index_bytes, total=workspace)
-    x1 = Access("x1", pooling.patches_under(geometry))
     return Choice(
         template=words.SIMT,
         key=2 + 16 * (geometry.layout == "NHWC") + 256 * is_narrow,
         deal=deal,
-        accesses=lambda: pooling.gather_accesses(geometry, x1, index_bytes, footprint.value_bytes).values(),
+        accesses=lambda: pooling.gather_accesses(geometry, ("x1", "grad"), index_bytes, footprint.value_bytes),
         tiling_data=lambda: pooling.simt_tiling_data(geometry),
         buffers=lambda: [pooling.constants_buffer(10 * index_bytes)],
         workspace_bytes=workspace,
@@ -134,5 +113,10 @@ def _simt(case: Case, trace: Trace, footprint: Footprint, *, lacks_room: bool = 
 
 
 TILING = Tiling(
-    tile=tile, templates=words.TEMPLATES, families=("950",), source=OPS_NN, quirks=quirks.QUIRKS, probes=cases.probes
+    tile=tile,
+    templates=words.TEMPLATES,
+    families=("950",),
+    source=OPS_NN,
+    quirks=tuple(quirks.QUIRKS.values()),
+    probes=cases.probes,
 )

@@ -96,23 +96,6 @@ SMALL_WINDOW = Question(
     picks=(SMALL.name,),
 )
 
-TILE_AXES = Text("planes × rows × columns, of N·C planes in all", "平面 × 行 × 列，共 N·C 个平面")
-WHOLE_PLANES = pooling.tile_family(Text("Can a tile hold whole planes?", "分块能否取整个平面？"), pooling.EQUAL_SHARE)
-CLEAN_CUTS = pooling.clean_cuts(
-    Text(
-        "needs window ≤ stride and no window past the edge\n"
-        "window {g.window_text}, stride {g.stride_text}, isPad = {g.overhangs:d}",
-        "要求窗口 ≤ 步长，且没有窗口越过平面边缘\n窗口 {g.window_text}，步长 {g.stride_text}，isPad = {g.overhangs:d}",
-    )
-)
-ONE_REGISTER = pooling.free_cut(
-    pooling.TAKE,
-    Text(
-        "{last.name} is one row of at most {lanes} columns: stop, and take min(W, {lanes}) = {tile.extents[2]} columns",
-        "{last.name} 只有一行且不超过 {lanes} 列：停止搜索，取 min(W, {lanes}) = {tile.extents[2]} 列",
-    ),
-)
-
 
 def _buffer_sizes(facts: Any) -> Text:
     footprint, tile, geometry = facts.f, facts.tile, facts.f.geometry

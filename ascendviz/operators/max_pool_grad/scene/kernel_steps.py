@@ -12,9 +12,14 @@ from ascendviz.operators.max_pool_grad.ascend950.tiling import THREADS
 from ascendviz.operators.max_pool_grad.scene.column import Column
 from ascendviz.operators.max_pool_grad.scene.lane_work import TileWindows
 from ascendviz.operators.pooling.scene.crop import Place, places
-from ascendviz.operators.pooling.scene.values import Story, Visit, number_text
+from ascendviz.operators.pooling.scene.values import CropValues, WindowResult, number_text
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import only
+
+_WON = Text(
+    "In window {window} that cell won, so it adds {gradient}.", "在窗口 {window} 中正是它胜出，累加 {gradient}。"
+)
+_LOST = Text("In window {window} another cell won, so it adds nothing.", "在窗口 {window} 中胜出的不是它，不累加。")
 
 
 def first_and_last(count: int, steps: int) -> list[int]:
@@ -30,26 +35,21 @@ def _busy(count: int) -> Text:
     return Text(f"one register: {count} of {LANES} lanes busy", f"一个寄存器：{LANES} 个 lane 中 {count} 个在工作")
 
 
-def _rest(column: Column, steps: range, words: Text) -> None:
-    for step in steps:
-        column.rest(step, words)
-
-
-def search_small(column: Column, tile: TileWindows, followed: Visit, steps: range) -> None:
+def search_small(column: Column, tile: TileWindows, followed: WindowResult, steps: range) -> None:
     """Each lane has a window, and all of them read the same cell of their own."""
-    story, board, geometry = column.story, column.board, column.story.part.geometry
+    values, grid, geometry = column.values, column.grid, column.values.crop.geometry
     (rows, columns), first_lane, busy = tile.register(followed.window)
     lanes = {window: first_lane + number for number, window in enumerate(places(rows, columns))}
-    shown = [visit for visit in story.visits if visit.window in lanes]
+    shown = [result for result in values.results if result.window in lanes]
     cells = geometry.window_cells
     for step, number in zip(steps, first_and_last(cells, len(steps)), strict=True):
         offset, held = divmod(number, geometry.columns.window), []
-        for visit in shown:
-            reach, covered = story.part.reach(visit.window), story.part.covered(visit.window)
+        for result in shown:
+            reach, covered = values.crop.reach(result.window), values.crop.covered(result.window)
             cell = reach[0][offset[0]], reach[1][offset[1]]
             is_padding = cell[0] not in covered[0] or cell[1] not in covered[1]
-            board.fill(cell, "accent_soft", "accent", steps=only(step), role="read")
-            held.append((lanes[visit.window], float("-inf") if is_padding else story.value(cell)))
+            grid.fill(cell, "accent", only(step), border=1, role="read")
+            held.append((lanes[result.window], float("-inf") if is_padding else values.value(cell)))
         column.fill_lanes(step, range(busy), held, _busy(busy), "accent")
         words = Text(
             f"Step {number + 1:,} of {cells:,}: each lane reads cell {offset} of its own window, and keeps the larger.",
@@ -63,42 +63,41 @@ def search_small(column: Column, tile: TileWindows, followed: Visit, steps: rang
                 "窗口和步长都是 1 × 1，它跳过查找，直接把 grad 复制到 y。",
             )
         column.say(step, words)
-    board.outline(followed.window, steps=steps)
-    for visit in shown:
-        board.ring(visit.winner, steps=steps[-1:])
+    grid.outline(followed.window, steps=steps)
+    for result in shown:
+        grid.ring(result.winner, steps=steps[-1:])
 
 
-def _registers(story: Story, followed: Visit, steps: int) -> Iterator[tuple[Visit, int, int]]:
+def _registers(values: CropValues, followed: WindowResult, steps: int) -> Iterator[tuple[WindowResult, int, int]]:
     """Yield (window, which register of its cells, how many it has), from the followed window on."""
-    for visit in story.visits[story.visits.index(followed) :]:
-        count = ceil_div(volume(story.part.covered(visit.window)), LANES)
-        yield from ((visit, number, count) for number in first_and_last(count, steps))
+    for result in values.results[values.results.index(followed) :]:
+        count = ceil_div(volume(values.crop.covered(result.window)), LANES)
+        yield from ((result, number, count) for number in first_and_last(count, steps))
 
 
-def search_big(column: Column, followed: Visit, steps: range) -> None:
+def search_big(column: Column, followed: WindowResult, steps: range) -> None:
     """One window's cells, densely packed, go across the lanes."""
-    story, board = column.story, column.board
-    turns = list(islice(_registers(story, followed, len(steps)), len(steps)))
-    for step, (visit, number, count) in zip(steps, turns, strict=False):
-        rows, columns = story.part.covered(visit.window)
+    values, grid = column.values, column.grid
+    turns = list(islice(_registers(values, followed, len(steps)), len(steps)))
+    for step, (result, number, count) in zip(steps, turns, strict=False):
+        rows, columns = values.crop.covered(result.window)
         cells = piece(number, LANES, volume((rows, columns)))
         for down, across in flat_boxes((extent(rows), extent(columns)), cells):
-            for area in board.areas(rows[down.start : down.stop], columns[across.start : across.stop]):
+            for area in grid.areas(rows[down.start : down.stop], columns[across.start : across.stop]):
                 column.sheet.rect(visible(area), "accent_soft", "accent", steps=only(step), role="read")
-        board.outline(visit.window, steps=only(step))
-        held = [story.value((rows[cell // extent(columns)], columns[cell % extent(columns)])) for cell in cells]
+        grid.outline(result.window, steps=only(step))
+        held = [values.value((rows[cell // extent(columns)], columns[cell % extent(columns)])) for cell in cells]
         column.fill_lanes(step, range(len(held)), list(enumerate(held)), _busy(len(held)), "accent")
         span = f"{cells.start:,}–{cells[-1]:,}"
         words = Text(
-            f"Window {visit.window} alone: its cells {span} go across the lanes.",
-            f"只处理窗口 {visit.window}：它的第 {span} 格分布到各 lane。",
+            f"Window {result.window} alone: its cells {span} go across the lanes.",
+            f"只处理窗口 {result.window}：它的第 {span} 格分布到各 lane。",
         )
         if number == count - 1:
-            board.ring(visit.winner, steps=only(step))
-            words += Text(f" One reduction then picks {visit.winner}.", f"再做一次归约，选出 {visit.winner}。")
+            grid.ring(result.winner, steps=only(step))
+            words += Text(f" One reduction then picks {result.winner}.", f"再做一次归约，选出 {result.winner}。")
         column.say(step, words)
-    done = Text("And so on, window by window.", "其余窗口依此逐个处理。")
-    _rest(column, steps[len(turns) :], done)
+    column.rest(steps[len(turns) :], Text("And so on, window by window.", "其余窗口依此逐个处理。"))
 
 
 def _light_thread(column: Column, step: int, flat: int, total: int, value: float, colour: str) -> None:
@@ -114,17 +113,17 @@ def _light_thread(column: Column, step: int, flat: int, total: int, value: float
     column.fill_lanes(step, only(lane), [(lane, value)], title, colour)
 
 
-def search_simt(column: Column, followed: Visit, steps: range) -> None:
+def search_simt(column: Column, followed: WindowResult, steps: range) -> None:
     """One thread walks through its window; the other threads have their own."""
-    story, board, part = column.story, column.board, column.story.part
-    rows, columns = part.covered(followed.window)
-    flat, cells = ravel(part.index(followed.window), part.geometry.pooled_shape), volume((rows, columns))
+    values, grid, crop = column.values, column.grid, column.values.crop
+    rows, columns = crop.covered(followed.window)
+    flat, cells = ravel(crop.index(followed.window), crop.geometry.pooled_shape), volume((rows, columns))
     thread = flat % THREADS
     numbers = first_and_last(cells, len(steps))
     for step, number in zip(steps, numbers, strict=False):
         cell = rows[number // extent(columns)], columns[number % extent(columns)]
-        board.fill(cell, "accent_soft", "accent", steps=only(step), role="read")
-        _light_thread(column, step, flat, prod(part.geometry.pooled_shape), story.value(cell), "accent")
+        grid.fill(cell, "accent", only(step), border=1, role="read")
+        _light_thread(column, step, flat, prod(crop.geometry.pooled_shape), values.value(cell), "accent")
         words = Text(
             f"Thread {thread} has window {followed.window}, and reads {cell} from GM: {number + 1:,} of {cells:,}.",
             f"线程 {thread} 负责窗口 {followed.window}，从 GM 读取 {cell}：第 {number + 1:,} 格，共 {cells:,} 格。",
@@ -132,40 +131,42 @@ def search_simt(column: Column, followed: Visit, steps: range) -> None:
         if number == cells - 1:
             words += Text(" It writes the winner to the workspace.", "随后把最大值位置写入 workspace。")
         column.say(step, words)
-    board.outline(followed.window, steps=steps)
-    board.ring(followed.winner, steps=steps[len(numbers) - 1 :])
-    _rest(column, steps[len(numbers) :], Text("This thread has finished its window.", "该线程已处理完它的窗口。"))
+    grid.outline(followed.window, steps=steps)
+    grid.ring(followed.winner, steps=steps[len(numbers) - 1 :])
+    column.rest(steps[len(numbers) :], Text("This thread has finished its window.", "该线程已处理完它的窗口。"))
 
 
-def scatters(story: Story, tile: TileWindows) -> list[list[Visit]]:
+def scatters(values: CropValues, tile: TileWindows) -> list[list[WindowResult]]:
     """Group the windows shown by the scatter that adds their gradients."""
 
-    def order(visit: Visit) -> tuple[int, ...]:
-        return tile.scatter_order(visit.window)
+    def order(result: WindowResult) -> tuple[int, ...]:
+        return tile.scatter_order(result.window)
 
-    return [list(group) for _, group in groupby(sorted(story.visits, key=order), key=order)]
+    return [list(group) for _, group in groupby(sorted(values.results, key=order), key=order)]
 
 
-def add_by_scatter(column: Column, tile: TileWindows, passes: list[list[Visit]], steps: range) -> None:
+def add_by_scatter(column: Column, tile: TileWindows, passes: list[list[WindowResult]], steps: range) -> None:
     """Both vector kernels: windows that cannot overlap add their gradients in one step."""
-    board, landed = column.board, dict[Place, list[Visit]]()
-    for area in board.areas(*tile.cells):
+    grid, landed = column.grid, dict[Place, list[WindowResult]]()
+    for area in grid.areas(*tile.cells):
         column.sheet.rect(area, stroke="ink", weight=2, steps=steps, role="tile")
     for number, step in enumerate(steps):
-        visits = passes[number] if number < len(passes) else []
-        kept = [visit for visit in visits if tile.owns(visit.winner)]
-        for visit in kept:
-            landed.setdefault(visit.winner or visit.window, []).append(visit)
+        results = passes[number] if number < len(passes) else []
+        kept = [result for result in results if tile.owns(result.winner)]
+        for result in kept:
+            landed.setdefault(result.winner or result.window, []).append(result)
         for winner, arrived in landed.items():
             _write_sum(column, step, winner, arrived)
-        for visit in visits:
-            board.outline(visit.window, "warm", weight=1.5, steps=only(step), role="scattered")
-            board.ring(visit.winner, steps=only(step))
-            for area in [] if visit in kept else board.cell(visit.winner):
+        for result in results:
+            grid.outline(result.window, "warm", weight=1.5, steps=only(step), role="scattered")
+            grid.ring(result.winner, steps=only(step))
+            for area in [] if result in kept else grid.cell(result.winner):
                 column.sheet.cross(area.grown(-0.3 * min(area[3:])), stroke="bad", steps=only(step), role="masked")
         title = Text("one register: the gradients of the windows shown", "一个寄存器：所示窗口的梯度")
-        column.fill_lanes(step, range(len(visits)), list(enumerate(visit.gradient for visit in visits)), title, "warm")
-        column.say(step, _scatter_words(number, len(passes), len(kept), len(visits) - len(kept)))
+        column.fill_lanes(
+            step, range(len(results)), list(enumerate(result.gradient for result in results)), title, "warm"
+        )
+        column.say(step, _scatter_words(number, len(passes), len(kept), len(results) - len(kept)))
 
 
 def _scatter_words(number: int, passes: int, added: int, masked: int) -> Text:
@@ -183,36 +184,33 @@ def _scatter_words(number: int, passes: int, added: int, masked: int) -> Text:
     return words + Text(" No two lanes can hit one cell.", "不会有两个 lane 写同一格。")
 
 
-def _write_sum(column: Column, step: int, cell: Place, visits: list[Visit]) -> None:
-    column.board.fill(cell, "warm_soft", steps=only(step))
-    column.write(cell, column.story.total(visits), only(step), bold=True, role="sum")
+def _write_sum(column: Column, step: int, cell: Place, results: list[WindowResult]) -> None:
+    column.grid.fill(cell, "warm", only(step))
+    column.write(cell, column.values.total(results), only(step), "sum")
 
 
 def add_by_gather(column: Column, cell: Place, steps: range) -> None:
     """The thread of one element of y asks each window over it who won."""
-    story, board, part = column.story, column.board, column.story.part
-    flat, over = ravel(part.index(cell), part.geometry.shape), part.over(cell)
-    thread, visits = flat % THREADS, list(map(story.visit, islice(places(*over), len(steps))))
+    values, grid, crop = column.values, column.grid, column.values.crop
+    flat, over = ravel(crop.index(cell), crop.geometry.shape), crop.over(cell)
+    thread, results = flat % THREADS, list(map(values.result, islice(places(*over), len(steps))))
     for number, step in enumerate(steps):
-        won = [visit for visit in visits[: number + 1] if visit.winner == cell]
+        won = [result for result in results[: number + 1] if result.winner == cell]
         _write_sum(column, step, cell, won)
-        _light_thread(column, step, flat, prod(part.geometry.shape), story.total(won), "warm")
-        if number >= len(visits):
-            total = number_text(story.total(won))
+        _light_thread(column, step, flat, prod(crop.geometry.shape), values.total(won), "warm")
+        if number >= len(results):
+            total = number_text(values.total(won))
             column.say(
                 step, Text(f"Thread {thread} writes {total} to {cell}.", f"线程 {thread} 把 {total} 写入 {cell}。")
             )
             continue
-        visit = visits[number]
-        board.outline(visit.window, "warm", weight=1.5, steps=only(step), role="asked")
-        board.ring(visit.winner, steps=only(step))
+        result = results[number]
+        grid.outline(result.window, "warm", weight=1.5, steps=only(step), role="asked")
+        grid.ring(result.winner, steps=only(step))
         words = Text(
-            f"Thread {thread} has {cell} of y, under {counted(volume(over), 'window')}. In window {visit.window} ",
-            f"线程 {thread} 负责 y 的 {cell}，有 {volume(over):,} 个窗口覆盖它。在窗口 {visit.window} 中",
+            f"Thread {thread} has {cell} of y, under {counted(volume(over), 'window')}. ",
+            f"线程 {thread} 负责 y 的 {cell}，有 {volume(over):,} 个窗口覆盖它。",
+        ) + (_WON if result.winner == cell else _LOST).format(
+            window=result.window, gradient=number_text(result.gradient)
         )
-        if visit.winner == cell:
-            gradient = number_text(visit.gradient)
-            words += Text(f"that cell won, so it adds {gradient}.", f"正是它胜出，累加 {gradient}。")
-        else:
-            words += Text("another cell won, so it adds nothing.", "胜出的不是它，不累加。")
         column.say(step, words if number else Text("After a barrier: ", "全核同步之后：") + words)

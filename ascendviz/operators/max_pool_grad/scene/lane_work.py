@@ -61,7 +61,7 @@ def _within(span: range, number: int, length: int) -> range:
 
 
 @dataclass(frozen=True)
-class Split:
+class WindowSplit:
     """How big_kernel would cut a window that exceeds a buffer of `capacity` cells."""
 
     rows: range
@@ -82,7 +82,7 @@ class Split:
     def piece(self, number: int) -> Block:
         """Return a band of whole rows or, if no row fits, a run within one row.
 
-        >>> Split(range(5), range(4), 9).piece(2), Split(range(5), range(4), 3).piece(3)
+        >>> WindowSplit(range(5), range(4), 9).piece(2), WindowSplit(range(5), range(4), 3).piece(3)
         ((range(4, 5), range(0, 4)), (range(1, 2), range(3, 4)))
         """
         if self.rows_each:

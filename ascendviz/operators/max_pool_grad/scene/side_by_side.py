@@ -11,8 +11,10 @@ from ascendviz.operators.max_pool_grad.scene.lane_work import TileWindows
 from ascendviz.operators.max_pool_grad.scene.window_split import draw_splits
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis, as_nhwc
 from ascendviz.operators.pooling.scene import words
-from ascendviz.operators.pooling.scene.crop import MOST_CELLS, Part, Stretch, places
-from ascendviz.operators.pooling.scene.values import Rule, Story, Visit, number_text
+from ascendviz.operators.pooling.scene.crop import MOST_CELLS, AxisCrop, Crop, places
+from ascendviz.operators.pooling.scene.scatter import scatter_view
+from ascendviz.operators.pooling.scene.values import CropValues, WindowResult, WinnerRule, number_text
+from ascendviz.scenes.kinds import PlanView, Views
 from ascendviz.scenes.model import Options, Scene
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import Sheet, only
@@ -32,20 +34,20 @@ _HEADINGS = {
 
 def draw_kernels(plan: Plan, options: Options) -> Scene:
     case, sheet = plan.case, Sheet()
-    geometry = rules.validate(case)
+    geometry = plan.details(Geometry)
     focus = plan.checked_element(0 if options.element is None else options.element)
     image, row, column, channel = as_nhwc(geometry.layout, focus)
     tile = _tile_windows(plan, geometry, focus)
-    stretches = _stretch(geometry.rows, row, tile.rows), _stretch(geometry.columns, column, tile.columns)
-    part = Part(geometry, image, channel, *stretches)
-    story = Story(part, Rule.LAST_NAN, case.inputs["x1"], case.inputs["grad"], keeps_winners_in_sight=False)
-    columns = [Column(sheet, story, name) for name in _HEADINGS]
-    followed = _followed(story, (row, column), is_chosen=options.element is not None)
+    sides = _axis_crop(geometry.rows, row, tile.rows), _axis_crop(geometry.columns, column, tile.columns)
+    crop = Crop(geometry, image, channel, *sides)
+    values = CropValues(crop, WinnerRule.LAST_NAN, case.inputs["x1"], case.inputs["grad"], keeps_winners_in_sight=False)
+    columns = [Column(sheet, values, name) for name in _HEADINGS]
+    followed = _followed(values, (row, column), is_chosen=options.element is not None)
     if followed is None:
         for each in columns:
             each.show_input(only(0))
-            each.rest(0, Text("With no window, y is 0 here.", "没有窗口，此处的 y 为 0。"))
-        poster = sheet.step(words.no_windows(story))
+            each.rest(only(0), Text("With no window, y is 0 here.", "没有窗口，此处的 y 为 0。"))
+        poster = sheet.step(words.no_windows(values))
     else:
         poster = _play_search(sheet, columns, tile, followed, _reason(plan))
         _play_adding(sheet, columns, tile, followed)
@@ -55,10 +57,10 @@ def draw_kernels(plan: Plan, options: Options) -> Scene:
     if followed is not None:
         _play_split(sheet, columns, followed)
     pinned = _link(plan, columns, (row, column))
-    facets = columns[0].board.facets
+    facets = columns[0].grid.facets
     return sheet.scene(
         _TITLE,
-        words.subtitle(story, case.attrs["padding"]) + " · " + facets.describe() + _scope(plan, focus),
+        words.subtitle(values) + " · " + facets.describe() + _scope(plan, focus),
         poster=poster,
         pinned=None if options.element is None else pinned,
         element=focus,
@@ -81,8 +83,7 @@ def _tile_windows(plan: Plan, geometry: Geometry, focus: tuple[int, ...]) -> Til
 def _scope(plan: Plan, focus: tuple[int, ...]) -> Text | str:
     if plan.kernel == SIMT:
         return ""
-    name = tile_name(plan.owner(focus))
-    return Text(f" · the windows of {name.en}", f" · 所示窗口属于{name.zh}")
+    return Text(" · the windows of {tile}", " · 所示窗口属于{tile}").format(tile=tile_name(plan.owner(focus)))
 
 
 def _reason(plan: Plan) -> Text:
@@ -93,20 +94,20 @@ def _reason(plan: Plan) -> Text:
     return one_line + f" → {_HEADINGS[plan.template][0]}"
 
 
-def _stretch(axis: WindowAxis, focus: int, among: range) -> Stretch:
+def _axis_crop(axis: WindowAxis, focus: int, among: range) -> AxisCrop:
     """Unlike the data view, show large windows whole, in small cells."""
     most = MOST_CELLS if axis.window <= MOST_CELLS else axis.window + min(axis.window, axis.stride)
-    return Stretch.around(axis, focus, among, most)
+    return AxisCrop.around(axis, focus, among, most)
 
 
-def _followed(story: Story, cell: tuple[int, int], *, is_chosen: bool) -> Visit | None:
+def _followed(values: CropValues, cell: tuple[int, int], *, is_chosen: bool) -> WindowResult | None:
     """Pick a window with as little padding as can be: over the chosen cell, if there is one."""
-    over = story.part.played_over(cell) if is_chosen else []
-    visits = [visit for visit in story.visits if visit.window in over] or story.visits
-    return max(visits, key=lambda visit: volume(story.part.covered(visit.window)), default=None)
+    over = values.crop.shown_over(cell) if is_chosen else []
+    results = [result for result in values.results if result.window in over] or values.results
+    return max(results, key=lambda result: volume(values.crop.covered(result.window)), default=None)
 
 
-def _play_search(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: Visit, reason: Text) -> int:
+def _play_search(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: WindowResult, reason: Text) -> int:
     """Draw the search for winners, and return the step to open on."""
     small, big, simt = columns
     geometry, busy = tile.geometry, tile.register(followed.window)[2]
@@ -115,77 +116,74 @@ def _play_search(sheet: Sheet, columns: list[Column], tile: TileWindows, followe
     kernel_steps.search_small(small, tile, followed, steps)
     kernel_steps.search_big(big, followed, steps)
     kernel_steps.search_simt(simt, followed, steps)
-    contrast = Text(
-        f"SmallKernel reads a cell per window ({busy} here), BigKernel up to 64 cells of one window, "
-        "and a SIMT thread one cell.",
-        f"SmallKernel 每个窗口读一格（此处 {busy} 个），BigKernel 读取一个窗口的至多 64 格，SIMT 的一个线程只读一格。",
+    caption = Text(
+        "Finding winners ({step}/{steps}): SmallKernel reads a cell per window ({busy} here), BigKernel up to 64 cells "
+        "of one window, and a SIMT thread one cell.",
+        "找最大值位置（{step}/{steps}）：SmallKernel 每个窗口读一格（此处 {busy} 个），"
+        "BigKernel 读取一个窗口的至多 64 格，SIMT 的一个线程只读一格。",
     )
     for step in steps:
-        place = f"{step + 1}/{len(steps)}"
-        sheet.step(Text(f"Finding winners ({place}): ", f"找最大值位置（{place}）：") + contrast, reason)
+        sheet.step(caption.format(step=step + 1, steps=len(steps), busy=busy), reason)
     for each in columns:
         each.show_input(steps)
     return min(1, steps[-1])  # all three kernels are at work in it
 
 
-def _play_adding(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: Visit) -> None:
+def _play_adding(sheet: Sheet, columns: list[Column], tile: TileWindows, followed: WindowResult) -> None:
     small, big, simt = columns
-    passes, cell = kernel_steps.scatters(small.story, tile), followed.winner or followed.window
-    count = min(_ADDING_STEPS, max(len(passes), volume(small.story.part.over(cell)) + 1))
+    passes, cell = kernel_steps.scatters(small.values, tile), followed.winner or followed.window
+    count = min(_ADDING_STEPS, max(len(passes), volume(small.values.crop.over(cell)) + 1))
     steps = range(len(sheet.steps), len(sheet.steps) + count)
     for each in (small, big):
         kernel_steps.add_by_scatter(each, tile, passes, steps)
     kernel_steps.add_by_gather(simt, cell, steps)
     spacing = f"⌈kh / sh⌉ × ⌈kw / sw⌉ = {tile.geometry.rows.spacing} × {tile.geometry.columns.spacing}"
-    contrast = Text(
-        "both vector kernels scatter from windows to their winners, while a SIMT thread gathers for one element of y.",
-        "两种向量 kernel 把梯度从窗口分发到最大值位置，SIMT 的线程则为 y 的一个元素收集梯度。",
+    caption = Text(
+        "Adding gradients ({step}/{steps}): both vector kernels scatter from windows to their winners, while a SIMT "
+        "thread gathers for one element of y.",
+        "累加梯度（{step}/{steps}）：两种向量 kernel 把梯度从窗口分发到最大值位置，"
+        "SIMT 的线程则为 y 的一个元素收集梯度。",
     )
+    rule = Text(f"windows {spacing} apart cannot overlap", f"相隔 {spacing} 的窗口不会重叠")
     for number in range(count):
-        opening = Text(f"Adding gradients ({number + 1}/{count}): ", f"累加梯度（{number + 1}/{count}）：")
-        sheet.step(
-            opening + contrast, Text(f"windows {spacing} apart cannot overlap", f"相隔 {spacing} 的窗口不会重叠")
-        )
+        sheet.step(caption.format(step=number + 1, steps=count), rule)
     for each in columns:
         each.name_plane("y", steps)
 
 
-def _play_split(sheet: Sheet, columns: list[Column], followed: Visit) -> None:
+def _play_split(sheet: Sheet, columns: list[Column], followed: WindowResult) -> None:
     start = len(sheet.steps)
-    draw_splits(sheet, columns[0].story, followed)
+    draw_splits(sheet, columns[0].values, followed)
     if not (steps := range(start, len(sheet.steps))):
         return
     for each in columns:
         each.show_input(steps)
-        each.board.outline(followed.window, steps=steps)
-        each.board.ring(followed.winner, steps=steps)
+        each.grid.outline(followed.window, steps=steps)
+        each.grid.ring(followed.winner, steps=steps)
         found = Text(f"Finds {followed.winner} as the winner.", f"找到的最大值位置是 {followed.winner}。")
-        for step in steps:
-            each.rest(
-                step,
-                found
-                + (
-                    Text(" Below: the same window, split.", "下方是拆分同一窗口的情形。")
-                    if each.name == BIG.name
-                    else ""
-                ),
-            )
+        below = Text(" Below: the same window, split.", "下方是拆分同一窗口的情形。")
+        each.rest(steps, found + below if each.name == BIG.name else found)
 
 
 def _link(plan: Plan, columns: list[Column], focus: tuple[int, int]) -> int | None:
     """Light a cell, and the windows over it, in all three columns. Return the spot at `focus`."""
-    story, sheet, pinned = columns[0].story, columns[0].sheet, None
-    part = story.part
-    for window in part.windows:
-        sheet.light(f"window {window}", (area for each in columns for area in each.board.areas(*part.reach(window))))
-    for cell in places(*part.inside) if columns[0].is_numbered else [focus]:
-        twins = sheet.light(f"cell {cell}", (area for each in columns for area in each.board.cell(cell)))
-        lights = [twins, *(f"window {window}" for window in part.played_over(cell))]
-        line = f"{part.name('x1', cell)} = {number_text(story.value(cell))} · " + tile_name(
-            plan.owner(part.index(cell))
-        )
+    values, sheet, pinned = columns[0].values, columns[0].sheet, None
+    crop = values.crop
+    for window in crop.windows:
+        sheet.light(f"window {window}", (area for each in columns for area in each.grid.areas(*crop.reach(window))))
+    for cell in places(*crop.inside) if columns[0].is_numbered else [focus]:
+        twins = sheet.light(f"cell {cell}", (area for each in columns for area in each.grid.cell(cell)))
+        lights = [twins, *(f"window {window}" for window in crop.shown_over(cell))]
+        owner = tile_name(plan.owner(crop.index(cell)))
+        line = f"{crop.name('x1', cell)} = {number_text(values.value(cell))} · " + owner
         for each in columns:
-            key = ",".join(map(str, part.index(cell))) if each.name == plan.template else ""
-            spot = sheet.spot(visible(each.board.cell(cell)[0]), line, lights, key=key)
+            key = ",".join(map(str, crop.index(cell))) if each.name == plan.template else ""
+            spot = sheet.spot(visible(each.grid.cell(cell)[0]), line, lights, key=key)
             pinned = spot if key and cell == focus else pinned
     return pinned
+
+
+VIEWS: Views = {
+    "data": scatter_view(Text("Gradient scatter", "梯度回传"), rules.validate, WinnerRule.LAST_NAN, "x1"),
+    "kernels": PlanView(Text("Three kernels", "三种 kernel"), draw_kernels),
+}

@@ -1,11 +1,11 @@
 """The picture of big_kernel's window split, which the tiling never selects."""
 
 from ascendviz.core.arithmetic import ceil_div, extent
-from ascendviz.core.text import Text, counted
-from ascendviz.operators.max_pool_grad.scene.lane_work import Block, Split
+from ascendviz.core.text import Text
+from ascendviz.operators.max_pool_grad.scene.lane_work import Block, WindowSplit
 from ascendviz.operators.pooling.scene.cell_grid import ring
 from ascendviz.operators.pooling.scene.crop import Place, common, places
-from ascendviz.operators.pooling.scene.values import Story, Visit, number_text, takes_lead
+from ascendviz.operators.pooling.scene.values import CropValues, WindowResult, number_text, takes_lead
 from ascendviz.scenes.model import Area, Point
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import Sheet, only
@@ -13,38 +13,55 @@ from ascendviz.scenes.sheet import Sheet, only
 _PIECES = 3  # that the imagined buffer cuts a window into
 _SIDE, _WIDTH = 84, 290
 _MOST_DRAWN, _MOST_NUMBERED = 48, 4  # pieces; cells along a side
+_SUPPOSE = Text("Never selected, but suppose window {window} were split. ", "从不选用，但假设拆分窗口 {window}。")
+_BANDS = Text(
+    "If the buffer held only {s.capacity:#cell}, BigKernel would cut this {size} window into {s.count:#band}, "
+    "{s.rows_each:#row} high.",
+    "假如缓冲区只能放 {s.capacity} 个元素，BigKernel 会把这个 {size} 的窗口切成 {s.count} 个行带，"
+    "每个至多 {s.rows_each} 整行。",
+)
+_RUNS = Text(
+    "If the buffer held only {s.capacity:#cell}, BigKernel would cut this {size} window into {s.count} runs, "
+    "as not even a row fits.",
+    "假如缓冲区只能放 {s.capacity} 个元素，BigKernel 会把这个 {size} 的窗口切成 {s.count} 段，因为连一行都放不下。",
+)
+_TITLES = {
+    "bands": Text("Window split: bands", "拆分窗口：按行带"),
+    "runs": Text("Window split: runs", "拆分窗口：按行内分段"),
+}
 _NEVER = Text("the tiling never selects this", "切分从不选用这条路径")
 
 
-def draw_splits(sheet: Sheet, story: Story, followed: Visit) -> None:
+def draw_splits(sheet: Sheet, values: CropValues, followed: WindowResult) -> None:
     """Cut the followed window with two imagined buffers, and add a step for each of the first's pieces."""
-    rows, columns = story.part.covered(followed.window)
+    rows, columns = values.crop.covered(followed.window)
     splits = {}
     if extent(rows) > 1:
-        splits["bands"] = Split(rows, columns, ceil_div(extent(rows), _PIECES) * extent(columns))
+        splits["bands"] = WindowSplit(rows, columns, ceil_div(extent(rows), _PIECES) * extent(columns))
     if extent(columns) > 1:
-        splits["runs"] = Split(rows, columns, ceil_div(extent(columns), 2))
+        splits["runs"] = WindowSplit(rows, columns, ceil_div(extent(columns), 2))
     if not splits:
         return
     played = next(iter(splits))
     for name, split in splits.items():
-        _draw_pieces(sheet, story, name, split)
-    _play(sheet, story, followed, played, splits[played])
+        _draw_pieces(sheet, values, name, split)
+    _play(sheet, values, followed, played, splits[played])
     _draw_reason(sheet)
 
 
-def _play(sheet: Sheet, story: Story, followed: Visit, panel: str, split: Split) -> None:
+def _play(sheet: Sheet, values: CropValues, followed: WindowResult, panel: str, split: WindowSplit) -> None:
     winner, best = None, 0.0
     for number in range(split.count):
-        own, value, _ = story.search(*map(common, split.piece(number), story.searched(followed.window)))
-        verdict = Text("has nothing greater", "没有更大的值")
-        if winner is None or takes_lead(story.rule, value, best):
+        own, value, _ = values.search(*map(common, split.piece(number), values.searched(followed.window)))
+        verdict = Text("Piece {n} of {count} has nothing greater.", "第 {n} 段（共 {count} 段）没有更大的值。")
+        if winner is None or takes_lead(values.rule, value, best):
             winner, best = own, value
-            verdict = Text(f"takes the lead with {number_text(value)}", f"以 {number_text(value)} 成为当前最大值")
-        caption = Text(
-            f"Never selected, but suppose window {followed.window} were split: "
-            f"piece {number + 1} of {split.count} {verdict.en}.",
-            f"从不选用：若拆分窗口 {followed.window}，第 {number + 1} 段（共 {split.count} 段）{verdict.zh}。",
+            verdict = Text(
+                "Piece {n} of {count} takes the lead with {best}.",
+                "第 {n} 段（共 {count} 段）以 {best} 成为当前最大值。",
+            )
+        caption = (_SUPPOSE + verdict).format(
+            window=followed.window, n=number + 1, count=split.count, best=number_text(best)
         )
         running = Text(
             f"running maximum = {number_text(best)}, at {winner}", f"当前最大值 = {number_text(best)}，位于 {winner}"
@@ -54,46 +71,35 @@ def _play(sheet: Sheet, story: Story, followed: Visit, panel: str, split: Split)
             _area(panel, split, split.piece(number)), "accent_soft", "accent", weight=2, steps=steps, role="piece"
         )
         if winner is not None:
-            ring(sheet, _cell(panel, split, winner), steps=steps, role="running")
+            ring(sheet, _cell(panel, split, winner), steps, "running")
 
 
-def _cell(panel: str, split: Split, cell: Place) -> Area:
+def _cell(panel: str, split: WindowSplit, cell: Place) -> Area:
     return _area(panel, split, (only(cell[0]), only(cell[1])))
 
 
-def _area(panel: str, split: Split, block: Block) -> Area:
+def _area(panel: str, split: WindowSplit, block: Block) -> Area:
     down, across = _SIDE / extent(split.rows), _SIDE / extent(split.columns)
     rows, columns = block
     left, top = (columns.start - split.columns.start) * across, (rows.start - split.rows.start) * down
     return visible(Area(panel, 2 + left, 2 + top, extent(columns) * across, extent(rows) * down))
 
 
-def _draw_pieces(sheet: Sheet, story: Story, panel: str, split: Split) -> None:
+def _draw_pieces(sheet: Sheet, values: CropValues, panel: str, split: WindowSplit) -> None:
     sheet.rect(_area(panel, split, (split.rows, split.columns)), "cell", "muted")
     is_numbered = max(extent(split.rows), extent(split.columns)) <= _MOST_NUMBERED
     for cell in places(split.rows, split.columns) if is_numbered else ():
-        sheet.label(_cell(panel, split, cell).at(), number_text(story.value(cell), 3), size=11)
+        sheet.label(_cell(panel, split, cell).at(), number_text(values.value(cell), 3), size=11)
     if split.count <= _MOST_DRAWN:
         for number in range(split.count):
             sheet.rect(_area(panel, split, split.piece(number)), stroke="ink" if is_numbered else "muted")
     else:  # too many rows to draw: show the cut that they all have
         sheet.rect(_area(panel, split, (split.rows, split.piece(0)[1])), stroke="muted", dashed=True)
-    size, cells = f"{extent(split.rows):,} × {extent(split.columns):,}", split.capacity
-    if split.rows_each:
-        title = Text("Window split: bands", "拆分窗口：按行带")
-        how = Text(
-            f"{counted(split.count, 'band')}, {counted(split.rows_each, 'row')} high",
-            f"{split.count:,} 个行带，每个至多 {split.rows_each:,} 整行",
-        )
-    else:
-        title = Text("Window split: runs", "拆分窗口：按行内分段")
-        how = Text(f"{split.count:,} runs, as not even a row fits", f"{split.count:,} 段，因为连一行都放不下")
-    words = Text(
-        f"If the buffer held only {counted(cells, 'cell')}, BigKernel would cut this {size} window into {how.en}.",
-        f"假如缓冲区只能放 {cells:,} 个元素，BigKernel 会把这个 {size} 的窗口切成 {how.zh}。",
+    words = (_BANDS if split.rows_each else _RUNS).format(
+        s=split, size=f"{extent(split.rows):,} × {extent(split.columns):,}"
     )
     height = sheet.paragraph(Point(panel, _SIDE + 14, 0), words, _WIDTH - _SIDE - 14)
-    sheet.panel(panel, title, _WIDTH, max(height, _SIDE + 4), _NEVER)
+    sheet.panel(panel, _TITLES[panel], _WIDTH, max(height, _SIDE + 4), _NEVER)
 
 
 def _draw_reason(sheet: Sheet) -> None:

@@ -6,51 +6,51 @@ from itertools import product
 from ascendviz.core.settings import Preset, Settings
 from ascendviz.core.text import Text
 
-_TOY = {"cores": 4, "ub_bytes": 8192}
 _OVERLAPPING = {"ksize": 3, "strides": 2, "padding": "SAME"}
+
+
+def _toy(*shape: int, **settings: object) -> Settings:
+    return {"x": shape, "cores": 4, "ub_bytes": 8192, **settings}
+
 
 PRESETS = (
     Preset(
         "overlap_and_tie",
         Text("Overlapping windows and a tie", "窗口重叠与并列最大值"),
-        {"x": (1, 5, 5, 2), **_OVERLAPPING, **_TOY},
+        _toy(1, 5, 5, 2, **_OVERLAPPING),
         "data",
     ),
-    Preset("clean_bands", Text("Merge HWC: clean bands", "Merge HWC：互不重叠的行带"), {"x": (1, 8, 8, 2), **_TOY}),
+    Preset("clean_bands", Text("Merge HWC: clean bands", "Merge HWC：互不重叠的行带"), _toy(1, 8, 8, 2)),
     Preset(
         "shared_halos",
         Text("Merge HWC: bands that share halos", "Merge HWC：共用重叠区的行带"),
-        {"x": (1, 7, 7, 2), **_OVERLAPPING, **_TOY},
+        _toy(1, 7, 7, 2, **_OVERLAPPING),
     ),
-    Preset(
-        "whole_images", Text("Merge HWC: an image per core", "Merge HWC：每核一张图像"), {"x": (4, 4, 4, 1), **_TOY}
-    ),
+    Preset("whole_images", Text("Merge HWC: an image per core", "Merge HWC：每核一张图像"), _toy(4, 4, 4, 1)),
     Preset(
         "row_of_windows",
         Text("Merge WC: a row of windows in one step", "Merge WC：一步处理一行窗口"),
-        {"x": (1, 8, 10, 8), **_TOY},
+        _toy(1, 8, 10, 8),
     ),
     Preset(
         "idle_core",
         Text("Merge WC: overlap and an idle core", "Merge WC：窗口重叠，一个核空闲"),
-        {"x": (1, 5, 9, 8), **_OVERLAPPING, **_TOY},
+        _toy(1, 5, 9, 8, **_OVERLAPPING),
     ),
-    Preset("window_per_core", Text("Big C: a window per core", "Big C：每核一个窗口"), {"x": (1, 4, 4, 40), **_TOY}),
-    Preset("channel_slices", Text("Big C: channel slices", "Big C：按通道切分"), {"x": (1, 2, 4, 64), **_TOY}),
+    Preset("window_per_core", Text("Big C: a window per core", "Big C：每核一个窗口"), _toy(1, 4, 4, 40)),
+    Preset("channel_slices", Text("Big C: channel slices", "Big C：按通道切分"), _toy(1, 2, 4, 64)),
     Preset(
         "halos_both_ways",
         Text("Big C: halos in both directions", "Big C：两个方向都有重叠区"),
-        {"x": (1, 5, 5, 40), "ksize": 3, "strides": 2, **_TOY},
+        _toy(1, 5, 5, 40, ksize=3, strides=2),
     ),
     Preset(
-        "simt_planes",
-        Text("SIMT: a plane per tile", "SIMT：每个分块一个平面"),
-        {"x": (1, 5, 32, 32), "data_format": "NCHW", **_TOY},
+        "simt_planes", Text("SIMT: a plane per tile", "SIMT：每个分块一个平面"), _toy(1, 5, 32, 32, data_format="NCHW")
     ),
     Preset(
         "simt_large_halo",
         Text("SIMT: a halo too large for UB", "SIMT：重叠区放不进 UB"),
-        {"x": (1, 12, 12, 32), "ksize": 7, "strides": 1, "padding": "SAME", **_TOY},
+        _toy(1, 12, 12, 32, ksize=7, strides=1, padding="SAME"),
     ),
     Preset(
         "resnet_stem",
@@ -58,9 +58,7 @@ PRESETS = (
         {"x": (32, 112, 112, 64), "dtype": "float16", **_OVERLAPPING},
     ),
     Preset(
-        "rgb_images",
-        Text("RGB images (Merge WC)", "RGB 图像（Merge WC）"),
-        {"x": (8, 224, 224, 3), "dtype": "float16"},
+        "rgb_images", Text("RGB images (Merge WC)", "RGB 图像（Merge WC）"), {"x": (8, 224, 224, 3), "dtype": "float16"}
     ),
     Preset("mnist", Text("MNIST digits (Merge HWC)", "MNIST 手写数字（Merge HWC）"), {"x": (256, 28, 28, 1)}),
     Preset(

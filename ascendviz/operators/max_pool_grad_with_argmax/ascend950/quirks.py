@@ -5,129 +5,72 @@ from collections.abc import Iterator
 from ascendviz.core.arithmetic import INT32_MAX, unravel
 from ascendviz.core.case import Case
 from ascendviz.core.deals import Turns
-from ascendviz.core.record import Finding, Quirk
+from ascendviz.core.record import Finding
 from ascendviz.core.text import Text, counted
-from ascendviz.operators.pooling.ascend950.quirks import STALE_KEY, TILES_NOT_CORES
+from ascendviz.operators.pooling.ascend950.quirks import Quirks
 from ascendviz.operators.pooling.ascend950.search import Extents, TileSearch
 from ascendviz.operators.pooling.geometry import Geometry
 
 _LONG_SEARCH = 100_000  # candidates; fewer are not worth a line
 
-IMPROPER_INDICES = Quirk(
-    "improper_indices",
-    Text(
+_MEASURED = {
+    "improper_indices": Text(
         "Nothing checks that an index lies in its own window and channel, and the forward pass itself can give -1. "
         "simt drops such a gradient. The NHWC templates drop it, add it elsewhere or write outside their buffer, "
         "depending on the tile and so on the number of cores.",
         "没有任何环节检查索引是否位于自己的窗口和通道内，而正向计算本身就可能给出 -1。simt 会丢弃这样的梯度；"
         "NHWC 模板则可能丢弃、加到别处或写出缓冲区，结果取决于分块，也就取决于核数。",
     ),
-    "measured",
-)
-INT32_IN_WIDE_KERNEL = Quirk(
-    "int32_in_wide_kernel",
-    Text(
+    "int32_in_wide_kernel": Text(
         "An NHWC image of more than 2³¹ − 1 elements is accepted with int32 indices, but the 64-bit kernels never "
         "load them, so y is garbage.",
         "元素数超过 2³¹ − 1 的 NHWC 图像配 int32 索引也能通过校验，但 64 位 kernel 不会加载这种索引，y 的内容无效。",
     ),
-    "measured",
-)
-BATCH_IN_INDEX = Quirk(
-    "batch_in_index_ignored",
-    Text(
+    "batch_in_index_ignored": Text(
         "include_batch_in_index = true passes validation and changes nothing in the tiling, but no kernel supports it.",
         "include_batch_in_index = true 能通过校验，也不影响切分，但没有 kernel 支持它。",
     ),
-    "measured",
-)
-GRAD_RANK = Quirk(
-    "grad_rank_unchecked",
-    Text(
+    "grad_rank_unchecked": Text(
         "CANN does not check the rank of grad, and reads four sizes regardless. ascendviz requires rank 4.",
         "CANN 不检查 grad 的维数，总是读取四个维度。ascendviz 要求它是 4 维。",
     ),
-    "measured",
-)
-LAUNCHES_ALL = Quirk(
-    "simt_launches_all_cores",
-    Text("simt launches every core, however few elements there are.", "无论元素多么少，simt 都会启动全部核。"),
-    "measured",
-)
-NEEDLESS_CHANNEL_CUT = Quirk(
-    "needless_channel_cut",
-    Text(
+    "simt_launches_all_cores": Text(
+        "simt launches every core, however few elements there are.", "无论元素多么少，simt 都会启动全部核。"
+    ),
+    "needless_channel_cut": Text(
         "A free cut that reaches one pixel goes on to cut the channels down to one register, even if the tile was "
         "already good.",
         "自由切分一旦切到单个像素，就会继续把通道切到一个寄存器的大小，即使分块已经合适。",
     ),
-    "measured",
-)
-UNCLIPPED_TILE = Quirk(
-    "unclipped_tile",
-    Text(
+    "unclipped_tile": Text(
         "A tile is not clipped to the image, so a stride larger than the image wastes UB.",
         "分块不会按图像大小截断，因此步长大于图像时会浪费 UB。",
     ),
-    "measured",
-)
-LINEAR_SEARCH = Quirk(
-    "linear_search",
-    Text(
-        "The free cut tries its candidates one by one, so its host time can grow with H + W.",
-        "自由切分逐个尝试候选分块，host 侧耗时可能随 H + W 增长。",
-    ),
-    "read",
-)
-NARROW_SIZES = Quirk(
-    "simt_32_bit_sizes",
-    Text(
-        "simt passes H, W, windows and strides as 32-bit values, even in its 64-bit kernels.",
-        "simt 以 32 位数传递 H、W、窗口和步长，64 位 kernel 也是如此。",
-    ),
-    "read",
-)
-CONSTANTS_OVERFLOW = Quirk(
-    "simt_constants_overflow",
-    Text(
-        "simt stores 10 division constants in a buffer sized for 8.", "simt 把 10 个除法常数存入只够放 8 个的缓冲区。"
-    ),
-    "read",
-)
-NARROW_RANGE_CHECK = Quirk(
-    "narrow_range_check",
-    Text(
-        "The 64-bit NHWC kernels check the range on a 32-bit row number, so an index 2³² rows too large can pass.",
-        "64 位的 NHWC kernel 用 32 位行号做越界检查，偏大 2³² 行的索引可能通过检查。",
-    ),
-    "read",
-)
-MISPLACED_BLAME = Quirk(
-    "misplaced_blame",
-    Text(
+    "misplaced_blame": Text(
         "A misspelt data_format is read as NCHW and so often blamed on ksize. CANN reports a bad NCHW strides[1] "
         "as strides[3].",
         "拼错的 data_format 会被当作 NCHW，因而常被报成 ksize 错误。"
         "NCHW 下 strides[1] 有误时，CANN 报的是 strides[3]。",
     ),
-    "measured",
-)
-QUIRKS = (
-    IMPROPER_INDICES,
-    TILES_NOT_CORES,
-    LAUNCHES_ALL,
-    NEEDLESS_CHANNEL_CUT,
-    UNCLIPPED_TILE,
-    STALE_KEY,
-    INT32_IN_WIDE_KERNEL,
-    BATCH_IN_INDEX,
-    GRAD_RANK,
-    MISPLACED_BLAME,
-    LINEAR_SEARCH,
-    NARROW_SIZES,
-    CONSTANTS_OVERFLOW,
-    NARROW_RANGE_CHECK,
-)
+}
+_READ = {
+    "linear_search": Text(
+        "The free cut tries its candidates one by one, so its host time can grow with H + W.",
+        "自由切分逐个尝试候选分块，host 侧耗时可能随 H + W 增长。",
+    ),
+    "simt_32_bit_sizes": Text(
+        "simt passes H, W, windows and strides as 32-bit values, even in its 64-bit kernels.",
+        "simt 以 32 位数传递 H、W、窗口和步长，64 位 kernel 也是如此。",
+    ),
+    "simt_constants_overflow": Text(
+        "simt stores 10 division constants in a buffer sized for 8.", "simt 把 10 个除法常数存入只够放 8 个的缓冲区。"
+    ),
+    "narrow_range_check": Text(
+        "The 64-bit NHWC kernels check the range on a 32-bit row number, so an index 2³² rows too large can pass.",
+        "64 位的 NHWC kernel 用 32 位行号做越界检查，偏大 2³² 行的索引可能通过检查。",
+    ),
+}
+QUIRKS = Quirks(_MEASURED, _READ)
 
 SIMT_FATE = Text(" Key {key} drops those gradients.", "key {key} 会丢弃这些梯度。")
 CHECKED_FATE = Text(
@@ -147,7 +90,7 @@ def index_quirks(case: Case, geometry: Geometry, key: int, fate: Text) -> Iterat
             " With such indices, every image but the first would lose or misplace its gradients.",
             "使用这种索引时，除第一张图像外，梯度都会丢失或放错位置。",
         )
-        yield Finding.of(BATCH_IN_INDEX, BATCH_IN_INDEX.description + consequence)
+        yield QUIRKS.finding("batch_in_index_ignored", QUIRKS["batch_in_index_ignored"].description + consequence)
     codes, shape = case.inputs["argmax"].value or (), geometry.pooled_shape
     improper = [flat for flat, code in enumerate(codes) if geometry.target(unravel(flat, shape), code) is None]
     if improper:
@@ -156,7 +99,7 @@ def index_quirks(case: Case, geometry: Geometry, key: int, fate: Text) -> Iterat
             "argmax has {count:#value} outside the right window or channel, first {first}.",
             "argmax 中有 {count} 个值不在各自的窗口或通道内，第一个是 {first}。",
         )
-        yield Finding.of(IMPROPER_INDICES, message + fate, count=len(improper), first=first, key=key)
+        yield QUIRKS.finding("improper_indices", message + fate, count=len(improper), first=first, key=key)
 
 
 def search_quirks(search: TileSearch, tile: Extents, is_checked: bool) -> Iterator[Finding]:
@@ -170,20 +113,20 @@ def search_quirks(search: TileSearch, tile: Extents, is_checked: bool) -> Iterat
             f"通道从 {whole.channels} 切到 {tile.channels}，得到 {made:,} 个分块；"
             f"其实 {enough:,} 个 {search.candidate(pixel).name} 的分块就已合适。",
         )
-        yield Finding.of(NEEDLESS_CHANNEL_CUT, message)
+        yield QUIRKS.finding("needless_channel_cut", message)
     if wasted := search.cost(tile) - search.cost(Extents(*map(min, tile, whole))):
         sized, image = f"{tile.rows} × {tile.columns}", f"{whole.rows} × {whole.columns}"
         message = Text(
             f"The buffers are sized for {sized} pixels, but the image is {image}: {wasted:,} B of UB go unused.",
             f"缓冲区按 {sized} 个像素分配，而图像只有 {image}：浪费了 {wasted:,} B 的 UB。",
         )
-        yield Finding.of(UNCLIPPED_TILE, message)
+        yield QUIRKS.finding("unclipped_tile", message)
     if (passed := search.candidates_passed) >= _LONG_SEARCH:
         message = Text(
             f"CANN's host code walks through {passed:,} candidates, one by one, to reach this tile.",
             f"CANN 的 host 代码要逐个尝试 {passed:,} 个候选才得到这个分块。",
         )
-        yield Finding.of(LINEAR_SEARCH, message)
+        yield QUIRKS.finding("linear_search", message)
 
 
 def wide_kernel_quirks(key: int, index_bytes: int, is_checked: bool) -> Iterator[Finding]:
@@ -192,9 +135,9 @@ def wide_kernel_quirks(key: int, index_bytes: int, is_checked: bool) -> Iterator
             f"Key {key} never loads int32 indices, so y would be garbage. An image this large needs int64.",
             f"key {key} 不会加载 int32 索引，y 的内容将无效。这么大的图像需要 int64 索引。",
         )
-        yield Finding.of(INT32_IN_WIDE_KERNEL, message)
+        yield QUIRKS.finding("int32_in_wide_kernel", message)
     if is_checked:
-        yield Finding.of(NARROW_RANGE_CHECK, NARROW_RANGE_CHECK.description)
+        yield QUIRKS.finding("narrow_range_check")
 
 
 def simt_quirks(geometry: Geometry, deal: Turns, constants_bytes: int) -> Iterator[Finding]:
@@ -204,13 +147,13 @@ def simt_quirks(geometry: Geometry, deal: Turns, constants_bytes: int) -> Iterat
             f"simt launches all {cores} cores for {counted(elements, 'element')}, which {needed} can handle.",
             f"simt 为 {elements:,} 个元素启动了全部 {cores} 个核，其实 {needed} 个就够。",
         )
-        yield Finding.of(LAUNCHES_ALL, message)
+        yield QUIRKS.finding("simt_launches_all_cores", message)
     axes = (geometry.rows, geometry.columns)
     if (longest := max(max(axis.size, axis.window, axis.stride) for axis in axes)) > INT32_MAX:
         too_long = Text(f" Here one of them is {longest:,}.", f"此处其中一个值为 {longest:,}。")
-        yield Finding.of(NARROW_SIZES, NARROW_SIZES.description + too_long)
+        yield QUIRKS.finding("simt_32_bit_sizes", QUIRKS["simt_32_bit_sizes"].description + too_long)
     message = Text(
         f"simt stores 10 division constants in a {constants_bytes} B buffer that holds 8.",
         f"simt 把 10 个除法常数存入只够放 8 个的 {constants_bytes} B 缓冲区。",
     )
-    yield Finding.of(CONSTANTS_OVERFLOW, message)
+    yield QUIRKS.finding("simt_constants_overflow", message)

@@ -11,20 +11,21 @@ from ascendviz.core.record import Buffer, Finding, Phase, Template
 from ascendviz.core.tiling import OPS_NN, Choice, Tiling
 from ascendviz.core.trace import Trace
 from ascendviz.operators.max_pool_grad_with_argmax.ascend950 import cases, quirks, words
-from ascendviz.operators.max_pool_grad_with_argmax.ascend950.footprint import Footprint, choose_tile
 from ascendviz.operators.max_pool_grad_with_argmax.rules import validate_for_tiling
+from ascendviz.operators.pooling.ascend950 import nhwc_words
 from ascendviz.operators.pooling.ascend950 import tiling as pooling
+from ascendviz.operators.pooling.ascend950.nhwc import Footprint, choose_tile
 from ascendviz.operators.pooling.ascend950.quirks import key_quirks
-from ascendviz.operators.pooling.ascend950.search import Extents, TileSearch
+from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Extents, TileSearch
 from ascendviz.operators.pooling.ascend950.words import GATHER, WINDOWS
 
 THREADS = 1024
 
 
 def tile(case: Case, trace: Trace) -> Choice:
-    geometry, budget = validate_for_tiling(case), case.platform.ub_bytes - pooling.SCRATCH_RESERVE
+    geometry, budget = validate_for_tiling(case), case.platform.ub_bytes - SCRATCH_RESERVE
     footprint = Footprint(geometry, ELEMENT_BYTES[case.inputs["x"].dtype], ELEMENT_BYTES[case.inputs["argmax"].dtype])
-    trace.note(WINDOWS, geometry=geometry, padding=case.attrs["padding"])
+    trace.note(WINDOWS, geometry=geometry)
     template = _template(trace, footprint, budget)
     choice = (
         _simt(case, trace, footprint) if template is words.SIMT else _vector(case, trace, footprint, template, budget)
@@ -56,9 +57,7 @@ def _template(trace: Trace, footprint: Footprint, budget: int) -> Template:
 def _vector(case: Case, trace: Trace, footprint: Footprint, template: Template, budget: int) -> Choice:
     geometry, cores = footprint.geometry, case.platform.cores
     search = TileSearch(trace, geometry, Extents(*geometry.shape), cores, budget, footprint.cost)
-    pooling.note_budget(search, words.TILE_AXES)
-    extents, is_checked = choose_tile(search, footprint.lanes)
-    trace.note(words.COST, f=footprint, tile=extents, budget=budget)
+    extents, is_checked = choose_tile(search, footprint)
     # The tiles are numbered with N slowest, then C, H and W. That is not memory order.
     images, rows, columns, channels = zip(search.whole, extents, strict=True)
     deal = pooling.deal_runs(trace, cores, image=images, channel=channels, row=rows, column=columns)
@@ -68,8 +67,8 @@ def _vector(case: Case, trace: Trace, footprint: Footprint, template: Template, 
     key = stored_key + is_checked
 
     def findings() -> Iterator[Finding]:
-        yield from pooling.cut_findings(search, extents, deal, words.SHARED_WINDOW)
-        yield from pooling.padding_findings(words.EACH_PIXEL, extents.channels, footprint.padded(extents.channels))
+        yield from pooling.cut_findings(search, extents, deal, nhwc_words.SHARED_WINDOW)
+        yield from pooling.padding_findings(nhwc_words.EACH_PIXEL, extents.channels, footprint.padded(extents.channels))
         yield from quirks.index_quirks(
             case, geometry, key, quirks.CHECKED_FATE if is_checked else quirks.UNCHECKED_FATE
         )
@@ -99,17 +98,13 @@ def _simt(case: Case, trace: Trace, footprint: Footprint) -> Choice:
     deal = pooling.deal_turns(trace, words.LAUNCH, geometry, THREADS, cores)
     is_wide = deal.grid.sizes[0] > INT32_MAX
     key, constants_bytes = 801 + (geometry.layout == "NHWC") + 2 * is_wide, 64 if is_wide else 32
-
-    def accesses() -> list[Access]:
-        argmax = Access("argmax", pooling.windows_over(geometry))
-        found = pooling.gather_accesses(geometry, argmax, footprint.index_bytes, footprint.value_bytes)
-        return [found[name] for name in ("grad", "argmax", "y")]
-
     return Choice(
         template=words.SIMT,
         key=key,
         deal=deal,
-        accesses=accesses,
+        accesses=lambda: pooling.gather_accesses(
+            geometry, ("grad", "argmax"), footprint.index_bytes, footprint.value_bytes
+        ),
         block_dim=cores,
         tiling_data=lambda: pooling.simt_tiling_data(geometry),
         buffers=lambda: (Buffer("tiling data", 256, 1, words.TILING_DATA), pooling.constants_buffer(constants_bytes)),
@@ -123,5 +118,10 @@ def _simt(case: Case, trace: Trace, footprint: Footprint) -> Choice:
 
 
 TILING = Tiling(
-    tile=tile, templates=words.TEMPLATES, families=("950",), source=OPS_NN, quirks=quirks.QUIRKS, probes=cases.probes
+    tile=tile,
+    templates=words.TEMPLATES,
+    families=("950",),
+    source=OPS_NN,
+    quirks=tuple(quirks.QUIRKS.values()),
+    probes=cases.probes,
 )

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ascendviz.core.arithmetic import ceil_div, largest, smallest
+from ascendviz.core.text import Text
 from ascendviz.core.trace import Question, Trace
 from ascendviz.operators.pooling.ascend950 import words
 from ascendviz.operators.pooling.geometry import Geometry
+
+SCRATCH_RESERVE = 1024  # bytes of UB that the search leaves alone
 
 
 class Extents(NamedTuple):
@@ -64,6 +67,29 @@ class TileSearch:
     def candidate(self, tile: Extents) -> Candidate:
         extents = tile if self.geometry.layout == "NHWC" else tile[:3]
         return Candidate(extents, self.cost(tile), self.budget, self.tiles(tile), self.cores)
+
+    def note_budget(self, axes: Text) -> None:
+        ub_bytes = self.budget + SCRATCH_RESERVE
+        self.trace.note(words.BUDGET, ub_bytes=ub_bytes, reserve=SCRATCH_RESERVE, budget=self.budget, axes=axes)
+
+    def plane_tile(self, smallest: Extents, lanes: int) -> tuple[Extents, bool]:
+        """Return the tile of an NCHW kernel, and whether it came from the free cut and so needs the range check."""
+        self.note_budget(words.PLANE_AXES)
+        if tile := self.whole_images(words.WHOLE_PLANES):
+            return tile, False
+        geometry, start = self.geometry, self.whole._replace(images=1)
+        if self.trace.ask(words.CLEAN_PLANE_CUTS, not (geometry.overlaps or geometry.overhangs), g=geometry):
+            if tile := self.whole_strides():
+                return tile, False
+            start = Extents(1, geometry.rows.stride, geometry.columns.stride, 1)
+
+        def is_one_register(tile: Extents) -> bool:
+            return tile.rows == 1 and tile.columns <= lanes
+
+        last, larger = self.shrink(start, lambda tile: is_one_register(tile) or self.is_good(tile))
+        ending, tile = (words.ONE_REGISTER, smallest) if is_one_register(last) else (words.FREE_CUT, last)
+        self.trace.note(ending, larger=larger, last=self.candidate(last), tile=self.candidate(tile), lanes=lanes)
+        return tile, True
 
     def whole_images(self, question: Question) -> Extents | None:
         """Try an equal share of the images on each core, then the most images that make a good tile."""

@@ -15,15 +15,6 @@ from ascendviz.operators.pooling.ascend950 import quirks, words
 from ascendviz.operators.pooling.ascend950.search import Extents, TileSearch
 from ascendviz.operators.pooling.geometry import Geometry
 
-SCRATCH_RESERVE = 1024  # bytes of UB that the search leaves alone
-
-
-def note_budget(search: TileSearch, axes: Text) -> None:
-    budget = search.budget
-    search.trace.note(
-        words.BUDGET, ub_bytes=budget + SCRATCH_RESERVE, reserve=SCRATCH_RESERVE, budget=budget, axes=axes
-    )
-
 
 def deal_runs(trace: Trace, cores: int, **axes: tuple[int, int]) -> Runs:
     """Deal tiles in equal runs. Each axis has its size and a tile's length, which may exceed it."""
@@ -59,10 +50,11 @@ def _windows(geometry: Geometry, boxes: list[Box]) -> list[Box]:
     return [windows for windows in dict.fromkeys(map(geometry.windows, boxes)) if all(windows)]
 
 
-def gather_accesses(geometry: Geometry, winners: Access, index_bytes: int, value_bytes: int) -> dict[str, Access]:
+def gather_accesses(geometry: Geometry, reads: Sequence[str], index_bytes: int, value_bytes: int) -> list[Access]:
     """SIMT reads an index for each window over each element, and a gradient for each window that may match.
 
     A gradient is read only where its index matches, which depends on the values, so its traffic is an upper bound.
+    Indices that a first phase has found count as the traffic of the forward input.
     """
 
     def pairs(visit: Visit) -> Iterator[tuple[Box, Box]]:
@@ -75,11 +67,9 @@ def gather_accesses(geometry: Geometry, winners: Access, index_bytes: int, value
     def gradients(visit: Visit) -> int:
         return value_bytes * sum(volume(windows) for windows, _ in pairs(visit))
 
-    return {
-        winners.tensor: Access(winners.tensor, winners.dimensions, traffic=indices),
-        "grad": Access("grad", windows_over(geometry), traffic=gradients),
-        "y": Access("y", ("element",)),
-    }
+    maps = {name: (windows_over if name in ("grad", "argmax") else patches_under)(geometry) for name in reads}
+    loads = [Access(name, maps[name], traffic=gradients if name == "grad" else indices) for name in reads]
+    return [*loads, Access("y", ("element",))]
 
 
 def sums_buffer(size: int, elements: int, value_bytes: int, stage: Text | None = None) -> Buffer:

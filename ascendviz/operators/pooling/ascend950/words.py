@@ -30,11 +30,11 @@ UB_NEED = Text("What does that tile need in UB?", "该分块占用多少 UB？")
 
 def _window_counts(facts: Any) -> Iterator[Text | str]:
     yield Text(
-        "window kh × kw = {g.window_text}, stride sh × sw = {g.stride_text}, {padding}",
-        "窗口 kh × kw = {g.window_text}，步长 sh × sw = {g.stride_text}，{padding}",
-    ).format(g=facts.geometry, padding=facts.padding)
+        "window kh × kw = {g.window_text}, stride sh × sw = {g.stride_text}, {g.padding}",
+        "窗口 kh × kw = {g.window_text}，步长 sh × sw = {g.stride_text}，{g.padding}",
+    ).format(g=facts.geometry)
     for name, side, axis in (("H", "h", facts.geometry.rows), ("W", "w", facts.geometry.columns)):
-        if facts.padding == "SAME":
+        if facts.geometry.padding == "SAME":
             yield f"{name}o = ⌈{name} / s{side}⌉ = ⌈{axis.size} / {axis.stride}⌉ = {axis.count}"
             continue
         numbers = f"({axis.size} − {axis.window} + {axis.stride}) ÷ {axis.stride}"
@@ -145,6 +145,22 @@ BAND_PIECES = tile_family(
     Text("Can a tile be a piece of a band one stride high?", "分块能否取一个步长高的行带中的一段？")
 )
 FREE_CUT = free_cut(TAKE)
+PLANE_AXES = Text("planes × rows × columns, of N·C planes in all", "平面 × 行 × 列，共 N·C 个平面")
+WHOLE_PLANES = tile_family(Text("Can a tile hold whole planes?", "分块能否取整个平面？"), EQUAL_SHARE)
+CLEAN_PLANE_CUTS = clean_cuts(
+    Text(
+        "needs window ≤ stride and no window past the edge\n"
+        "window {g.window_text}, stride {g.stride_text}, isPad = {g.overhangs:d}",
+        "要求窗口 ≤ 步长，且没有窗口越过平面边缘\n窗口 {g.window_text}，步长 {g.stride_text}，isPad = {g.overhangs:d}",
+    )
+)
+ONE_REGISTER = free_cut(
+    TAKE,
+    Text(
+        "{last.name} is one row of at most {lanes} columns: stop, and take min(W, {lanes}) = {tile.extents[2]} columns",
+        "{last.name} 只有一行且不超过 {lanes} 列：停止搜索，取 min(W, {lanes}) = {tile.extents[2]} 列",
+    ),
+)
 
 
 def _run_lengths(facts: Any) -> Text:

@@ -1,12 +1,11 @@
 """One plane of a tensor as a grid of cells, and the marks that pooling pictures put on it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import subtract
 from ascendviz.core.tiles import Axes
-from ascendviz.operators.pooling.scene.crop import Part, Place, places
+from ascendviz.operators.pooling.scene.crop import Crop, Place, places
 from ascendviz.scenes.facets import TICK_ROW, TICK_SIZE, Facet, Facets
 from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import Area
@@ -18,9 +17,9 @@ _SMALLEST_RING = 9
 
 
 @dataclass(frozen=True)
-class Board:
+class CellGrid:
     sheet: Sheet
-    part: Part
+    crop: Crop
     facets: Facets
     rows: range  # padding included
     columns: range
@@ -31,31 +30,30 @@ class Board:
         cls,
         sheet: Sheet,
         panel: str,
-        part: Part,
+        crop: Crop,
         axes: Axes,
         cell: tuple[float, float],
-        *,
         top: float = 0,
         left: float = 0,
-    ) -> "Board":
+    ) -> "CellGrid":
         """Lay out the part's cells or, on a pooled tensor's axes, its windows. `cell` is a width and a height."""
         is_pooled = "Ho" in axes.names
-        rows, columns = (side.windows if is_pooled else side.cells for side in (part.rows, part.columns))
+        rows, columns = (side.windows if is_pooled else side.cells for side in (crop.rows, crop.columns))
         gutter = max(text_width(str(row), TICK_SIZE) for row in (rows.start, rows.stop - 1)) + 6
         area = Area(panel, left + gutter, top + TICK_ROW + 2, extent(columns) * cell[0], extent(rows) * cell[1])
         facets = Facets(
             axes=axes,
-            window=part.box(rows, columns) if is_pooled else part.box(*part.inside),
+            window=crop.box(rows, columns) if is_pooled else crop.box(*crop.inside),
             rows=axes.plane[0],
             columns=axes.plane[1],
-            facets=(Facet(part.box(rows, columns), area, "", True, True),),
+            facets=(Facet(crop.box(rows, columns), area, "", True, True),),
             cell_width=cell[0],
             cell_height=cell[1],
             cuts=((),) * len(axes.shape),
             pinned=(),
             legibility=1,
         )
-        return cls(sheet, part, facets, rows, columns, is_pooled)
+        return cls(sheet, crop, facets, rows, columns, is_pooled)
 
     @property
     def frame(self) -> Area:
@@ -67,7 +65,7 @@ class Board:
 
     def areas(self, rows: range, columns: range) -> list[Area]:
         """Return where some cells lie: one area, or none if they are not shown."""
-        return self.facets.areas(self.part.box(rows, columns))
+        return self.facets.areas(self.crop.box(rows, columns))
 
     def cell(self, place: Place | None) -> list[Area]:
         return [] if place is None else self.areas(range(place[0], place[0] + 1), range(place[1], place[1] + 1))
@@ -92,28 +90,45 @@ class Board:
         self.sheet.rect(image, stroke="muted")
         self.facets.draw_frames(self.sheet)
 
-    def write(self, place: Place | None, text: str, *, down: float = 0, **style: Any) -> None:
+    def write(
+        self,
+        place: Place,
+        text: str,
+        steps: range | None = None,
+        *,
+        role: str = "",
+        colour: str = "ink",
+        down: float = 0,
+    ) -> None:
+        """Write in a cell. A sum is bold once something has arrived, and a bad entry is struck out."""
+        size, bold, struck = self.text_size, role == "sum" and colour == "ink", colour == "bad"
         for area in self.cell(place):
-            self.sheet.label(area.at().moved(down=down), text, size=self.text_size, **style)
+            at = area.at().moved(down=down)
+            self.sheet.label(at, text, size=size, colour=colour, bold=bold, struck=struck, steps=steps, role=role)
 
-    def fill(self, place: Place | None, fill: str | None, stroke: str | None = None, **style: Any) -> None:
+    def fill(self, place: Place | None, colour: str, steps: range, *, border: float = 0, role: str = "") -> None:
+        """Tint a cell, with a border of that weight in the full colour."""
         for area in self.cell(place):
-            self.sheet.rect(visible(area.grown(-0.5)), fill, stroke, **style)
+            fill, stroke = f"{colour}_soft", colour if border else None
+            self.sheet.rect(visible(area.grown(-0.5)), fill, stroke, weight=border or 1, steps=steps, role=role)
 
     def outline(
         self, window: Place, stroke: str = "accent", *, weight: float = 2.5, role: str = "window", steps: range
     ) -> None:
         """Outline a window; with dashes if it goes on beyond the picture."""
-        is_cut = self.part.cuts(window)
-        for area in self.areas(*self.part.reach(window)):
+        is_cut = self.crop.cuts(window)
+        for area in self.areas(*self.crop.reach(window)):
             self.sheet.rect(area, stroke=stroke, radius=3, weight=weight, dashed=is_cut, role=role, steps=steps)
 
-    def ring(self, place: Place | None, **style: Any) -> None:
+    def ring(self, place: Place | None, steps: range, role: str = "winner", fill: str | None = None) -> None:
         for area in self.cell(place):
-            ring(self.sheet, area, **style)
+            ring(self.sheet, area, steps, role, fill=fill, is_tie=role == "tie")
 
 
-def ring(sheet: Sheet, area: Area, *, weight: float = 2.2, role: str = "winner", **style: Any) -> None:
+def ring(
+    sheet: Sheet, area: Area, steps: range | None, role: str, *, fill: str | None = None, is_tie: bool = False
+) -> None:
     side = min(area.width, area.height)
     margin = max(-2.5 if side >= 28 else 0, (_SMALLEST_RING - side) / 2)
-    sheet.rect(area.grown(margin), stroke="warm", weight=weight, radius=side / 2 + margin, role=role, **style)
+    weight, radius = 1.3 if is_tie else 2.2, side / 2 + margin
+    sheet.rect(area.grown(margin), fill, "warm", weight=weight, radius=radius, dashed=is_tie, steps=steps, role=role)

@@ -20,15 +20,18 @@ def common(one: range, other: range) -> range:
 
 
 @dataclass(frozen=True)
-class Stretch:
+class AxisCrop:
     """What is shown along one axis. `cells` includes padding, so it may start below 0."""
 
     cells: range
     windows: range
 
     @classmethod
-    def around(cls, axis: WindowAxis, focus: int, among: range, most_cells: int = MOST_CELLS) -> "Stretch":
+    def around(
+        cls, axis: WindowAxis, focus: int, among: range | None = None, most_cells: int = MOST_CELLS
+    ) -> "AxisCrop":
         """Show the whole axis if it is short, else a few of the windows `among` near `focus`."""
+        among = range(axis.count) if among is None else among
         bounds = range(-min(axis.pad, _MOST_PADDING), axis.size + _MOST_PADDING)
         everything = common(range(-axis.pad, max(axis.size, axis.reach(axis.count - 1).stop)), bounds)
         if not axis.count:
@@ -46,14 +49,14 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class Part:
+class Crop:
     """Some cells of one plane, and the windows that are played on them."""
 
     geometry: Geometry
     image: int
     channel: int
-    rows: Stretch
-    columns: Stretch
+    rows: AxisCrop
+    columns: AxisCrop
 
     @property
     def inside(self) -> tuple[range, range]:
@@ -90,14 +93,14 @@ class Part:
         row, column = cell
         return self.geometry.rows.windows(range(row, row + 1)), self.geometry.columns.windows(range(column, column + 1))
 
-    def played_over(self, cell: Place) -> list[Place]:
+    def shown_over(self, cell: Place) -> list[Place]:
         rows, columns = self.over(cell)
         return list(product(common(rows, self.rows.windows), common(columns, self.columns.windows)))
 
     def is_settled(self, cell: Place) -> bool:
         """Whether every window that covers a cell is played."""
         rows, columns = self.over(cell)
-        return len(self.played_over(cell)) == extent(rows) * extent(columns)
+        return len(self.shown_over(cell)) == extent(rows) * extent(columns)
 
     def cuts(self, window: Place) -> bool:
         """Whether some of a window's cells are not shown."""

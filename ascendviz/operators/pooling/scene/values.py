@@ -1,4 +1,4 @@
-"""What happens in each window of a picture: the record that both its marks and its words are made from."""
+"""The values in a picture and the result of each window, from which both its marks and its words are made."""
 
 import struct
 from collections import defaultdict
@@ -10,14 +10,14 @@ from math import inf, isfinite, isnan
 
 from ascendviz.core.arithmetic import ravel
 from ascendviz.core.case import Tensor
-from ascendviz.operators.pooling.scene.crop import Part, Place, common, places
+from ascendviz.operators.pooling.scene.crop import Crop, Place, common, places
 
 _SEED = 838  # gives a 5 × 5 plane under 3 × 3 windows both an overlap and a tie
 _LOWEST = {"float16": -65504.0, "bfloat16": -(2 - 2**-7) * 2**127, "float32": -(2 - 2**-23) * 2**127}
 _SAMPLED_SIDE = 32  # made-up values fill this much of a larger window; the rest of it is taken to be smaller
 
 
-class Rule(Enum):
+class WinnerRule(Enum):
     """When a cell takes the lead in its window."""
 
     SKIP_NAN = auto()  # the forward pass: if it is greater
@@ -26,7 +26,7 @@ class Rule(Enum):
 
 
 @dataclass(frozen=True)
-class Visit:
+class WindowResult:
     window: Place
     winner: Place | None  # None: nothing won, or the index is improper
     best: float | None  # None: the index was given, and x does not explain it
@@ -36,11 +36,11 @@ class Visit:
 
 
 @dataclass(frozen=True)
-class Story:
+class CropValues:
     """The values on a part of a plane: the case's own where it has them, else small made-up ones."""
 
-    part: Part
-    rule: Rule
+    crop: Crop
+    rule: WinnerRule
     x: Tensor
     grad: Tensor | None = None
     argmax: Tensor | None = None
@@ -56,47 +56,47 @@ class Story:
         return self.x.value is not None or self.codes is None
 
     def value(self, cell: Place) -> float:
-        return self._read(self.x, "x", cell, 9 if self.part.geometry.window_cells <= 9 else 99)
+        return self._read(self.x, "x", cell, 9 if self.crop.geometry.window_cells <= 9 else 99)
 
     @cached_property
-    def visits(self) -> list[Visit]:
-        return list(map(self.visit, self.part.windows))
+    def results(self) -> list[WindowResult]:
+        return list(map(self.result, self.crop.windows))
 
     @cached_property
-    def arrivals(self) -> dict[Place, list[Visit]]:
+    def arrivals(self) -> dict[Place, list[WindowResult]]:
         """The played windows that each cell wins, in order."""
         won = defaultdict(list)
-        for visit in self.visits:
-            if visit.winner is not None:
-                won[visit.winner].append(visit)
+        for result in self.results:
+            if result.winner is not None:
+                won[result.winner].append(result)
         return dict(won)
 
-    def arrived(self, visit: Visit) -> list[Visit]:
+    def arrived(self, result: WindowResult) -> list[WindowResult]:
         """Return what has reached a window's winner once that window is done."""
-        return [] if visit.winner is None else [v for v in self.arrivals[visit.winner] if v.window <= visit.window]
+        return [] if result.winner is None else [v for v in self.arrivals[result.winner] if v.window <= result.window]
 
-    def total(self, visits: list[Visit]) -> float:
+    def total(self, results: list[WindowResult]) -> float:
         """Add gradients in float32, and round once."""
         total = 0.0
-        for visit in visits:
-            total = rounded(total + visit.gradient, "float32")
+        for result in results:
+            total = rounded(total + result.gradient, "float32")
         return rounded(total, self.x.dtype)
 
-    def visit(self, window: Place) -> Visit:
-        geometry, part = self.part.geometry, self.part
+    def result(self, window: Place) -> WindowResult:
+        geometry, crop = self.crop.geometry, self.crop
         gradient = 0.0 if self.grad is None else self._read(self.grad, "grad", window, 9)
         winner, best, ties = self.search(*self.searched(window)) if self.shows_x else (None, 0.0, ())
-        code = -1 if winner is None else geometry.encode(*winner, part.channel)
+        code = -1 if winner is None else geometry.encode(*winner, crop.channel)
         if self.codes is not None:
-            given = self.codes[ravel(part.index(window), geometry.pooled_shape)]
+            given = self.codes[ravel(crop.index(window), geometry.pooled_shape)]
             if given != code or not self.shows_x:
-                return Visit(window, geometry.target(part.index(window), given), None, (), given, gradient)
-        return Visit(window, winner, best, ties, code, gradient)
+                return WindowResult(window, geometry.target(crop.index(window), given), None, (), given, gradient)
+        return WindowResult(window, winner, best, ties, code, gradient)
 
     def search(self, rows: range, columns: range) -> tuple[Place | None, float, tuple[Place, ...]]:
         """Scan some cells, and return the winner, its value and the cells that tie with it."""
-        winner: Place | None = (rows.start, columns.start) if self.rule is Rule.LAST_NAN else None
-        best = -inf if self.rule is Rule.LAST_NAN else _LOWEST[self.x.dtype]
+        winner: Place | None = (rows.start, columns.start) if self.rule is WinnerRule.LAST_NAN else None
+        best = -inf if self.rule is WinnerRule.LAST_NAN else _LOWEST[self.x.dtype]
         ties: list[Place] = []
         for cell in places(rows, columns):
             if takes_lead(self.rule, value := self.value(cell), best):
@@ -107,25 +107,25 @@ class Story:
 
     def searched(self, window: Place) -> tuple[range, range]:
         """Return the cells of a window that can win."""
-        rows, columns = self.part.covered(window)
+        rows, columns = self.crop.covered(window)
         if self.x.value is not None:
             return rows, columns
         if self.keeps_winners_in_sight:
-            return common(rows, self.part.rows.cells), common(columns, self.part.columns.cells)
+            return common(rows, self.crop.rows.cells), common(columns, self.crop.columns.cells)
         return rows[:_SAMPLED_SIDE], columns[:_SAMPLED_SIDE]
 
     def _read(self, tensor: Tensor, name: str, place: Place, most: int) -> float:
         if tensor.value is not None:
-            return rounded(tensor.value[ravel(self.part.index(place), tensor.shape)], tensor.dtype)
+            return rounded(tensor.value[ravel(self.crop.index(place), tensor.shape)], tensor.dtype)
         # Made from the index alone, so that a value stays the same when the picture moves.
-        address = f"{_SEED} {name} {self.part.image} {self.part.channel} {place}"
+        address = f"{_SEED} {name} {self.crop.image} {self.crop.channel} {place}"
         return 1 + int.from_bytes(blake2b(address.encode(), digest_size=4).digest()) % most
 
 
-def takes_lead(rule: Rule, value: float, best: float) -> bool:
-    if rule is Rule.PASS_NAN_ON:
+def takes_lead(rule: WinnerRule, value: float, best: float) -> bool:
+    if rule is WinnerRule.PASS_NAN_ON:
         return not value <= best
-    return value > best or (rule is Rule.LAST_NAN and isnan(value))
+    return value > best or (rule is WinnerRule.LAST_NAN and isnan(value))
 
 
 def rounded(number: float, dtype: str) -> float:

@@ -6,9 +6,9 @@ from math import prod
 from ascendviz.core.arithmetic import BLOCK_BYTES, largest, round_up
 from ascendviz.core.chips import ASCEND_950
 from ascendviz.core.record import Buffer
-from ascendviz.operators.max_pool_grad_with_argmax.ascend950 import words
-from ascendviz.operators.pooling.ascend950.search import Extents, TileSearch, half_in_units
-from ascendviz.operators.pooling.ascend950.tiling import SCRATCH_RESERVE, sums_buffer
+from ascendviz.operators.pooling.ascend950 import nhwc_words as words
+from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Extents, TileSearch, half_in_units
+from ascendviz.operators.pooling.ascend950.tiling import sums_buffer
 from ascendviz.operators.pooling.ascend950.words import FREE_CUT, GRADIENTS
 from ascendviz.operators.pooling.geometry import Geometry
 
@@ -56,8 +56,15 @@ class Footprint:
         )
 
 
-def choose_tile(search: TileSearch, lanes: int) -> tuple[Extents, bool]:
+def choose_tile(search: TileSearch, footprint: Footprint) -> tuple[Extents, bool]:
     """Return the tile, and whether it came from the free cut and so needs the range check."""
+    search.note_budget(words.TILE_AXES)
+    tile, is_checked = _first_good_tile(search, footprint.lanes)
+    search.trace.note(words.COST, f=footprint, tile=tile, budget=search.budget)
+    return tile, is_checked
+
+
+def _first_good_tile(search: TileSearch, lanes: int) -> tuple[Extents, bool]:
     if tile := search.whole_images(words.WHOLE_IMAGES):
         return tile, False
     geometry, start = search.geometry, search.whole._replace(images=1)
