@@ -1,6 +1,9 @@
 """The errors that bad input raises."""
 
 import reprlib
+import sys
+import traceback
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
@@ -30,6 +33,13 @@ class UnusableError(CaseError):
     @classmethod
     def of(cls, error: CaseError) -> "UnusableError":
         return cls(error.field, error.message)
+
+
+def warn(message: Text) -> None:
+    """Warn at the user's own line, however many of this package's calls lie between."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe()))
+    level = next((level for level, name in enumerate(modules, 1) if not name.startswith("ascendviz.")), 1)
+    warnings.warn(str(message), stacklevel=level)
 
 
 def quoted(value: Any) -> str:
