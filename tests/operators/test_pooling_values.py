@@ -136,7 +136,7 @@ def test_ways_to_give_a_window(layout, four):
         ({"ksize": (2, 2, 2)}, "ksize"),
         ({"ksize": 2.5}, "ksize"),
         ({"strides": 0}, "strides"),
-        ({"padding": "same"}, "padding"),
+        ({"padding": "full"}, "padding"),
         ({"data_format": "NDHWC"}, "data_format"),
         ({"x": np.zeros((1, 4, 4, 1))}, "x"),
         ({"x": "x"}, "x"),

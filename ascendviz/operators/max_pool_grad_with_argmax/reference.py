@@ -1,13 +1,12 @@
 """MaxPoolGradWithArgmax on arrays."""
 
-import warnings
-
 import numpy as np
 
 from ascendviz.compiled.windows import Improper
 from ascendviz.core.arithmetic import unravel
 from ascendviz.core.boxes import Box
 from ascendviz.core.case import Case
+from ascendviz.core.errors import warn
 from ascendviz.core.reference import Arrays, Loaded
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad_with_argmax.rules import validate
@@ -23,7 +22,7 @@ def derive(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
 def run(case: Case, inputs: Arrays) -> dict[str, np.ndarray]:
     y, improper = pooling.backward_by_argmax(validate(case), inputs["argmax"], inputs["grad"])
     if improper.dropped:
-        warnings.warn(str(_dropped(improper, inputs["argmax"])), stacklevel=4)  # at the caller of av.ops or av.run
+        warn(_dropped(improper, inputs["argmax"]))
     return {"y": y}
 
 

@@ -37,13 +37,12 @@ _QUIRKS = Quirks({}, {})
 
 def idle_core_quirks(deal: Runs, cores: int) -> Iterator[Finding]:
     if deal.busy < cores <= deal.grid.count:
+        tiles, each = deal.grid.count, deal.count(0)
         message = Text(
-            "{tiles} tiles count as enough for {cores} cores, but runs of {each} use only {busy} of them.",
-            "{tiles} 个分块被认为足够 {cores} 个核使用，但每核连续取 {each} 个后，只用到 {busy} 个核。",
+            f"{tiles:,} tiles count as enough for {cores} cores, but runs of {each} use only {deal.busy} of them.",
+            f"{tiles:,} 个分块被认为足够 {cores} 个核使用，但每核连续取 {each} 个后，只用到 {deal.busy} 个核。",
         )
-        yield _QUIRKS.finding(
-            "tiles_not_cores", message, tiles=deal.grid.count, cores=cores, each=deal.count(0), busy=deal.busy
-        )
+        yield _QUIRKS.finding("tiles_not_cores", message)
 
 
 def key_quirks(key: int, field: int) -> Iterator[Finding]:

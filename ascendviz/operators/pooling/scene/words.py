@@ -173,8 +173,8 @@ def closing(values: CropValues) -> Text:
             "Done with the {windows:#window} shown, of {total}. ", "所示的 {windows} 个窗口已完成（共 {total} 个）。"
         )
     outcome = Text(
-        "{landed:#gradient} landed on {winners:#element}; an element that wins no window stays 0.",
-        "{landed} 个梯度落在 {winners} 个元素上；没有在任何窗口胜出的元素保持为 0。",
+        "In all, {landed:#gradient} landed on {winners:#element}; an element that wins no window stays 0.",
+        "共有 {landed} 个梯度落在 {winners} 个元素上；没有在任何窗口胜出的元素保持为 0。",
     )
     if values.grad is None:
         outcome = Text(
