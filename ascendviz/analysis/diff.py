@@ -71,7 +71,7 @@ def draw(left: Plan, right: Plan) -> Scene:
     _draw_table(sheet, _FIELDS, fields[:_MOST_FIELDS] if shares_code else [], WIDTH, len(fields) - _MOST_FIELDS)
 
     title = _TITLE.format(ops=joined(" / ", dict.fromkeys(plan.case.op for plan in plans)))
-    chips = [plan.case.platform.describe() for plan in plans]
+    chips = [plan.describe_chip() for plan in plans]
     subtitle = chips[0] if chips[0] == chips[1] else "A: " + chips[0] + " · B: " + chips[1]
     return with_notice(sheet.scene(title, subtitle), left if left.stand_in else right)
 

@@ -42,6 +42,7 @@ class Access:
     _: KW_ONLY
     combine: Combine | None = None  # joins the partial results of blocks that write the same elements
     is_resident: bool = False  # a core loads it with its first tile, and keeps it
+    once_along: str | None = None  # an axis of the grid; only the blocks at its start use the tensor, as with a bias
     traffic: Callable[[Visit], int] | None = None  # the bytes moved, where they are not just those of the boxes
 
 

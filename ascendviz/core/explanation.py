@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ascendviz.core.case import as_json
+from ascendviz.core.platform import count_of_cores
 from ascendviz.core.text import Text, counted, joined
 from ascendviz.core.trace import Decision
 
@@ -71,17 +72,19 @@ def tile_summary(plan: "Plan") -> Text:
         return Text("No tiles: there is nothing to do.", "没有分块：无事可做。")
     total, cores = sum(counts), plan.cores
     each = f"{max(counts):,}" if min(counts) == max(counts) else f"{min(counts):,}–{max(counts):,}"
-    where = f"{len(counts)} of {cores} cores" if len(counts) < cores else counted(cores, "core")
+    named = count_of_cores(cores, plan.core_noun)
+    where = f"{len(counts)} of {named.en}" if len(counts) < cores else named.en
     working = "全部" if len(counts) == cores else f"中 {len(counts)} 个在"
     return Text(
         f"{counted(total, 'tile')} on {where}" + (f", {each} on each." if len(counts) > 1 else "."),
-        f"共 {total:,} 个分块，{cores} 个核{working}工作，每核 {each} 个。",
+        f"共 {total:,} 个分块，{named.zh}{working}工作，每核 {each} 个。",
     )
 
 
 def _sections(plan: "Plan") -> list[_Section]:
     stages = groupby(plan.decisions, key=lambda decision: decision.stage)
     buffers = [_Row(b.title, f"{b.copies} × {b.bytes:,} B", b.holds) for b in plan.buffers]
+    is_all_ub = all(buffer.memory == "UB" for buffer in plan.buffers)
     fields = [_Row(name, str(value)) for name, value in as_json(plan.tiling_data).items()]
     return [
         _Section(Text("In short", "概要"), _summary(plan)),
@@ -92,7 +95,7 @@ def _sections(plan: "Plan") -> list[_Section]:
             [_Row(f.name, f"+ {f.adds}", f.meaning) for f in plan.key_fields],
             False,
         ),
-        _Section(Text("UB buffers", "UB 缓冲区"), buffers, False),
+        _Section(Text("UB buffers", "UB 缓冲区") if is_all_ub else Text("Buffers", "缓冲区"), buffers, False),
         _Section(Text("Tiling data", "tiling data"), fields, False),
     ]
 
@@ -104,7 +107,7 @@ def _summary(plan: "Plan") -> list[_Row]:
     return [
         _Row(Text("Inputs", "输入"), outcome=tensors(plan.case.inputs)),
         _Row(Text("Outputs", "输出"), outcome=tensors(plan.outputs)),
-        _Row(Text("Chip", "芯片"), outcome=plan.case.platform.describe()),
+        _Row(Text("Chip", "芯片"), outcome=plan.describe_chip()),
         _Row(Text("Template", "模板"), outcome=f"{plan.template}" + Text(": ", "：") + plan.kernel.idea),
         _Row(Text("Tiles", "分块"), outcome=tile_summary(plan)),
         _Row("Workspace", outcome=f"{plan.workspace_bytes:,} B"),

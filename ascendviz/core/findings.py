@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from ascendviz.core.chips import AMBIGUITY, AMBIGUOUS_CHIP
-from ascendviz.core.platform import Platform
+from ascendviz.core.platform import CORE, Platform, count_of_cores
 from ascendviz.core.record import Finding
-from ascendviz.core.text import Text
+from ascendviz.core.text import Text, sentence_start
 
 # Below this share of the busiest core's load, a difference is not worth a line.
 _NOTABLE_PERCENT = 5
+_IMBALANCE = Text(
+    "{Core} {first} handles {most} elements and {core} {last} only {least} ({share:.0%}); the kernel ends with its "
+    "slowest core.",
+    "{core} {first} 处理 {most} 个元素，{core} {last} 只处理 {least} 个（{share:.0%}）；最慢的核结束，算子才结束。",
+)
 _STAND_IN = Text("What {chip} would do", "{chip} 会怎么做")
 _OTHER_FAMILY = Text(
     "This is what {chip} would do with the {cores:#core} and {ub_bytes} bytes of UB of {actual}. {actual} runs other "
@@ -37,14 +42,15 @@ def stand_in_finding(family: str, platform: Platform) -> Finding:
     return Finding("chip", message + Text(" ", "") + AMBIGUITY if platform.chip == AMBIGUOUS_CHIP else message)
 
 
-def balance_findings(loads: Sequence[int], block_dim: int) -> Iterator[Finding]:
+def balance_findings(loads: Sequence[int], block_dim: int, noun: Text = CORE) -> Iterator[Finding]:
     """Report idle cores and imbalance from the elements that each core of the chip handles."""
     busy = [load for load in loads if load]
     if idle := len(loads) - len(busy):
+        cores = count_of_cores(len(loads), noun)
         message = Text(
-            f"{len(busy)} of {len(loads)} cores {'works' if len(busy) == 1 else 'work'}; "
+            f"{len(busy)} of {cores.en} {'works' if len(busy) == 1 else 'work'}; "
             f"{idle} {'is' if idle == 1 else 'are'} idle.",
-            f"{len(loads)} 个核中有 {len(busy)} 个在工作，{idle} 个空闲。",
+            f"{cores.zh}中有 {len(busy)} 个在工作，{idle} 个空闲。",
         )
         if launched := block_dim - len(busy):
             message += Text(
@@ -54,12 +60,5 @@ def balance_findings(loads: Sequence[int], block_dim: int) -> Iterator[Finding]:
         yield Finding("idle_cores", message)
     if busy and 100 * (max(busy) - min(busy)) >= _NOTABLE_PERCENT * max(busy):
         most, least = max(busy), min(busy)
-        yield Finding(
-            "imbalance",
-            Text(
-                f"Core {loads.index(most)} handles {most:,} elements and core {loads.index(least)} only "
-                f"{least:,} ({least / most:.0%}); the kernel ends with its slowest core.",
-                f"核 {loads.index(most)} 处理 {most:,} 个元素，核 {loads.index(least)} 只处理 {least:,} 个"
-                f"（{least / most:.0%}）；最慢的核结束，算子才结束。",
-            ),
-        )
+        facts = {"first": loads.index(most), "most": most, "last": loads.index(least), "least": least}
+        yield Finding("imbalance", _IMBALANCE.format(Core=sentence_start(noun), core=noun, share=least / most, **facts))

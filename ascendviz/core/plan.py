@@ -13,7 +13,8 @@ from ascendviz.core.errors import CaseError, must_be, unknown_name
 from ascendviz.core.explanation import Explanation, explain
 from ascendviz.core.findings import balance_findings, stand_in_finding, stand_in_label
 from ascendviz.core.parsing import index_in, integer, tensor_named
-from ascendviz.core.record import Buffer, Finding, KeyField, Phase, Template
+from ascendviz.core.platform import CORE, CORE_KINDS
+from ascendviz.core.record import Buffer, Chart, Finding, KeyField, Phase, Template
 from ascendviz.core.schedule import Schedule, Tiles
 from ascendviz.core.text import Text, as_text, speaking
 from ascendviz.core.tiles import Tile
@@ -63,6 +64,14 @@ class Plan:
         return platform.cube_cores if self.kernel.unit == "cube" else platform.cores
 
     @property
+    def core_noun(self) -> Text:
+        """What to call one of `cores`. An operator that uses both kinds always says which."""
+        return CORE_KINDS[self.kernel.unit] if self.tiling.uses_cube else CORE
+
+    def describe_chip(self) -> Text:
+        return self.case.platform.describe(with_cube=self.tiling.uses_cube)
+
+    @property
     def workspace_bytes(self) -> int:
         asked = self._choice.workspace_bytes
         return self.case.platform.family.workspace_bytes if asked is None else asked
@@ -96,6 +105,10 @@ class Plan:
     @cached_property
     def phases(self) -> tuple[Phase, ...]:
         return tuple(made(self._choice.phases))
+
+    @cached_property
+    def chart(self) -> Chart | None:
+        return made(self._choice.chart)
 
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:
@@ -149,7 +162,7 @@ class Plan:
     def findings(self) -> tuple[Finding, ...]:
         """Idle cores, imbalance, halo re-reads, padding waste, and the upstream quirks that this case hits."""
         notice = [self.chip_notice] if self.chip_notice else []
-        return (*notice, *balance_findings(self.loads, self.block_dim), *made(self._choice.findings))
+        return (*notice, *balance_findings(self.loads, self.block_dim, self.core_noun), *made(self._choice.findings))
 
     def tiles(self, core: int) -> Sequence[Tile]:
         """Return a core's tiles in the order it does them, as a lazy sequence."""

@@ -10,6 +10,8 @@ from ascendviz.core.text import Text, counted
 
 MAX_CORES = 65_536
 MAX_UB_BYTES = 2**40
+CORE = Text("core", "核")
+CORE_KINDS = {"cube": Text("cube core", "Cube 核"), "vector": Text("vector core", "Vector 核")}
 
 
 @dataclass(frozen=True, init=False)
@@ -86,7 +88,19 @@ class Platform:
         """The size of UB as tiling code is told it."""
         return self.ub_bytes - self.family.ub_kept
 
-    def describe(self) -> Text:
+    def describe(self, *, with_cube: bool = False) -> Text:
         name = f"{self.chip} · " if self.chip else ""
+        if with_cube:
+            both = Text("{cube:#cube core}, {vector:#vector core}", "{cube} 个 Cube 核，{vector} 个 Vector 核")
+            return name + both.format(cube=self.cube_cores, vector=self.cores)
         ub = f"UB {self.ub_bytes:,} B"
         return Text(f"{name}{counted(self.cores, 'core')}, {ub}", f"{name}{self.cores} 核，{ub}")
+
+
+def count_of_cores(number: int, noun: Text) -> Text:
+    """Count cores of some kind.
+
+    >>> count_of_cores(4, CORE).zh, count_of_cores(4, CORE_KINDS["cube"]).zh, count_of_cores(1, CORE).en
+    ('4 个核', '4 个 Cube 核', '1 core')
+    """
+    return Text(counted(number, noun.en), f"{number:,} 个{' ' * noun.zh[0].isascii()}{noun.zh}")

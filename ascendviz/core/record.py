@@ -1,11 +1,14 @@
 """What a plan writes down about itself: its template, key, buffers and findings."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ascendviz.core.text import Text, accept_strings
 from ascendviz.core.tiles import Tile
+
+if TYPE_CHECKING:
+    from ascendviz.core.plan import Plan
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,26 @@ class Stage:
     """One lane of a pipeline: a queue of the core, through which each tile passes."""
 
     name: Text
-    kind: Literal["load", "compute", "store"]  # which of the model's costs applies
+    kind: Literal["load", "move", "compute", "multiply", "store"]  # which of the model's costs applies
     size: Callable[[Tile], int] | None = None  # a tile's bytes here, where they are not those that it loads or stores
+
+
+class Job(NamedTuple):
+    """One instruction of a loop inside a tile."""
+
+    stage: int  # its place in the pipeline
+    size: int  # bytes; for the Cube, products of two 16 × 16 fractals
+    points: int = 0  # of the grid's space, that it completes
+
+
+@dataclass(frozen=True)
+class InnerLoop:
+    """The loop inside each tile, for a kernel whose stages overlap there and not only between tiles."""
+
+    jobs: Callable[["Plan", Tile], Iterator[Job]]  # in the order of the program
+    memories: tuple[str, ...]  # between each stage and the next
+    costs: Mapping[str, float] = field(default_factory=dict, hash=False)  # where they are not the model's usual ones
+    basis: Text | None = None  # where those costs come from
 
 
 @dataclass(frozen=True)
@@ -33,6 +54,7 @@ class Pipeline:
 
     stages: tuple[Stage, ...]
     is_in_place: bool = False  # a tile stays in one buffer from its load to its store
+    loop: InnerLoop | None = None
 
 
 LOAD = Stage(Text("load · MTE2", "搬入 · MTE2"), "load")
@@ -78,6 +100,7 @@ class Buffer:
     stage: Text | None = None  # buffers of different stages take turns in the same memory
     name_zh: str = ""  # for Chinese pictures; a buffer named after its tensor needs none
     memory: str = "UB"  # one of `Platform.memories`
+    stride: int | None = None  # from one copy's start to the next, if other buffers or a gap lie between them
 
     def __post_init__(self) -> None:
         accept_strings(self, "holds")
@@ -85,6 +108,26 @@ class Buffer:
     @property
     def title(self) -> Text:
         return Text(self.name, self.name_zh or self.name)
+
+
+class Candidate(NamedTuple):
+    name: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    """The candidates that a search weighed, by two measures."""
+
+    title: Text
+    x_name: Text  # drawn on a logarithmic scale, so its values are positive
+    y_name: Text
+    candidates: tuple[Candidate, ...]
+    leaders: tuple[Candidate, ...]  # those that led in turn; the last is the winner
+    caption: Text
+    x_limit: tuple[float, Text] | None = None  # a value that matters to the choice, and its name
+    y_limit: tuple[float, Text] | None = None
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,8 @@ class Schedule:
         """Return what a block reads or writes of a tensor, on that tensor's own axes."""
         if (access := self.accesses.get(tensor)) is None:
             return []
+        if access.once_along and block[self.grid.names.index(access.once_along)].start:
+            return []
         if isinstance(access.dimensions, Follows):
             return [box for box in access.dimensions.needed(self.boxes(self.owned.tensor, block)) if all(box)]
         view = self.views[tensor]
@@ -91,8 +93,13 @@ class Schedule:
             return []
         if isinstance(access.dimensions, Follows):
             users = access.dimensions.users(element)
-            return [region for box in users for region in self._owned_view.regions(box, self.owned.shape)]
-        return self.views[tensor].regions(point(element), self.axes[tensor].shape)
+            regions = [region for box in users for region in self._owned_view.regions(box, self.owned.shape)]
+        else:
+            regions = self.views[tensor].regions(point(element), self.axes[tensor].shape)
+        if access.once_along:
+            axis = self.grid.names.index(access.once_along)
+            return [(*region[:axis], range(1), *region[axis + 1 :]) for region in regions]
+        return regions
 
     def tile(self, core: int, index: int) -> Tile:
         block = self.deal.block(core, index)

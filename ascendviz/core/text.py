@@ -78,6 +78,10 @@ def joined(separator: Text | str, parts: Iterable[Text | str]) -> Text:
     return Text(between.en.join([text.en for text in texts]), between.zh.join([text.zh for text in texts]))
 
 
+def sentence_start(words: Text) -> Text:
+    return Text(words.en[:1].upper() + words.en[1:], words.zh)
+
+
 def counted(number: int, noun: str) -> str:
     """Write an English count with its plural.
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ascendviz.core.access import Access, Pass
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.deals import Deal
 from ascendviz.core.deferred import Deferred
-from ascendviz.core.record import Buffer, Finding, KeyField, Phase, Quirk, Template
+from ascendviz.core.record import Buffer, Chart, Finding, KeyField, Phase, Quirk, Template
 from ascendviz.core.tiles import Axes
 from ascendviz.core.trace import Trace
 
@@ -34,6 +35,7 @@ class Choice:
     key_fields: Deferred[Iterable[KeyField]] = ()  # the terms that add up to the key, if it has several
     ub_reserve: int = 0  # bytes that the tiling holds back and no buffer stands for
     phases: Deferred[Iterable[Phase]] = ()
+    chart: Deferred[Chart | None] = None  # of the candidates, if the tiling searches
     findings: Deferred[Iterable[Finding]] = ()  # besides idle cores and imbalance, which every plan reports
     outputs: Mapping[str, Tensor] | None = None  # where they are not the inferred ones
     details: object = None  # the tiling's own record, for the operator's scenes and reference
@@ -50,6 +52,10 @@ class Tiling:
     quirks: tuple[Quirk, ...] = ()
     # Short forms among which `av.coverage` looks for a small case with each key. The presets are tried as well.
     probes: Deferred[Iterable[Mapping[str, Any]]] = ()
+
+    @cached_property
+    def uses_cube(self) -> bool:
+        return any(template.unit == "cube" for template in self.templates)
 
     def runs_on(self, family: str) -> bool:
         return not self.families or family in self.families

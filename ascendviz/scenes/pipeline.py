@@ -49,7 +49,7 @@ _COST_MEANINGS = {
 def draw(plan: Plan, options: Options) -> Scene:
     sheet, costs = Sheet(), Costs.of({"gm_rate": default_gm_rate(plan.cores), **options.model})
     core = plan.loads.index(max(plan.loads)) if options.core is None else plan.checked_core(options.core)
-    subtitle = f"{plan.template} · " + plan.case.platform.describe()
+    subtitle = f"{plan.template} · " + plan.describe_chip()
     if isinstance(pipeline := plan.kernel.pipeline, Text):
         if plan.phases:
             draw_phases(sheet, plan)

@@ -48,9 +48,7 @@ def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
     summary = tile_summary(plan) if chosen is None else core_line(plan, chosen)
     poster = sheet.step(summary, _example(plan, options, fields, chosen))
     title = f"{plan.case.op} · {plan.template} · tiling key {plan.tiling_key}"
-    subtitle = (
-        Text(f"blockDim {plan.block_dim}, on ", f"blockDim {plan.block_dim}；芯片：") + plan.case.platform.describe()
-    )
+    subtitle = Text(f"blockDim {plan.block_dim}, on ", f"blockDim {plan.block_dim}；芯片：") + plan.describe_chip()
     return sheet.scene(title, subtitle, poster=poster, cores=plan.cores, core=chosen, **fields)
 
 

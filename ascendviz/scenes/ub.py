@@ -38,7 +38,7 @@ def draw(plan: Plan, options: Options) -> Scene:
             sheet.spot(area, f"{buffer.name}: " + formula, [light], key=buffer.name)
     poster = sheet.step(*_summary(plan, usage))
     title = plan.case.op + Text(": what one core keeps in UB", "：一个核的 UB 里放了什么")
-    return sheet.scene(title, f"{plan.template} · " + plan.case.platform.describe(), poster=poster)
+    return sheet.scene(title, f"{plan.template} · " + plan.describe_chip(), poster=poster)
 
 
 def _fill(number: int) -> str:

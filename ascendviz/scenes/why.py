@@ -41,7 +41,7 @@ def draw(plan: Plan, options: Options) -> Scene:
         heading = right[0][0] + (Text(" (continued)", "（续）") if right[0][0] == left[-1][0] else "")
         sheet.panel("right", heading, _COLUMN, _draw_column(sheet, "right", right))
     title = plan.case.op + Text(f": why {plan.template}?", f"：为什么是 {plan.template}？")
-    return sheet.scene(title, plan.case.platform.describe() + f" · blockDim {plan.block_dim}", poster=poster)
+    return sheet.scene(title, plan.describe_chip() + f" · blockDim {plan.block_dim}", poster=poster)
 
 
 def _blocks(plan: Plan) -> list[Block]:
