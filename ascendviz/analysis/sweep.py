@@ -12,7 +12,8 @@ from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, must_be, quoted
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
-from ascendviz.core.text import Text
+from ascendviz.core.platform import CORE
+from ascendviz.core.text import Text, joined
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, as_case, by_setting_names, settings_of, without_repeats
@@ -52,6 +53,7 @@ class Point(NamedTuple):
     busy_cores: int = 0
     cores: int = 0
     error: Text | None = None
+    core_noun: Text = CORE
 
     @property
     def is_full(self) -> bool:
@@ -71,6 +73,12 @@ class Survey:
     origin: Place | None  # of the case that was varied, if it is among the points
     axis_names: Mapping[tuple[str, int], str]  # by keyword and entry, where an axis has a meaning
     stand_in: Plan | None  # the first plan whose tiling is not that of its chip
+
+    @cached_property
+    def core_noun(self) -> Text:
+        """The kind of core that the points count, or each kind if they differ."""
+        nouns = dict.fromkeys(point.core_noun for point in self.points.values() if not point.error)
+        return joined(Text("s or ", "或 "), nouns)
 
     def case(self, place: Place) -> Case:
         return _case(self.op, self.settings, self.parameters, self.points[place].values)
@@ -121,13 +129,12 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
     operator = lookup(case if isinstance(case, str) else as_case(case).op)
     keywords = by_setting_names(operator, keywords)
     parameters, fixed = _split(keywords, {control.name: control.kind for control in controls_of(operator)})
-    if isinstance(case, str) and any(isinstance(value, tuple) and None in value for value in fixed.values()):
+    varied = {parameter.keyword: None for parameter in parameters}
+    if (base := _base(case, fixed, varied)) is None:
         settings, own = fixed, None
     else:
-        base = as_case(case, **{name: v for name, v in fixed.items() if all(p.keyword != name for p in parameters)})
         own = settings_of(base) | {"cores": base.platform.cores, "ub_bytes": base.platform.ub_bytes}
-        varied = {parameter.keyword: None for parameter in parameters}
-        settings = without_repeats(operator, settings_of(base), prefer=varied) | fixed
+        settings = without_repeats(operator, settings_of(base), prefer=varied | fixed) | fixed
         if "chip" in varied:
             settings = {name: value for name, value in settings.items() if name not in ("cores", "ub_bytes")}
     parameters = [_with_entries_checked(parameter, settings) for parameter in parameters]
@@ -137,7 +144,9 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
         values = tuple(parameter.values[position] for parameter, position in zip(parameters, place, strict=True))
         try:
             plan = plan_of(_case(operator.name, settings, parameters, values))
-            points[place] = Point(values, plan.template, plan.tiling_key, plan.busy_cores, plan.cores)
+            points[place] = Point(
+                values, plan.template, plan.tiling_key, plan.busy_cores, plan.cores, None, plan.core_noun
+            )
             names, stand_in = names or _axis_names(plan), stand_in or (plan if plan.stand_in else None)
         except CaseError as error:
             points[place] = Point(values, error=error.message)
@@ -146,6 +155,18 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
     if stand_in and stand_in.chip_notice:
         warnings.warn(str(stand_in.chip_notice.message), stacklevel=3)
     return Survey(operator.name, settings, tuple(parameters), points, _origin(own, parameters), names, stand_in)
+
+
+def _base(case: CaseLike, fixed: Mapping[str, Any], varied: Mapping[str, None]) -> Case | None:
+    """Return the case that is varied. There is none if the keywords make no case without the varied ones."""
+    if isinstance(case, str) and any(isinstance(value, tuple) and None in value for value in fixed.values()):
+        return None
+    try:
+        return as_case(case, **{name: value for name, value in fixed.items() if name not in varied})
+    except CaseError as error:
+        if isinstance(case, str) and error.field in varied:
+            return None
+        raise
 
 
 def _axis_names(plan: Plan) -> dict[tuple[str, int], str]:

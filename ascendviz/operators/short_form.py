@@ -64,7 +64,8 @@ def without_repeats(
 ) -> dict[str, Any]:
     """Where settings say the same in two ways, keep the way that `prefer` uses; by default the longer, exact one."""
     kept = dict(settings)
-    for setting in declared.settings if isinstance(declared, Operator) else declared:
+    every = declared.settings if isinstance(declared, Operator) else declared
+    for setting in sorted(every, key=lambda setting: setting.name not in (prefer or ())):
         if setting.name in (prefer or ()):
             for name in setting.replaces:
                 kept.pop(name, None)
