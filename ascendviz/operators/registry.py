@@ -47,6 +47,7 @@ _OWN = (
     _own("MaxPoolWithArgmax", "pooling/max_pool_with_argmax", "max_pool_with_argmax", families=()),
     _own("StridedSlice", "conversion/strided_slice", "strided_slice"),
     _own("BNTrainingReduce", "norm/bn_training_reduce", "bn_training_reduce"),
+    _own("MatMulV3", "matmul/mat_mul_v3", "mat_mul_v3"),
     _own("RmsNorm", "norm/rms_norm", "rms_norm", families=("950", "A2", "A3")),
     _own("SwiGlu", "activation/swi_glu", "swi_glu", families=("950", "A2", "A3")),
     _own("Add", "", "add", families=()),

@@ -1,0 +1,1 @@
+"""MatMulV3: y = A·B + bias, on the Cube."""

@@ -1,0 +1,1 @@
+"""The tiling of MatMulV3 on Ascend 950."""
