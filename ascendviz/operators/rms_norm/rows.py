@@ -92,10 +92,11 @@ def begin(case: Case, trace: Trace) -> tuple[Layer, int, int]:
     """Return the layer, the rows of each core, and the bytes of UB that the tiling may spend."""
     layer, platform = validate(case), case.platform
     trace.note(words.MATRIX, shape=list(case.inputs["x"].shape), layer=layer, block=BLOCK_BYTES // layer.x_bytes)
-    shares = Cut(layer, ceil_div(layer.rows, platform.cores))
-    trace.note(words.SHARES, cut=shares, cores=platform.cores)
     if (budget := platform.reported_ub_bytes - _HELD_BACK) < 0:
         raise too_small(case)
+    trace.note(words.BUDGET, ub_bytes=platform.ub_bytes, reserve=platform.ub_bytes - budget, budget=budget)
+    shares = Cut(layer, ceil_div(layer.rows, platform.cores))
+    trace.note(words.SHARES, cut=shares, cores=platform.cores)
     return layer, shares.per_core, budget
 
 
@@ -154,6 +155,7 @@ def _buffer(cut: Cut, name: str, size: int, copies: int) -> Buffer:
         "x": rows * columns * layer.x_bytes,
         "gamma": columns * layer.gamma_bytes,
         "y": rows * columns * layer.x_bytes,
+        **dict.fromkeys(("wide x", "squares", "x and squares"), rows * columns * 4),
         "rstd": 4 * (min(GROUP, cut.per_core) if cut.is_grouped else rows),
     }
     return Buffer(name, round_up(size, BLOCK_BYTES), copies, holds, filled.get(name), name_zh=name_zh)

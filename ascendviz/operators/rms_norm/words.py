@@ -15,6 +15,12 @@ MATRIX = Question(
         "{layer.rows} 行，每行 {layer.columns} 个元素。在 UB 中，每行从 32 字节的边界开始。",
     ),
 )
+BUDGET = Question(
+    "shape",
+    Text("How much of UB may it spend?", "UB 有多少可用？"),
+    "{ub_bytes} − {reserve} = {budget} B",
+    Text("CANN holds back {reserve} B.", "CANN 预留 {reserve} B。"),
+)
 SHARES = Question(
     "cores",
     Text("How many rows does a core get?", "每个核分到几行？"),
@@ -62,6 +68,10 @@ BUFFERS = {
     "y": ("", Text("The result, waiting to be stored.", "结果，等待搬出。")),
     "rstd": ("", Text("One float for each row, waiting to be stored.", "每行一个浮点数，等待搬出。")),
     "wide x": ("加宽的 x", Text("The tile of x in float32.", "转换为 float32 的 x 分块。")),
+    "wide gamma": (
+        "加宽的 gamma",
+        Text("gamma in float32, with room for a copy for each row.", "转换为 float32 的 gamma，可为每行复制一份。"),
+    ),
     "squares": ("平方", Text("The squares, which are summed in place.", "各元素的平方，就地求和。")),
     "x and squares": ("x 与平方", Text("A row of x, and later its squares.", "x 的一行，之后存放它的平方。")),
     "partial sums": ("部分和", Text("The sum of each run of 64 squares.", "每 64 个平方的和。")),

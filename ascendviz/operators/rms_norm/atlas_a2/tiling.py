@@ -107,7 +107,7 @@ def _buffers(template: Template, cut: Cut, length: int) -> Iterator[tuple[str, i
     sizes = {
         words.MERGE_N: (
             x,
-            ("gamma", wide),
+            ("wide gamma", wide),
             y,
             ("rstd", 4 * cut.height),
             wide_x,
