@@ -51,3 +51,13 @@ def first_that_fits(choices: Iterable[str], width: float, size: float = 12) -> s
 
 def shape_text(shape: Iterable[int]) -> str:
     return str(tuple(shape))
+
+
+def number_text(number: float) -> str:
+    """Write a number in few digits.
+
+    >>> number_text(12345.0), number_text(-0.25678), number_text(1.5e-7), number_text(float("-inf"))
+    ('12,345', '-0.257', '1.5e-07', '-∞')
+    """
+    text = f"{number:,.0f}" if 1000 <= abs(number) < 1e7 else f"{number:.3g}"
+    return text.replace("inf", "∞").replace("nan", "NaN")

@@ -102,3 +102,11 @@ def test_tiles_give_the_values(name):
     np.testing.assert_array_equal(av.simulate(plan)["y"], av.run(plan)["y"])
     tiles = [tile for core in range(plan.cores) for tile in plan.tiles(core)]
     assert sum(t.bytes_in for t in tiles) == 2 * sum(t.bytes_out for t in tiles) == 4 * plan.case.inputs["x"].size
+
+
+def test_animation_shows_the_cases_own_numbers():
+    x = {"shape": [2, 2, 2], "dtype": "float32", "value": [1, -2, 3, 4, -1000, -math.inf, 5, 6]}
+    case = {"op": "SwiGlu", "inputs": {"x": x}, "attrs": {"dim": 1}}
+    scene = av.show(case, view="data").scene
+    assert [mark.text for mark in scene.marks if mark.role == "y"] == ["2.19", "-0.954", "-0", "NaN"]
+    assert scene.steps[1].caption == "x[0, 0, 1] is negative, so the gate is nearly shut for x[0, 1, 1]."

@@ -26,7 +26,7 @@ def _real_layers() -> Iterator[Preset]:
 
 
 PRESETS = (
-    Preset("small", Text("Four rows, cut in two", "四行，各一分为二"), _toy(4, 16, ub_bytes=224), "data"),
+    Preset("small", Text("Four rows, cut in two", "四行，各一分为二"), _toy(4, 8, ub_bytes=224), "data"),
     Preset("double_buffer", Text("Ten tiles, dealt in turn", "十个分块，轮流分发"), _toy(38, 32)),
     Preset("padded", Text("Rows of 10, padded to 16", "每行 10 个，填充到 16 个"), _toy(38, 20)),
     Preset("single_buffer", Text("One buffer, one round", "单缓冲，一轮做完"), _toy(28, 32)),

@@ -1,5 +1,7 @@
 """SwiGlu: its ports, its attribute and its row in the op_list."""
 
+from typing import TYPE_CHECKING
+
 from ascendviz.core.dtypes import FLOATS
 from ascendviz.core.operator import PRODUCTS, Listing, Operator
 from ascendviz.core.ports import Attribute, Port
@@ -9,6 +11,9 @@ from ascendviz.operators.swi_glu.cases import PRESETS
 from ascendviz.operators.swi_glu.rules import infer, validate
 from ascendviz.operators.swi_glu.tiling import TILINGS
 
+if TYPE_CHECKING:
+    from ascendviz.scenes.kinds import Views
+
 _USE_DIM = Text("The axis that is cut in two is called dim.", "被一分为二的轴叫作 dim。")
 
 
@@ -16,6 +21,12 @@ def _reference() -> Reference:
     from ascendviz.operators.swi_glu.reference import REFERENCE
 
     return REFERENCE
+
+
+def _views() -> "Views":
+    from ascendviz.operators.swi_glu.scene import VIEWS
+
+    return VIEWS
 
 
 OPERATOR = Operator(
@@ -45,5 +56,6 @@ OPERATOR = Operator(
     reference=_reference,
     tilings=TILINGS,
     presets=PRESETS,
+    views=_views,
     hints={"axis": _USE_DIM},
 )

@@ -83,9 +83,10 @@ def _tiling_data(halves: Halves, size: TileSize, copies: int) -> dict[str, int]:
 
 def _buffers(halves: Halves, size: TileSize, copies: int) -> Iterator[Buffer]:
     padded, filled = size.height * round_up(size.width, halves.block), size.height * size.width
-    for name, holds in words.QUEUES.items():
-        yield Buffer(name, padded * halves.element_bytes, copies, holds, filled * halves.element_bytes)
-    for title, holds in words.SCRATCH[halves.element_bytes]:
+    each = halves.element_bytes
+    for title, holds in words.QUEUES.items():
+        yield Buffer(title.en, padded * each, copies, holds, filled * each, name_zh=title.zh)
+    for title, holds in words.SCRATCH[each]:
         yield Buffer(title.en, 4 * padded, 1, holds, name_zh=title.zh)
 
 

@@ -102,9 +102,9 @@ NO_TILE = Text(
 )
 
 QUEUES = {
-    "a": Text("A tile of the first half of x, which goes through Swish.", "x 前一半的一个分块，要经过 Swish。"),
-    "b": Text("The same tile of the second half.", "x 后一半的同一分块。"),
-    "y": Text("The result, waiting to be stored.", "结果，等待搬出。"),
+    Text("first half", "前一半"): Text("A tile of a, which goes through Swish.", "a 的一个分块，要经过 Swish。"),
+    Text("second half", "后一半"): Text("The same tile of b.", "b 的同一分块。"),
+    Text("y", "y"): Text("The result, waiting to be stored.", "结果，等待搬出。"),
 }
 # By the bytes of an element of x.
 SCRATCH = {

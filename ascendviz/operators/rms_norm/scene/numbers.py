@@ -13,16 +13,6 @@ _ROW_SCALES = (1, 10, 2, 5)  # rows of unlike size show what normalising does
 _GAMMAS = (1, 2, 1, 0.5, 3, 1, 2)
 
 
-def short(number: float) -> str:
-    """Write a number in few digits.
-
-    >>> short(12345.0), short(-0.25678), short(1.5e-7), short(-inf)
-    ('12,345', '-0.257', '1.5e-07', '-∞')
-    """
-    text = f"{number:,.0f}" if 1000 <= abs(number) < 1e7 else f"{number:.3g}"
-    return text.replace("inf", "∞").replace("nan", "NaN")
-
-
 class Row:
     """One row of x, and each stage of its way to y."""
 

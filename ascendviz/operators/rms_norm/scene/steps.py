@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ascendviz.core.arithmetic import piece
 from ascendviz.operators.rms_norm.rows import Cut
 from ascendviz.operators.rms_norm.scene import words
-from ascendviz.operators.rms_norm.scene.numbers import Row, short
+from ascendviz.operators.rms_norm.scene.numbers import Row
+from ascendviz.scenes.lettering import number_text
 from ascendviz.scenes.sheet import Sheet
 
 _MOST_LOADS = 4  # of one pass; more are shown as one piece between the first two and the last
@@ -30,23 +31,26 @@ class Timeline(NamedTuple):
 
 
 def product_text(row: Row, column: int) -> str:
-    factors = " · ".join(map(short, (row.x(column), row.rstd, row.gamma(column))))
-    return f"x · rstd · gamma[{column}] = {factors} = {short(row.y(column))}"
+    factors = " · ".join(map(number_text, (row.x(column), row.rstd, row.gamma(column))))
+    return f"x · rstd · gamma[{column}] = {factors} = {number_text(row.y(column))}"
 
 
 def rstd_text(row: Row) -> str:
-    return f"rstd = 1 / √({short(row.total)} / {row.layer.columns:,} + {row.layer.epsilon:g}) = {short(row.rstd)}"
+    total, rstd = map(number_text, (row.total, row.rstd))
+    return f"rstd = 1 / √({total} / {row.layer.columns:,} + {row.layer.epsilon:g}) = {rstd}"
 
 
 def read_once(sheet: Sheet, row: Row, column: int) -> Timeline:
-    columns, x = row.layer.columns, short(row.x(column))
-    terms = " + ".join([short(row.square(place)) for place in range(min(columns, 6))] + ["…"] * (columns > 6))
+    columns, x = row.layer.columns, number_text(row.x(column))
+    terms = " + ".join([number_text(row.square(place)) for place in range(min(columns, 6))] + ["…"] * (columns > 6))
     steps = {
         "x": sheet.step(words.LOAD.format(row=row.number)),
-        "square": sheet.step(words.SQUARE, f"({x})² = {short(row.square(column))}"),
-        "sum": sheet.step(words.ADD.format(columns=columns), f"{terms} = {short(row.total)}"),
+        "square": sheet.step(words.SQUARE, f"({x})² = {number_text(row.square(column))}"),
+        "sum": sheet.step(words.ADD.format(columns=columns), f"{terms} = {number_text(row.total)}"),
         "rstd": sheet.step(words.RSTD, rstd_text(row)),
-        "scaled": sheet.step(words.SCALE, f"x · rstd = {x} · {short(row.rstd)} = {short(row.scaled(column))}"),
+        "scaled": sheet.step(
+            words.SCALE, f"x · rstd = {x} · {number_text(row.rstd)} = {number_text(row.scaled(column))}"
+        ),
         "y": sheet.step(words.GAMMA, product_text(row, column)),
     }
     load = Load(range(columns), range(len(steps)))
@@ -58,7 +62,7 @@ def read_twice(sheet: Sheet, row: Row, cut: Cut, slots: Slots) -> Timeline:
     for columns, copies in _pieces(cut.chunks, cut.first_load):
         before, added, after = map(row.sum, (range(columns.start), columns, range(columns.stop)))
         caption = words.FIRST_PASS.format(first=columns[0], last=columns[-1])
-        step = sheet.step(caption, f"{short(before)} + {short(added)} = {short(after)}")
+        step = sheet.step(caption, f"{number_text(before)} + {number_text(added)} = {number_text(after)}")
         summing.append(Load(columns, range(step, step + 1), copies))
         sums[step] = after
     rstd = sheet.step(words.RSTD, rstd_text(row))

@@ -9,16 +9,16 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.operators.rms_norm.rows import Cut
 from ascendviz.operators.rms_norm.scene import words
-from ascendviz.operators.rms_norm.scene.numbers import Row, short
+from ascendviz.operators.rms_norm.scene.numbers import Row
 from ascendviz.operators.rms_norm.scene.steps import Slots, Timeline, product_text, read_once, read_twice, rstd_text
 from ascendviz.scenes.kinds import PlanView, Views
-from ascendviz.scenes.lettering import first_that_fits, shape_text, text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Options, Point, Scene
+from ascendviz.scenes.lettering import first_that_fits, number_text, shape_text, text_width
+from ascendviz.scenes.model import Area, Options, Point, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
 
 _ROWS, _SLOTS = 4, 7
 _CELL, _WIDE_CELL, _HEIGHT, _PITCH = 36, 52, 22, 30
-_LEFT, _BOX = 90, 160
+_LEFT, _BOX, _BAR = 90, 150, 490
 # Each line of the working: its place, its name, and the stage whose step reveals it.
 _LINES = {
     "x": (0, "x", "x"),
@@ -69,7 +69,7 @@ def _fill(sheet: Sheet, area: Area, value: float, step: int, role: str, colour: 
     sheet.rect(area, colour, "grid", steps=since(step))
     if step in range(len(sheet.steps) - 1):
         sheet.rect(area, "accent_soft", "accent", weight=1.5, steps=only(step))
-    text = first_that_fits((short(value), f"{value:.2g}", f"{value:.0e}", "…"), area.width - 2, 11)
+    text = first_that_fits((number_text(value), f"{value:.2g}", f"{value:.0e}", "…"), area.width - 2, 11)
     sheet.label(area.at(), text, size=11, steps=since(step), role=role)
 
 
@@ -128,14 +128,14 @@ def _draw_working(sheet: Sheet, row: Row, slots: Slots, timeline: Timeline) -> N
         sheet.label(area.at(), text.format(value="?"), colour="muted", steps=range(wait))
     for step, value in timeline.sums.items():
         is_final = step == max(timeline.sums)
-        text = (words.SUM if is_final else words.SUM_SO_FAR).format(value=short(value))
+        text = (words.SUM if is_final else words.SUM_SO_FAR).format(value=number_text(value))
         _box(sheet, total, text, since(step) if is_final else only(step), "cell")
-    _box(sheet, mean, words.MEAN.format(value=short(row.mean)), since(timeline.rstd), "cell")
-    _box(sheet, rstd, words.RSTD_IS.format(value=short(row.rstd)), since(timeline.rstd), "warm_soft")
+    _box(sheet, mean, words.MEAN.format(value=number_text(row.mean)), since(timeline.rstd), "cell")
+    _box(sheet, rstd, words.RSTD_IS.format(value=number_text(row.rstd)), since(timeline.rstd), "warm_soft")
     for start, end in ((line(1).at(1).moved(4), total.at(0).moved(-3)), (rstd.at(0).moved(-4), line(3).at(1).moved(3))):
         sheet.line(start, end, stroke="muted", weight=1.5, arrow=True)
     title = words.WORKING.format(row=row.number)
-    sheet.panel("working", title, MAX_PANEL_WIDTH, line(5).at(0, 1).y + 2, new_row=True)
+    sheet.panel("working", title, rstd.at(1).x + 2, line(5).at(0, 1).y + 2, new_row=True)
 
 
 def _box(sheet: Sheet, area: Area, text: Text, steps: range, colour: str) -> None:
@@ -152,7 +152,7 @@ def _draw_loads(sheet: Sheet, cut: Cut, core: int, timeline: Timeline) -> None:
         weights = [min(1.2, max(0.3, extent(load.columns) / cut.width)) for load in loads]
         left = float(_LEFT)
         for load, weight in zip(loads, weights, strict=True):
-            area = Area("loads", left, top, (MAX_PANEL_WIDTH - _LEFT - 2) * weight / sum(weights), _HEIGHT)
+            area = Area("loads", left, top, (_BAR) * weight / sum(weights), _HEIGHT)
             size = words.PIECE.format(count=extent(load.columns))
             text = size if load.copies == 1 else words.MANY_LOADS.format(count=load.copies)
             sheet.rect(area, "faint", "grid", dashed=load.copies > 1)
@@ -167,7 +167,7 @@ def _draw_loads(sheet: Sheet, cut: Cut, core: int, timeline: Timeline) -> None:
         top += _PITCH
     title, note = (words.READ_TWICE, words.READ_TWICE_NOTE) if cut.chunk else (words.READ_ONCE, words.READ_ONCE_NOTE)
     note = note.format(chunk=min(cut.width, cut.layer.columns), columns=cut.layer.columns)
-    sheet.panel("loads", title.format(core=core), MAX_PANEL_WIDTH, top - 4, note, new_row=True)
+    sheet.panel("loads", title.format(core=core), _LEFT + _BAR + 2, top - 4, note, new_row=True)
 
 
 VIEWS: Views = {"data": PlanView(words.LABEL, draw)}
