@@ -1,8 +1,8 @@
 """A request: three lists and five masks, and the index entries that they spell."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.text import Text
@@ -11,6 +11,7 @@ LISTS = ("begin", "end", "strides")
 MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 MASK_BITS = 64
 
+Bounds = tuple[int, ...] | None  # None if the values are known only at run time
 Kind = Literal["ellipsis", "new_axis", "integer", "range"]
 # In order of priority: the first of these masks that has an entry's bit says what the entry is.
 DECIDING_MASKS: dict[Kind, str] = {
@@ -20,8 +21,7 @@ DECIDING_MASKS: dict[Kind, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """One item of the index expression. A bound that is None is known only at run time."""
 
     number: int
@@ -60,27 +60,31 @@ class Entry:
         return f"{begin}:{end}" if self.stride == 1 else f"{begin}:{end}:{self.stride}"
 
 
-@dataclass(frozen=True)
-class Request:
-    """`begin` or `end` is None if its values are known only at run time."""
+class Request(NamedTuple):
+    """The three lists and the five masks."""
 
-    begin: tuple[int, ...] | None
-    end: tuple[int, ...] | None
+    begin: Bounds
+    end: Bounds
     strides: tuple[int, ...]
     masks: Mapping[str, int]
 
     def entries(self) -> tuple[Entry, ...]:
-        return tuple(map(self._entry, range(len(self.strides))))
-
-    def _entry(self, number: int) -> Entry:
-        bits = tuple(mask for mask in MASKS if self.masks[mask] >> number & 1)
-        kind: Kind = next((kind for kind, mask in DECIDING_MASKS.items() if mask in bits), "range")
-        begin, end = (None if values is None else values[number] for values in (self.begin, self.end))
-        return Entry(number, kind, begin, end, self.strides[number], bits)
+        return _entries(self.begin, self.end, self.strides, tuple([self.masks[mask] for mask in MASKS]))
 
     def stray_bits(self, mask: str) -> list[int]:
         """Return the set bits of a mask that lie past the last entry, and so mean nothing."""
         return [bit for bit in set_bits(self.masks[mask]) if bit >= len(self.strides)]
+
+
+@lru_cache(maxsize=64)  # a sweep makes the same request thousands of times
+def _entries(begins: Bounds, ends: Bounds, strides: tuple[int, ...], masks: tuple[int, ...]) -> tuple[Entry, ...]:
+    entries = []
+    for number, stride in enumerate(strides):
+        bits = tuple(name for name, mask in zip(MASKS, masks, strict=True) if mask >> number & 1)
+        kind: Kind = next((kind for kind, mask in DECIDING_MASKS.items() if mask in bits), "range")
+        begin, end = (None if values is None else values[number] for values in (begins, ends))
+        entries.append(Entry(number, kind, begin, end, stride, bits))
+    return tuple(entries)
 
 
 def set_bits(mask: int) -> list[int]:

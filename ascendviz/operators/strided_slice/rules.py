@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ascendviz.core.arithmetic import ceil_div, extent
@@ -27,8 +26,7 @@ class Pairing(NamedTuple):
         return self.entry is None or self.entry.kind != "integer"
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """What a request selects: `y = x[np.ix_(*ranges)].reshape(shape)`."""
 
     request: Request

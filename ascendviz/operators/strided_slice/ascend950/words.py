@@ -35,6 +35,13 @@ def _fusion(text: Text, outcome: Text) -> Question:
     )
 
 
+def _fused_outcome(counts: Sequence[int]) -> Text:
+    return Text(
+        "{rank} fused {is_one:axis|axes}, picking {counts}. A row is the last axis.",
+        "合轴后有 {rank} 个轴，共取 {counts} 个元素。“行”指最后一个轴。",
+    ).format(rank=len(counts), is_one=len(counts) == 1, counts=" × ".join(f"{count:,}" for count in counts))
+
+
 def _formulas(formulas: Sequence[Text], facts: Any) -> list[Text]:
     """Fill in one formula for each of the facts' `tests`."""
     return [formula.format(test=test, **vars(facts)) for formula, test in zip(formulas, facts.tests, strict=False)]
@@ -81,15 +88,11 @@ FUSIONS = {
         ),
     ),
 }
-_FUSED = Text(
-    "The fused rank is {rank}, and the picks are {counts}. A row is the last axis.",
-    "合轴后有 {rank} 个轴，共取 {counts} 个元素。“行”指最后一个轴。",
-)
 FUSED_AXES = Question(
     "shape",
     Text("Which axes does the tiling work on?", "切分在哪些轴上进行？"),
     lambda facts: _axes_text(facts.fused.axes),
-    lambda facts: _FUSED.format(rank=facts.fused.rank, counts=" × ".join(f"{n:,}" for n in facts.fused.counts)),
+    lambda facts: _fused_outcome(facts.fused.counts),
 )
 
 _LAST_STEP = Text("last step = {test}", "末轴步长 = {test}")
