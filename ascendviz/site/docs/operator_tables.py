@@ -14,7 +14,7 @@ from ascendviz.site.op_table import mark_html
 FLAGS = ("op_kernel", "op_host", "op_api", "op_graph")
 TEACHING = Text("teaching", "教学")
 
-_KINDS = {"int": "Int", "ints": "ListInt", "bool": "Bool", "string": "String"}
+_KINDS = {"int": "Int", "ints": "ListInt", "float": "Float", "bool": "Bool", "string": "String"}
 _EVIDENCE = {"measured": Text("measured", "实测"), "read": Text("read", "仅读源码")}
 _COMMA = Text(", ", "、")
 
