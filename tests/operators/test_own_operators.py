@@ -53,7 +53,7 @@ def test_it_can_be_explored_swept_and_compared(operator):
 
 
 def test_mistakes_are_named(operator):
-    with pytest.raises(av.CaseError, match="x.dtype is 'int8'"):
+    with pytest.raises(av.CaseError, match=r"x\.dtype is 'int8'"):
         av.plan("ScaleRows", x=(4, 4), dtype="int8")
     with pytest.raises(av.CaseError, match="one factor for each column"):
         av.plan("ScaleRows", x=(4, 4), scale=(5,))

@@ -63,23 +63,23 @@ def test_no_branch_is_a_dead_end():
 
 
 @pytest.mark.parametrize(
-    ("op", "taken", "other"),
+    ("op", "taken", "other", "named"),
     [
-        ("MaxPoolGradWithArgmax", {"x": (2, 8, 8, 8)}, {"data_format": "NCHW"}),
-        ("StridedSlice", {"x": (400, 300), "index": "[::-1]"}, {"x": (4, 3)}),
-        ("StridedSlice", {"x": (2**20, 2**13), "index": "[::-1]"}, {"index": "[2::-1, :2]"}),
+        ("MaxPoolGradWithArgmax", {"x": (2, 8, 8, 8)}, {"data_format": "NCHW"}, ["simt"]),
+        ("StridedSlice", {"x": (400, 300), "index": "[::-1]"}, {"x": (4, 3)}, ["simt", "simt_big_shape"]),
+        ("StridedSlice", {"x": (2**20, 2**13), "index": "[::-1]"}, {"index": "[2::-1, :2]"}, ["simt", "simt_big_shape"]),
     ],
 )
-def test_the_other_answer_leads_where_the_picture_says(op, taken, other):
+def test_the_other_answer_leads_where_the_picture_says(op, taken, other, named):
     scene = why.draw(av.plan(op, **taken), Options())
-    assert texts(scene, "otherwise") == [av.plan(op, **taken | other).template]
+    assert texts(scene, "otherwise") == named and av.plan(op, **taken | other).template in named
 
 
 def test_rejected_branches_name_the_other_templates():
     scene = why.draw(av.plan("BNTrainingReduce", x=(32, 8, 64, 64)), Options())
     assert texts(scene, "rejected") == [
-        "small_r",
         "empty_a",
+        "small_r",
         "empty_r",
         "normal_tail_a",
         "group_tail_a",
