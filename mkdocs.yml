@@ -42,23 +42,19 @@ theme:
       media: "(prefers-color-scheme: light)"
       primary: custom
       accent: custom
-      toggle: {icon: material/weather-night, name: Dark theme · 深色主题}
+      toggle: {icon: material/weather-night}
     - scheme: slate
       media: "(prefers-color-scheme: dark)"
       primary: custom
       accent: custom
-      toggle: {icon: material/weather-sunny, name: Light theme · 浅色主题}
+      toggle: {icon: material/weather-sunny}
 
 extra:
   generator: false
 
+# The hook adds the search.
 plugins:
-  - search:
-      lang: en
-      # jieba marks the gaps between Chinese words with U+200B.
-      separator: '[\s\u200b\-_,:!=\[\]()"/.，。、：；（）]+'
   - i18n:
-      reconfigure_search: false
       languages:
         - {locale: en, name: English, default: true}
         - locale: zh

@@ -14,7 +14,7 @@ from ascendviz.site.audit.checkout import Checkout
 from ascendviz.site.audit.report import printable
 from ascendviz.site.publish.output import replacing
 
-_DOCS_EXTRA = ("mkdocs", "material", "jieba", "markdown_it", "math_core", "nh3", "platformdirs", "pygments")
+_DOCS_EXTRA = ("mkdocs", "material", "math_core", "nh3", "pagefind_bin", "platformdirs", "pygments")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,6 +11,7 @@ set(OPS_CATEGORY_LIST
   "shape"  # "unused"
   "signal"
   experimental
+  "examples"
 )
 """
 HEADER = """\
@@ -132,13 +133,17 @@ ROWS = [
 STUBS = ("blank", "folder", "twice", "renamed", "moved", "wide", "wrong_flags", "wrong_unit")
 FILES = {
     "CONTRIBUTING.md": "# 贡献指南\n",
-    "docs/zh/layout.md": "# 目录\n",
+    "docs/zh/layout.md": "# 目录\n\n$\\nosuch$\n",
     ".git/config": SECRET,
     "experimental/trial/README.md": "# Trial\n",
+    "examples/add_example/README.md": "# AddExample\n",
     "signal/CMakeLists.txt": "",
     "signal/common/a.h": "",
     "signal/wave_utils/a.h": "",
     **{f"shape/{name}/README.md": f"# {name}\n\n本目录仅包含接口。\n" for name in STUBS},
+    "shape/wide/README.md": "# Wide\n\nTwice, twice and twice as wide. 乘以一个矩形阵列。\n",
+    "shape/moved/README.md": "# Moved\n\n批量矩阵乘法。\n",
+    "shape/renamed/README.md": "# Renamed\n\n先转置矩阵，乘法在后。\n",
     "signal/ripple/README.md": RICH,
     "signal/ripple/op_kernel/arch35/ripple.h": "",
     "signal/ripple/op_host/ripple_def.cpp": 'this->Input("x").DataType({ge::DT_FLOAT, ge::DT_FLOAT16});',
@@ -177,6 +182,22 @@ def faulty(parent):
         (root / link).symlink_to(parent / "secret.txt")
     (root / "signal/elsewhere").symlink_to(parent / "elsewhere")
     return root
+
+
+BARS = """\
+# 算子列表
+
+| 算子分类 | 算子目录 | 算子执行位置 | 说明 |
+| --- | --- | --- | --- |
+| shape | [a](../shape/a/README.md) | AI Core | **先通信**，取 \\|x\\| |
+| shape | [c](../shape/c/README.md) | AI Core | 说明 | 多余 |
+"""
+
+
+def with_bars(root):
+    """As in ops-transformer: the list is a Markdown table at docs/op_list.md, and CMake names no categories."""
+    readmes = {f"{folder}/README.md": "# X\n" for folder in ("shape/a", "shape/b", "shape/c", "shape/3rd", "tools/d")}
+    return write(root, {"docs/op_list.md": BARS, "cmake/variables.cmake": "", **readmes})
 
 
 def snapshot(root):

@@ -6,7 +6,7 @@ import pytest
 from ascendviz.cli import main
 from ascendviz.site.audit import dtypes
 from ascendviz.site.audit.findings import RULES
-from tests.site.repository import ROWS, faulty, op_list, parameters, row, small, snapshot, write
+from tests.site.repository import BARS, ROWS, faulty, op_list, parameters, row, small, snapshot, with_bars, write
 
 LIST = "docs/zh/op_list.md"
 README = {"shape/a/README.md": "# A\n"}
@@ -132,6 +132,15 @@ def test_ways_of_writing_a_row(tmp_path, audit, written, expected):
     assert rules_of(audit(small(tmp_path, [written], README))) == expected
 
 
+def test_a_list_with_bars_at_docs_op_list(tmp_path, audit):
+    root = with_bars(tmp_path)
+    missing, spare = audit(root)[1]
+    assert (spare["rule"], spare["file"], spare["line"]) == ("cell_count", "docs/op_list.md", 6)
+    assert missing["row"] == "| shape | [b](../shape/b/README.md) | AI Core | b算子。 |"
+    mended = BARS.replace(" 多余 |", "") + missing["row"]
+    assert audit(write(root, {"docs/op_list.md": mended.replace("\n", "\r\n")})) == (0, [])
+
+
 def test_a_list_saved_on_windows_gives_the_same_findings(root, audit):
     clean = audit(root)
     write(root, {LIST: "\ufeff" + op_list(ROWS).replace("\n", "\r\n")})
@@ -224,8 +233,8 @@ def test_a_baseline_lets_only_new_findings_fail(root, audit, tmp_path):
         ({}, ["--rules", ""], "Unknown rule"),
         ({}, ["--baseline", "absent"], "does not exist"),
         ({"old": '{"rule": "flag", "dir": "a/b"}\n[1]'}, ["--baseline", "old"], "line 2"),
-        ({"cmake/variables.cmake": "# empty"}, [], "sets no category list"),
-        ({LIST: "| a | b |"}, [], "has no HTML <table>"),
+        ({"cmake/variables.cmake": "# empty", LIST: op_list([])}, [], "sets no category list"),
+        ({LIST: "| a | b |"}, [], "has no table"),
         ({LIST: op_list([]).encode("gbk")}, [], "is not UTF-8"),
     ],
 )
@@ -239,7 +248,7 @@ def test_another_folder_is_told_what_was_looked_for(tmp_path, capsys):
     for folder in (tmp_path, tmp_path / "absent"):
         assert main(["audit", str(folder)]) == 2
         message = capsys.readouterr().err
-        assert all(name in message for name in (LIST, "cmake/variables.cmake", "OP_CATEGORY_LIST"))
+        assert all(name in message for name in (LIST, "docs/op_list.md"))
 
 
 def test_control_codes_do_not_reach_the_terminal(tmp_path, capsys):

@@ -14,7 +14,7 @@ import pytest
 import ascendviz as av
 from ascendviz.operators.registry import operators
 from ascendviz.site import live, npm
-from ascendviz.site.docs import examples, markers, operator_pages
+from ascendviz.site.docs import examples, markers, operator_pages, reference
 from ascendviz.site.explorer import assets, frames, links
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -135,6 +135,14 @@ def test_any_operator_can_do_without_prose(lang):
     for path, markdown in operator_pages.default_pages(lang).items():
         page = markers.expand(examples.run_all(markdown, path), path, str)
         assert 'class="av-explorer' in page and "av-output" in page and "<!-- av:" not in page
+
+
+def test_all_of_the_reference_is_translated(monkeypatch):
+    asked = {}
+    monkeypatch.setattr(reference, "_translated", lambda name, english: asked.setdefault(name, english) or "")
+    reference.python(), reference.ops(), reference.commands()
+    described = {name for name, english in asked.items() if english}
+    assert described == set(reference._chinese()), "ascendviz/site/docs/reference.zh.toml is out of step"
 
 
 def test_both_languages_have_the_same_pages_with_the_same_examples():

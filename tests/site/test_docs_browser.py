@@ -3,12 +3,10 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
-import threading
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from math import prod
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
@@ -22,6 +20,7 @@ from ascendviz.operators.registry import operators
 from ascendviz.site import live
 from ascendviz.site.explorer import links
 from tests import vectors
+from tests.site.reader import search_results, serving
 from tests.site.test_docs import VERSION_1_LINK
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("docs")]
@@ -32,14 +31,6 @@ SECTIONS = {
     "": ["Product support", "Function", "Parameters", "Constraints", "How to call", "Live examples"],
     "zh/": ["产品支持情况", "功能说明", "参数说明", "约束说明", "调用说明", "在线示例"],
 }
-
-
-class PlainHost(SimpleHTTPRequestHandler):
-    def guess_type(self, path):
-        return "application/octet-stream" if path.endswith((".wasm", ".mjs")) else super().guess_type(path)
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture(scope="module")
@@ -57,15 +48,13 @@ def folder(root):
 
 @pytest.fixture(scope="module")
 def site(root, folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainHost, directory=root)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH}"
-        server.shutdown()
+    with serving(root) as host:
+        yield host + SUB_PATH
 
 
 @contextmanager
-def reading(browser, *, python=False, search=False, **options):
-    """Give a tab and its faults. The workers are slow to start, so those not asked for stay loading for ever."""
+def reading(browser, *, python=False, **options):
+    """Give a tab and its faults. Python is slow to start, so unless it is asked for it stays loading for ever."""
     context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
     context.set_default_timeout(PATIENCE)
     faults = []
@@ -75,9 +64,8 @@ def reading(browser, *, python=False, search=False, **options):
         route.abort()
 
     context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
-    for is_wanted, worker in ((python, "**/live/worker.js"), (search, "**/workers/search.*.js")):
-        if not is_wanted:
-            context.route(worker, lambda route: route.fulfill(body="", content_type="text/javascript"))
+    if not python:
+        context.route("**/live/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("weberror", lambda error: faults.append(str(error.error)))
     context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
@@ -218,12 +206,22 @@ def test_the_reference_covers_every_public_name(folder):
     assert headings >= names | {f"ascendviz {name}" for name in COMMANDS}
 
 
-def test_search_gives_no_solution_away(folder):
-    index = (folder / "search/search_index.json").read_text(encoding="utf-8")
+def test_search_gives_no_solution_away(tab, folder, site):
     solution = "entry.start is None"
     assert solution in (folder / "course/07_slices/index.html").read_text(encoding="utf-8")
-    assert solution not in index
-    assert "bits number entries" in index  # what follows a solution is still found
+    tab.goto(site + "limits/")
+    assert not search_results(tab, solution)
+    assert search_results(tab, "bits number entries")  # what follows a solution is still found
+
+
+@pytest.mark.parametrize("page", ["reference", "playground", "op_list", "pooling/max_pool_grad"])
+def test_a_chinese_page_has_no_english_sentence(folder, page):
+    document = soup(folder, f"zh/{page}")
+    for code in document.select("code, pre, script, style, math, .md-footer-meta"):
+        code.decompose()
+    labels = [tag.get(name, "") for tag in document.select("*") for name in ("title", "aria-label", "placeholder")]
+    words = [*document.stripped_strings, *labels]
+    assert not [text for text in words if re.search(r"\b[A-Za-z]+ [a-z]+ [a-z]+\b|Permanent|theme", text)]
 
 
 def test_op_list_sorts_filters_and_links(tab, site):
@@ -242,21 +240,19 @@ def test_op_list_sorts_filters_and_links(tab, site):
 @pytest.mark.parametrize(
     ("prefix", "queries"),
     [
-        ("", {"ellipsis_mask": "conversion/strided_slice/", "double buffering": "concepts/"}),
-        (
-            "zh/",
-            {"掩码": "conversion/strided_slice/", "平方和": "norm/bn_training_reduce/", "分享链接": "architecture/"},
-        ),
+        ("", {"max_pool_grad": "MaxPoolGrad", "aclnnSlice": "StridedSlice", "ellipsis_mask": "StridedSlice"}),
+        ("zh/", {"MaxPoolGrad": "MaxPoolGrad", "切片": "StridedSlice", "批归一化": "BNTrainingReduce"}),
     ],
     ids=["en", "zh"],
 )
-def test_search(browser, site, prefix, queries):
-    with reading(browser, search=True) as (tab, _):
-        tab.goto(site + prefix + "limits/")
-        for query, page in queries.items():
-            tab.fill(".md-search__input", query)
-            tab.keyboard.press("End")
-            tab.wait_for_selector(f'.md-search-result__link[href^="{site + prefix + page}"]', state="attached")
+def test_search_finds_the_operator_first_in_the_readers_language(tab, site, prefix, queries):
+    tab.goto(site + prefix + "limits/")
+    for query, title in queries.items():
+        assert search_results(tab, query)[0] == title
+        targets = tab.locator(".md-search-result a").evaluate_all("links => links.map(link => link.href)")
+        assert all(target.startswith(site) and ("/zh/" in target) == bool(prefix) for target in targets)
+    tab.keyboard.press("Enter")
+    tab.wait_for_url(lambda url: url.partition("#")[0] == targets[0].partition("#")[0])
 
 
 def test_the_first_picture_needs_no_script(browser, site):

@@ -1,17 +1,15 @@
 import contextlib
 import io
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import unquote, urlsplit
 
 import pytest
-import turbohtml
+from bs4 import BeautifulSoup
 
 from ascendviz.cli import main
 from ascendviz.commands import site as command
-from tests.site.repository import RICH, SECRET, faulty, row, small, snapshot, write
+from tests.site.reader import search_results, serving
+from tests.site.repository import RICH, SECRET, faulty, row, small, snapshot, with_bars, write
 
 SOURCE_URL = "https://example.org/ops-demo/blob/master"
 
@@ -23,12 +21,16 @@ def build(root, folder, *options, pyodide="none"):
     return status, errors.getvalue()
 
 
+def document_at(path):
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
 def article(path):
-    return turbohtml.parse(path.read_text("utf-8")).select_one("article")
+    return document_at(path).select_one("article")
 
 
 def links(path):
-    return {link.text: unquote(link.attr("href")) for link in article(path).select("a[href]")}
+    return {link.text: unquote(link.get("href")) for link in article(path).select("a[href]")}
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +46,8 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(site):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site.folder.parent))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.server_port}/site"
-    server.shutdown()
-    server.server_close()
+    with serving(site.folder.parent) as host:
+        yield f"{host}site"
 
 
 @pytest.fixture
@@ -62,13 +61,13 @@ def tiny(tmp_path):
 
 
 def test_no_link_is_dead(site):
-    pages = {path: turbohtml.parse(path.read_text("utf-8")) for path in site.folder.rglob("*.html")}
+    pages = {path: document_at(path) for path in site.folder.rglob("*.html")}
     assert len(pages) == 2 + 16 + 5  # the list and the audit, the operators, the linked files
     for path, document in pages.items():
         for element in document.select("[href], [src]"):
-            url = urlsplit(element.attr("href") or element.attr("src"))
+            url = urlsplit(element.get("href") or element.get("src"))
             if url.scheme:
-                assert element.tag == "a" or url.scheme == "data"
+                assert element.name == "a" or url.scheme == "data"
                 continue
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
             assert target.is_file() and target.is_relative_to(site.folder), (path, url)
@@ -101,9 +100,15 @@ def test_a_source_url_takes_the_links_to_sources(tiny, tmp_path):
 
 def test_malformed_readmes_are_reported_and_still_have_pages(site):
     audit = article(site.folder / "audit.html").text
-    for words in ("garbled/README.md is not UTF-8", "2 <tr> but 1 </tr>", "unclosed/README.md:1", "$$ has no partner"):
+    for words in (
+        "garbled/README.md is not UTF-8",
+        "2 <tr> but 1 </tr>",
+        "unclosed/README.md:1",
+        "$$ has no partner",
+        "layout.md:3: Faulty formula",
+    ):
         assert words in site.errors
-        assert words in audit
+        assert words.partition(": ")[0] in audit
     assert "16/16" in site.errors
     assert "尾声" in article(site.folder / "signal/unclosed/index.html").select_one("h2").text
     assert "no README.md" in article(site.folder / "shape/strided_slice/index.html").text
@@ -127,16 +132,37 @@ def test_only_its_own_folder_is_replaced(tiny, tmp_path):
         assert (status, words in errors) == (2, True)
     assert [path.read_text() for path in mine.iterdir()] == ["mine"]
 
-    folder = tmp_path / "new/site"
+    folder = write(tmp_path / "pages", {".git/HEAD": "mine", "CNAME": "mine"})
     assert build(tiny, folder)[0] == 0
-    write(folder, {"stale/index.html": "", ".git/HEAD": ""})
+    added = {"robots.txt": "mine", "shape/a/notes.txt": "mine", "shape/b/index.html": "mine"}
+    write(folder, added)
+    (tiny / "shape/a").rename(tiny / "shape/b")
+    status, errors = build(tiny, folder)
+    assert (status, "holds shape/b/index.html" in errors) == (2, True)
+    (tiny / "shape/b").rename(tiny / "shape/c")
     assert build(tiny, folder)[0] == 0
-    assert not (folder / "stale").exists()
-    assert (folder / ".git/HEAD").exists()
+    assert {(folder / name).read_text() for name in (".git/HEAD", "CNAME", *added)} == {"mine"}
+    assert [path.name for path in (folder / "shape/a").iterdir()] == ["notes.txt"]
+    assert not (folder / "files/shape/a").exists()
 
     before = snapshot(folder)
     assert build(write(tiny, {"docs/zh/op_list.md": "no table"}), folder)[0] == 2
     assert snapshot(folder) == before
+
+
+def test_a_site_of_release_0_1_is_replaced_and_keeps_what_was_added(tiny, tmp_path):
+    note = "`ascendviz site` made this folder, and replaces it on each run.\n"
+    folder = write(tmp_path / "site", {".ascendviz-site": note, "index.html": "old", "robots.txt": "mine"})
+    assert build(tiny, folder)[0] == 0
+    assert (links(folder / "index.html")["a"], (folder / "robots.txt").read_text()) == ("shape/a/index.html", "mine")
+
+
+def test_a_list_with_bars_and_no_flags(tmp_path):
+    assert build(with_bars(tmp_path / "ops-bars"), tmp_path / "site")[0] == 0
+    home = article(tmp_path / "site/index.html")
+    assert [cell.text for cell in home.select("table th")] == ["Operator", "Category", "Unit", "Description"]
+    assert links(tmp_path / "site/index.html")["a"] == "shape/a/index.html"
+    assert home.select_one("td strong").text == "先通信"
 
 
 def test_unusable_calls_make_no_folder(tiny, tmp_path, monkeypatch):
@@ -175,10 +201,21 @@ def test_the_list_filters_and_sorts(page, address):
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize(("query", "folder"), [("回声", "echo"), ("ripple", "ripple"), ("window.ran", "sly")])
-def test_search(page, address, query, folder):
-    page.goto(f"{address}/index.html?q={query}")
-    assert f"/signal/{folder}/" in page.locator(".md-search-result__link").first.get_attribute("href")
+def test_search(page, address):
+    page.goto(f"{address}/signal/echo/index.html?q=回声")
+    assert search_results(page) == ["echo"]
+    for query, folders in {
+        "WrongUnit": ["wrong_unit"],
+        "aclnnInplaceRipple": ["ripple"],
+        "twice": ["twice", "wide"],  # its name comes before a page that says the word more often
+        "加上波纹": ["ripple"],
+        "矩阵乘": ["moved"],  # other pages have its characters, and one has them around a comma
+        "矩阵 乘法": ["moved", "renamed"],
+        "rippl": ["ripple"],
+        "ripplez": [],
+        "window.ran": ["sly"],
+    }.items():
+        assert search_results(page, query) == folders, query
     assert page.evaluate("window.ran") is None
 
 

@@ -1,14 +1,17 @@
 import random
 
 import pytest
+from bs4 import BeautifulSoup
 
+from ascendviz.site.audit.tables import grid, html_tables
 from ascendviz.site.publish import products
 from ascendviz.site.publish.document import from_markdown
 from tests.site.repository import FILES, HOSTILE, RICH
 
 
 def body(text):
-    return from_markdown("README.md", text).body
+    """Read the written page back, as a browser would."""
+    return BeautifulSoup(from_markdown("README.md", text).body.decode(), "html5lib")
 
 
 def texts(element, selector):
@@ -18,14 +21,14 @@ def texts(element, selector):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_typical_readme(newline):
     document = from_markdown("README.md", RICH.replace("\n", newline))
-    page = document.body
+    page = body(RICH.replace("\n", newline))
     assert not document.problems
     assert texts(page, "h2") == ["产品支持情况", "功能说明", "参数说明", "调用说明"]
     assert texts(page, "td .av-term")[0] == "Ascend 950PR/Ascend 950DT"
     assert len(page.select("li math[display=block] mtr")) == 2
     assert texts(page, "li li li") == ["第三层。"]
     assert "共N*C*H个" in page.text
-    assert page.select("table")[1].rows()[2] == ["y", "输出", "vector<dtype>", "FLOAT32、fp16"]
+    assert grid(list(html_tables(str(page)))[1])[2] == ["y", "输出", "vector<dtype>", "FLOAT32、fp16"]
     assert (texts(page, "td code"), len(page.select("td math msup"))) == (["x"], 1)
     assert "$" not in page.text
     assert not page.select("pre")
@@ -66,6 +69,10 @@ def test_dollars_that_are_no_formula(text):
         (r"\pi*a", "mi", ["π", "a"]),
         (r"\operatorname{\bar{x}}", "mover mi", ["x"]),
         (r"a &lt; b", "mo", ["<"]),
+        (r"\mathop{\max}\limits_{j} a \\ \mathop{\arg\max}\limits_{k} b", "munder", ["maxj", "argmaxk"]),
+        (r"\mathop{\sum}\limits_{j} a", "munder", ["∑j"]),
+        (r"a && b", "math", ["a&&b"]),
+        (r"\text{if $x > 0$}", "mo", [">"]),
     ],
 )
 def test_latex_as_readmes_write_it(latex, selector, expected):
@@ -86,7 +93,7 @@ def test_emphasis_and_bars():
 
 def test_anchors_are_distinct():
     page = body('# A b\n## A b\n<a name="Top"></a>')
-    assert [element.attr("id") for element in page.select("[id]")] == ["a-b", "a-b-1", "top"]
+    assert [element["id"] for element in page.select("[id]")] == ["a-b", "a-b-1", "top"]
 
 
 def test_products_from_either_kind_of_table():

@@ -9,14 +9,16 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ascendviz.core.errors import UnusableError
-from ascendviz.core.text import Text, joined
+from ascendviz.core.text import Text
 
-OP_LIST = "docs/zh/op_list.md"
+OP_LISTS = ("docs/zh/op_list.md", "docs/op_list.md")
 VARIABLES = "cmake/variables.cmake"
 LARGEST_FILE = 8 * 2**20
 
 _CATEGORY_LIST = re.compile(r"\b(?i:set\s*\(|list\s*\(\s*APPEND)\s*OPS?_CATEGORY_LIST\b([^()]*)\)")
-_SHARED_CODE = re.compile(r"(^|_)(common|utils?)$")
+_SHARED_CODE = re.compile(r"(^|_)(common|utils?)$|^3rd$")
+_NO_CATEGORY = ("experimental", "examples", "docs")
+_LINK = re.compile(r"""href\s*=\s*["']([^"']*)|\]\(([^()\s]*)""")
 _CMAKE_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|#\[(=*)\[.*?(?:\]\2\]|\Z)|#[^\n]*', re.DOTALL)
 
 
@@ -25,25 +27,37 @@ class Checkout:
     """Paths are relative to `root` and use forward slashes."""
 
     root: Path
+    op_list: str
 
     @classmethod
     def open(cls, folder: Path) -> "Checkout":
-        checkout = cls(Path(os.path.realpath(folder)))
-        if not checkout.root.is_dir():
+        root = Path(os.path.realpath(folder))
+        if not root.is_dir():
             raise _no_repository(folder, Text("it is not a folder", "它不是文件夹"))
-        if missing := [path for path in (OP_LIST, VARIABLES) if not checkout.is_file(path)]:
-            names = joined(Text(" and no ", " 和 "), missing)
-            raise _no_repository(folder, Text(f"it has no {names.en}", f"其中没有 {names.zh}"))
+        checkout = next((found for path in OP_LISTS if (found := cls(root, path)).is_file(path)), None)
+        if checkout is None:
+            raise _no_repository(folder, Text("it has no list of operators", "其中没有算子列表"))
         if not checkout.categories:
-            reason = Text(f"{VARIABLES} sets no category list", f"{VARIABLES} 未设置算子分类列表")
+            reason = Text(
+                f"{VARIABLES} sets no category list, and {checkout.op_list} links to no operator's folder",
+                f"{VARIABLES} 未设置算子分类列表，{checkout.op_list} 也没有指向算子目录的链接",
+            )
             raise _no_repository(folder, reason)
         return checkout
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
-        lists = _CATEGORY_LIST.findall(without_cmake_comments(self.read(VARIABLES, errors="replace")))
-        words = re.split(r'[\s";]+', " ".join(lists))
-        return tuple(word for word in dict.fromkeys(words) if re.fullmatch(r"[\w-]+", word) and word != "experimental")
+        """Those that CMake names or, where it names none, the top folders that the list links into."""
+        lists = _CATEGORY_LIST.findall(without_cmake_comments(self.skim(VARIABLES)))
+        words = re.split(r'[\s";]+', " ".join(lists)) if lists else self._linked_folders()
+        return tuple(
+            word for word in dict.fromkeys(words) if re.fullmatch(r"[\w-]+", word) and word not in _NO_CATEGORY
+        )
+
+    def _linked_folders(self) -> list[str]:
+        targets = (link_target("".join(link), self.op_list) or "" for link in _LINK.findall(self.skim(self.op_list)))
+        folders = (target.split("/")[:2] for target in targets)
+        return [parts[0] for parts in folders if len(parts) == 2 and self.is_folder("/".join(parts))]
 
     @cached_property
     def operators(self) -> tuple[str, ...]:
@@ -136,10 +150,9 @@ def _no_repository(folder: Path, reason: Text) -> UnusableError:
     return UnusableError(
         "checkout",
         Text(
-            f"{folder} is not a CANN operator repository: {reason.en}. Looked for {OP_LIST}, and for "
-            f"OP_CATEGORY_LIST or OPS_CATEGORY_LIST in {VARIABLES}. "
+            f"{folder} is not a CANN operator repository: {reason.en}. Looked for {' and '.join(OP_LISTS)}. "
             "Give the top folder of a checkout such as ops-nn or ops-math.",
-            f"{folder} 不是 CANN 算子仓库：{reason.zh}。查找的是 {OP_LIST}，以及 {VARIABLES} 中的 "
-            "OP_CATEGORY_LIST 或 OPS_CATEGORY_LIST。请指定 ops-nn、ops-math 等仓库的根目录。",
+            f"{folder} 不是 CANN 算子仓库：{reason.zh}。查找的是 {' 和 '.join(OP_LISTS)}。"
+            "请指定 ops-nn、ops-math 等仓库的根目录。",
         ),
     )

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import turbohtml
-from turbohtml import Element
+from ascendviz.site.audit.tables import grid, html_tables
 
 _ALIASES = {
     "FLOAT32": "FLOAT",
@@ -95,28 +94,18 @@ def _followed(argument: str, constants: dict[str, list[str]]) -> set[str]:
 
 
 def _parameters(readme: str) -> list[_Parameter]:
-    for table in turbohtml.parse(readme).select("table"):
-        header, *rows = _grid(table) or [[]]
+    for table in html_tables(readme):
+        header, *rows = grid(table) or [[]]
         name, role, dtypes = (_column(header, title) for title in ("参数", "输入", "数据类型"))
         if name is None:
             continue
         if dtypes is None:
             return []
-        lines = [row.source_line or 0 for row in table.select(":scope > * > tr")][1:]
         return [
-            _Parameter(_name(row[name]), "" if role is None else row[role], row[dtypes], line)
-            for row, line in zip(rows, lines, strict=False)
+            _Parameter(_name(row[name]), "" if role is None else row[role], row[dtypes], line.number)
+            for row, line in zip(rows, table[1:], strict=True)
         ]
     return []
-
-
-def _grid(table: Element) -> list[list[str]]:
-    for separator in table.select("br, p, li"):
-        separator.insert_after(turbohtml.Text(" "))
-    try:
-        return table.rows()
-    except ValueError:  # spans that would make millions of cells
-        return []
 
 
 def _column(header: list[str], title: str) -> int | None:

@@ -13,7 +13,7 @@ RULES = {
     "duplicate_row": Text("Several rows for one folder", "同一目录有多行"),
     "name_mismatch": Text("Link text that is not the folder's name", "链接文字与目录名不一致"),
     "category_mismatch": Text("Category that is not the link's", "算子分类与链接不一致"),
-    "cell_count": Text("Row without eight cells", "单元格不是八个"),
+    "cell_count": Text("Row with too few or too many cells", "单元格过多或过少"),
     "blank": Text("Blank flag or description", "标记或说明为空"),
     "flag": Text("Flag that the files contradict", "标记与目录内容矛盾"),
     "unit": Text("Execution unit left out", "遗漏执行硬件单元"),

@@ -1,30 +1,36 @@
 """The row to paste for an operator that the list lacks."""
 
+import posixpath
 import re
 from collections import Counter
 from html import escape, unescape
 from urllib.parse import quote
 
 from ascendviz.site.audit.evidence import Evidence
-from ascendviz.site.audit.op_list import FLAGS, Row, read_mark
+from ascendviz.site.audit.op_list import COLUMNS, FLAGS, Row, read_mark
 
 _FUNCTION_SECTION = re.compile(r"^#+[ \t]*功能说明[^\n]*\n(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
 _LEAD_IN = re.compile(r"^(?:[-*+] +)?(?:(?:算子|接口)?功能(?:描述|说明)?\s*(?:[：:]|$))?")
 
 
-def new_row(folder: str, evidence: Evidence, description: str, marks: dict[bool, str]) -> str:
+def new_row(folder: str, evidence: Evidence, description: str, rows: list[Row], op_list: str) -> str:
+    """Write it as the list's other rows are written."""
     category, name = folder.split("/")
-    cells = [
-        escape(category),
-        f'<a href="../../{quote(folder)}/README.md">{escape(name)}</a>',
-        *(marks[evidence.suggests(flag)] for flag in FLAGS),
-        "/".join(evidence.units()) or "AI Core",  # the list's own default
-        escape(description or f"{name}算子。", quote=False),
-    ]
-    return "\n".join(["  <tr>", *(f"    <td>{cell}</td>" for cell in cells), "  </tr>"])
+    columns, has_bars = (rows[0].columns, rows[0].has_bars) if rows else (COLUMNS, False)
+    href, marks = quote(posixpath.relpath(f"/{folder}/README.md", posixpath.dirname(f"/{op_list}"))), _usual_marks(rows)
+    cells = {
+        "category": escape(category),
+        "name": f"[{escape(name)}]({href})" if has_bars else f'<a href="{href}">{escape(name)}</a>',
+        **{flag: marks[evidence.suggests(flag)] for flag in FLAGS},
+        "unit": "/".join(evidence.units()) or "AI Core",  # the list's own default
+        "description": escape(description or f"{name}算子。", quote=False),
+    }
+    if has_bars:
+        return "| " + " | ".join(cells[column].replace("|", r"\|") for column in columns) + " |"
+    return "\n".join(["  <tr>", *(f"    <td>{cells[column]}</td>" for column in columns), "  </tr>"])
 
 
-def usual_marks(rows: list[Row]) -> dict[bool, str]:
+def _usual_marks(rows: list[Row]) -> dict[bool, str]:
     """Find the tick and the cross that this list uses most."""
     counts = Counter(row.cells.get(flag, "") for row in rows for flag in FLAGS)
     marks = {True: "✓", False: "✗"}

@@ -7,11 +7,11 @@ from functools import cache, partial
 from ascendviz.core.errors import quoted
 from ascendviz.core.text import Text, counted, joined
 from ascendviz.site.audit import dtypes
-from ascendviz.site.audit.checkout import OP_LIST, Checkout
+from ascendviz.site.audit.checkout import Checkout
 from ascendviz.site.audit.evidence import FOLDERS, Evidence, gather
 from ascendviz.site.audit.findings import RULES, Finding
-from ascendviz.site.audit.new_row import line_after, new_row, summary, usual_marks
-from ascendviz.site.audit.op_list import COLUMNS, FLAGS, Row
+from ascendviz.site.audit.new_row import line_after, new_row, summary
+from ascendviz.site.audit.op_list import FLAGS, Row
 
 _COMMA = Text(", ", "、")
 
@@ -28,7 +28,7 @@ def audit(checkout: Checkout, rows: list[Row], rules: Collection[str] = RULES) -
     for folder in checkout.operators:
         readme = f"{folder}/README.md"
         if folder not in listed:
-            found.append(_no_row(folder, evidence(folder), checkout.skim(readme), rows))
+            found.append(_no_row(checkout, folder, evidence(folder), rows))
         if not checkout.is_file(readme):
             message = Text("The folder has no README.md.", "目录中没有 README.md。")
             found.append(Finding("no_readme", folder, readme, None, message))
@@ -42,11 +42,11 @@ def audit(checkout: Checkout, rows: list[Row], rules: Collection[str] = RULES) -
 
 
 def _at(row: Row, rule: str, message: Text, *subjects: str) -> Finding:
-    return Finding(rule, row.owner, OP_LIST, row.line, message, subjects)
+    return Finding(rule, row.owner, row.file, row.line, message, subjects)
 
 
-def _no_row(folder: str, evidence: Evidence, readme: str, rows: list[Row]) -> Finding:
-    description, line = summary(readme), line_after(folder, rows)
+def _no_row(checkout: Checkout, folder: str, evidence: Evidence, rows: list[Row]) -> Finding:
+    description, line = summary(checkout.skim(f"{folder}/README.md")), line_after(folder, rows)
     message = Text("The list has no row for it. ", "列表中没有这个算子。")
     if line:
         message += Text(f"Its place is before line {line}.", f"应插在第 {line} 行之前。")
@@ -54,8 +54,8 @@ def _no_row(folder: str, evidence: Evidence, readme: str, rows: list[Row]) -> Fi
         message += Text("Its place is at the end of the table.", "应加在表格末尾。")
     if not description:
         message += Text(" Its description is still to be written.", "说明仍需补写。")
-    row = new_row(folder, evidence, description, usual_marks(rows))
-    return Finding("no_row", folder, OP_LIST, None, message, row=row)
+    row = new_row(folder, evidence, description, rows, checkout.op_list)
+    return Finding("no_row", folder, checkout.op_list, None, message, row=row)
 
 
 def _link(checkout: Checkout, row: Row) -> Iterator[Finding]:
@@ -107,15 +107,15 @@ def _names(row: Row) -> Iterator[Finding]:
 
 
 def _cells(row: Row) -> Iterator[Finding]:
-    if row.cell_count != len(COLUMNS):
+    if row.cell_count != len(row.columns):
         message = Text(
-            f"The row has {counted(row.cell_count, 'cell')}; it must have {len(COLUMNS)}.",
-            f"该行有 {row.cell_count} 个单元格，应为 {len(COLUMNS)} 个。",
+            f"The row has {counted(row.cell_count, 'cell')}; it must have {len(row.columns)}.",
+            f"该行有 {row.cell_count} 个单元格，应为 {len(row.columns)} 个。",
         )
         yield _at(row, "cell_count", message)
     if "description" not in row.cells:
         return
-    blank: dict[str, Text | str] = {flag: flag for flag in FLAGS if row.flag(flag) is None}
+    blank: dict[str, Text | str] = {flag: flag for flag in FLAGS if flag in row.cells and row.flag(flag) is None}
     for flag in blank:
         if cell := row.cells[flag]:
             blank[flag] += Text(f" ({quoted(cell)} is no tick or cross)", f"（{quoted(cell)} 不是对勾或叉号）")

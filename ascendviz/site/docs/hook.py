@@ -1,10 +1,10 @@
 """The mkdocs hook that mkdocs.yml names."""
 
-import logging
 import re
 import shutil
 from collections.abc import Callable
 from functools import cache
+from html import unescape
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,13 @@ from mkdocs.exceptions import PluginError
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
 
 from ascendviz.core.errors import CaseError
-from ascendviz.core.text import LANGUAGES, speaking
-from ascendviz.site import live
+from ascendviz.core.text import LANGUAGES, Text, speaking
+from ascendviz.site import live, search
 from ascendviz.site.docs import examples, markers
-from ascendviz.site.docs.operator_pages import default_pages
+from ascendviz.site.docs.operator_pages import default_pages, listed_operators, other_names, page_path
 from ascendviz.site.lessons import lesson_pages
 from ascendviz.site.publish import maths
 
@@ -30,11 +31,18 @@ GENERATED: dict[str, Callable[[str], dict[str, str]]] = {
 }
 
 _SITE = Path(markers.__file__).parent.parent
-_ASSETS = ("docs/docs.css", "docs/logo.svg", "assets/op_list.css", "assets/op_list.js")
+_STYLES = ("assets/op_list.css", "assets/search.css", "docs/docs.css")
+_SCRIPTS = ("assets/op_list.js", "assets/search.js")
 _BEFORE_I18N, _AFTER_I18N = 0, -200
 _ALTERNATE = re.compile(r'<link rel="alternate" [^>]*hreflang[^>]*>')
 
+_PICTURE = re.compile(r'<section class="av-(?:explorer|picture)\b.*?</section>', re.DOTALL)
+_PICTURE_PLACE = re.compile(r'<section data-picture="(\d+)"></section>')
+
+# What was lifted out of each page before Markdown saw it, and what the search will index.
 _formulas: dict[str, list[maths.Formula]] = {}
+_pictures: dict[str, list[str]] = {}
+_searched: dict[str, dict[str, search.Entry]] = {}
 
 
 @cache
@@ -59,16 +67,29 @@ def _language(config: MkDocsConfig) -> str:
 
 def on_config(config: MkDocsConfig) -> None:
     """Runs once for each language, on the same `config`."""
-    logging.getLogger("jieba").disabled = True
     config.theme.static_templates.discard("404.html")  # its links work only at the root of a host
-    config.extra_css = [*live.EXTRA_CSS, "assets/op_list.css", "assets/docs.css"]
-    config.extra_javascript = [*live.EXTRA_JAVASCRIPT, "assets/op_list.js"]
+    config.extra_css = [*live.EXTRA_CSS, *map(_asset, _STYLES)]
+    config.extra_javascript = [*live.EXTRA_JAVASCRIPT, *map(_asset, _SCRIPTS)]
     sections = {title: pages for entry in config.nav or () for title, pages in entry.items()}
     for title in GENERATED:
         sections[title] += [path for path in _generated(title, "en") if path not in sections[title]]
     listed = {path for pages in sections.values() for path in ([pages] if isinstance(pages, str) else pages)}
     written = {path.name for path in Path(config.docs_dir).glob("*.md") if path.suffixes == [".md"]}
     sections["Manual"] += sorted(written - listed)
+
+
+def on_pre_build(config: MkDocsConfig) -> None:
+    """Only now is the language known."""
+    _searched[_language(config)] = {}
+    hints = (Text("Dark theme", "深色主题"), Text("Light theme", "浅色主题"))
+    with speaking(_language(config)):
+        config.mdx_configs["toc"]["permalink_title"] = str(Text("Permanent link", "本节的链接"))
+        for palette, hint in zip(config.theme["palette"], hints, strict=True):
+            palette["toggle"]["name"] = str(hint)
+
+
+def _asset(source: str) -> str:
+    return f"assets/{Path(source).name}"
 
 
 @event_priority(_BEFORE_I18N)
@@ -98,12 +119,32 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
     source = page.file.src_uri
     markdown, _formulas[source] = maths.lift(markdown)
     with speaking(_language(config)):
-        return markers.expand(examples.run_all(markdown, source), source, address)
+        markdown = markers.expand(examples.run_all(markdown, source), source, address)
+    # Markdown would spend most of the build on reading through the pictures.
+    pictures = _pictures[source] = []
+
+    def lifted(picture: re.Match[str]) -> str:
+        pictures.append(picture[0])
+        return f'<section data-picture="{len(pictures) - 1}"></section>'
+
+    return _PICTURE.sub(lifted, markdown)
 
 
 def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -> str:
-    formulas = _formulas.pop(page.file.src_uri)
-    return maths.PLACEHOLDER.sub(lambda match: formulas[int(match[1])].mathml(), html)
+    formulas, pictures = _formulas.pop(page.file.src_uri), _pictures.pop(page.file.src_uri)
+    html = maths.PLACEHOLDER.sub(lambda match: formulas[int(match[1])].mathml(), html)
+    with speaking(_language(config)):
+        _searched[_language(config)][page.url] = _search_entry(page, html)
+    return _PICTURE_PLACE.sub(lambda match: pictures[int(match[1])], html)
+
+
+def _search_entry(page: Page, html: str) -> search.Entry:
+    """A page lists its other names under `names` in its front matter; an operator's has its definition's too."""
+    names = [str(name) for name in page.meta.get("names", ())]
+    operator = {page_path(op): op for op in listed_operators()}.get(page.file.src_uri.partition(".")[0] + ".md")
+    if operator is None:
+        return search.Entry(page.url, unescape(str(page.title)), html, names)
+    return search.Entry(page.url, operator.name, html, [*names, *other_names(operator)], str(operator.summary))
 
 
 @event_priority(_AFTER_I18N)
@@ -114,15 +155,18 @@ def on_page_context(context: Any, page: Page, config: MkDocsConfig, nav: Any) ->
 
 
 def on_post_page(output: str, page: Page, config: MkDocsConfig) -> str:
-    """For each of these links, the theme would ask for a sitemap that is not there."""
-    return _ALTERNATE.sub("", output)
+    output = _ALTERNATE.sub("", output)  # for each of these links, the theme would ask for a sitemap that is not there
+    with speaking(_language(config)):
+        return search.with_box(output, get_relative_url("./", page.url))
 
 
 def on_post_build(config: MkDocsConfig) -> None:
+    with speaking(_language(config)):
+        search.write_index(Path(config.site_dir), _searched[_language(config)].values())
     if _language(config) != "en":  # the languages share one set of assets
         return
-    for asset in _ASSETS:
-        shutil.copyfile(_SITE / asset, Path(config.site_dir, "assets", Path(asset).name))
+    for asset in (*_STYLES, *_SCRIPTS, "docs/logo.svg"):
+        shutil.copyfile(_SITE / asset, Path(config.site_dir, _asset(asset)))
     try:
         live.write_assets(Path(config.site_dir))
     except CaseError as error:

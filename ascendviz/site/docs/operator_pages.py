@@ -16,6 +16,11 @@ def page_path(operator: Operator) -> str:
     return f"{operator.listing.category}/{operator.folder}.md"
 
 
+def other_names(operator: Operator) -> list[str]:
+    """The names, besides its own, under which a search finds the operator's page first."""
+    return [name for name in (operator.folder, operator.aclnn_name) if name]
+
+
 def listed_operators() -> list[Operator]:
     return sorted(operators(), key=lambda operator: (operator.is_teaching, page_path(operator)))
 

@@ -129,7 +129,10 @@ def keywords() -> str:
     def keyword(setting: Setting) -> str:
         return code(setting.name if setting.default is None else f"{setting.name}={setting.default!r}")
 
-    rows = ([operator.name, " ".join(map(keyword, operator.settings))] for operator in operators())
+    alike: dict[str, list[str]] = {}
+    for operator in operators():
+        alike.setdefault(" ".join(map(keyword, operator.settings)), []).append(operator.name)
+    rows = ([_listed(names), settings] for settings, names in alike.items())
     return table([Text("Operator", "算子"), Text("Keywords and their defaults", "关键字及默认值")], rows, "cards")
 
 

@@ -1,21 +1,23 @@
-"""The reference page's tables and entries, read from the code itself."""
+"""The reference page's tables and entries, read from the code itself.
 
+Docstrings and the commands' help are English. reference.zh.toml has their Chinese, by the name of what they describe.
+"""
+
+import argparse
 import inspect
-import logging
-import os
 import re
-import subprocess
-import sys
+import tomllib
 from collections.abc import Iterator
 from functools import cache, cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from ascendviz.core.platform import CHIPS, Platform
-from ascendviz.core.text import Text
-from ascendviz.site.docs.operator_tables import plain, table
-
-_log = logging.getLogger("mkdocs.ascendviz")
+from ascendviz.core.text import Text, language
+from ascendviz.operators.registry import operators
+from ascendviz.scenes.controls import controls_of
+from ascendviz.site.docs.operator_tables import code, plain, table
 
 
 def chips() -> str:
@@ -32,33 +34,75 @@ def python() -> str:
 
 def ops() -> str:
     module = import_module("ascendviz.ops")
-    return "\n\n".join([_as_markdown(module.__doc__ or ""), *_entries("av.ops", module)])
+    return "\n\n".join([_words("av.ops", module.__doc__), *_entries("av.ops", module)])
 
 
 def commands() -> str:
-    """Each command's help. The settings, which several commands share, are given once."""
-    parts, shared = [], []
-    for name in re.findall(r"^ {4}(\w+)\s", _help(), re.MULTILINE):
-        usage, *sections = _help(name).strip().split("\n\n")
-        text, heading, settings = "\n\n".join(sections).partition("\n\nsettings:")
-        flags = re.findall(r"^  (--[\w-]+)", settings, re.MULTILINE)
-        usage = " ".join(usage.split())
-        for flag in flags:
-            usage = re.sub(rf" \[{flag} \[?\w+\]?\]", " [settings]" if flag == flags[0] else "", usage)
-        parts.append(f"### ascendviz {name}\n\n```{{ .text .av-wrapped }}\n{usage}\n\n{text}\n```")
-        shared.append((heading + settings).strip())
-    title = Text("Settings", "用例参数")
-    return "\n\n".join([*parts, *(f"### {title}\n\n```text\n{text}\n```" for text in dict.fromkeys(shared) if text)])
+    """Each command's arguments. The settings, which several commands share, are given once."""
+    summaries = import_module("ascendviz.cli").COMMANDS
+    return "\n\n".join([*(part for name in summaries for part in _command(name, summaries[name])), *_settings()])
+
+
+def _command(name: str, summary: str) -> Iterator[str]:
+    title = f"ascendviz {name}"
+    parser = argparse.ArgumentParser(title, add_help=False)
+    import_module(f"ascendviz.commands.{name}").configure(parser)
+    own = [action for group in parser._action_groups if group.title != "settings" for action in group._group_actions]
+    usage = [_spelling(action) for action in own if action.required or not action.option_strings]
+    usage += [f"[{Text('settings', '用例参数')}]"] * (len(own) < len(parser._actions))
+    yield f"### {title}"
+    yield f"```{{ .text .av-wrapped }}\n{title} {' '.join(usage)} [{Text('options', '选项')}]\n```"
+    yield _words(title, f"{summary[0].upper()}{summary[1:]}.")
+    rows = ([code(_spelling(action)), _argument_words(title, action)] for action in own)
+    yield table([Text("Argument", "参数"), Text("Meaning", "含义")], rows, "cards av-arguments")
+    if parser.epilog and parser.formatter_class is argparse.HelpFormatter:  # a preformatted one has a page of its own
+        yield _words(f"{title} epilog", parser.epilog)
+
+
+def _spelling(action: argparse.Action) -> str:
+    value = str(action.metavar or action.dest.upper()) + " ..." * (action.nargs in ("+", "*"))
+    if not action.option_strings:
+        return value if action.required else f"[{value}]"
+    return action.option_strings[0] + f" {value}" * (action.nargs != 0)
+
+
+def _argument_words(command: str, action: argparse.Action) -> str:
+    name = action.option_strings[-1] if action.option_strings else str(action.metavar or action.dest)
+    key = f"{command} {name}" if f"{command} {name}" in _chinese() else name
+    choices = " ".join(code(str(choice)) for choice in action.choices or ())
+    return f"{choices} {plain(_translated(key, action.help))}".strip()
+
+
+def _settings() -> Iterator[str]:
+    labels: dict[str, dict[str, None]] = {}
+    for operator in operators():
+        for setting in controls_of(operator):
+            labels.setdefault(setting.name, {})[str(setting.label)] = None
+    rows = ([code("--" + name.replace("_", "-")), plain(" · ".join(words))] for name, words in labels.items())
+    yield f"### {Text('Settings', '用例参数')}"
+    yield str(
+        Text(
+            "These are the keywords of the short form. With a file, they change each of its cases.",
+            "即简写形式的各个关键字。与文件一起使用时，它们会修改其中的每个用例。",
+        )
+    )
+    yield table([Text("Option", "选项"), Text("Meaning", "含义")], rows, "cards av-arguments")
 
 
 @cache
-def _help(*words: str) -> str:
-    command = [sys.executable, "-m", "ascendviz", *words, "--help"]
-    settings = os.environ | {"COLUMNS": "110", "NO_COLOR": "1", "ASCENDVIZ_LANG": "en", "PYTHONUTF8": "1"}
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=settings)
-    if done.returncode:
-        _log.warning("`ascendviz %s --help` failed: %s", " ".join(words), done.stderr)
-    return done.stdout
+def _chinese() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("reference.zh.toml").read_text("utf-8"))
+
+
+def _translated(name: str, english: str | None) -> str:
+    """A Chinese page leaves out what is not translated yet, and a test names it."""
+    if not english or language() == "en":
+        return english or ""
+    return _chinese().get(name, "")
+
+
+def _words(name: str, english: str | None) -> str:
+    return _as_markdown(_translated(name, english and english.strip()))
 
 
 def _entries(prefix: str, module: Any) -> Iterator[str]:
@@ -73,23 +117,23 @@ def _entries(prefix: str, module: Any) -> Iterator[str]:
         if inspect.isfunction(thing):
             yield f"```{{ .python .av-wrapped }}\n{prefix}.{name}{_signature(thing)}\n```"
         words, prompt, example = (inspect.getdoc(thing) or "").partition(">>>")
-        yield _as_markdown(words)
+        yield _words(f"{prefix}.{name}", words)
         if example:
             example = re.sub(r"(?<![.\w])\w+(?=\()", lambda call: as_called.get(call[0], call[0]), example)
             yield f"```pycon\n{prompt}{example}\n```"
         if inspect.isclass(thing):
-            yield "\n".join(_members(thing))
+            yield "\n".join(_members(f"{prefix}.{name}", thing))
 
 
-def _members(kind: type) -> Iterator[str]:
+def _members(title: str, kind: type) -> Iterator[str]:
     if fields := [name for name in getattr(kind, "__dataclass_fields__", ()) if not name.startswith("_")]:
         yield f"- {Text('Fields: ', '字段：')}" + ", ".join(f"`{name}`" for name in fields)
     for name, member in vars(kind).items():
         is_value = isinstance(member, property | cached_property)
         if not name.startswith("_") and (is_value or inspect.isroutine(member)):
             call = name if is_value else name + _signature(getattr(kind, name))
-            summary = _as_markdown(" ".join((member.__doc__ or "").split(">>>")[0].split()))
-            yield f"- `{call}`" + f": {summary}" * bool(summary)
+            summary = _words(f"{title}.{name}", " ".join((member.__doc__ or "").split(">>>")[0].split()))
+            yield f"- `{call}`" + f"{Text(': ', '：')}{summary}" * bool(summary)
 
 
 def _signature(function: Any) -> str:

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field
 from functools import cache
 from html import escape
 
-import turbohtml
+from bs4 import NavigableString, Tag
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
-from turbohtml import Element
 
 from ascendviz.core.errors import CaseError
 from ascendviz.core.text import Text
-from ascendviz.site.audit.op_list import read_mark, text_of
+from ascendviz.site.audit.op_list import read_mark
+from ascendviz.site.audit.tables import attribute, text_of
 from ascendviz.site.publish import markup, maths
+from ascendviz.site.publish.tree import Finished, parsed
 
-HEADINGS = "h1, h2, h3, h4, h5, h6"
-
+_HEADING = re.compile(r"h[1-6]")
 _LONGEST_HIGHLIGHTED = 50_000
 _LANGUAGES = {"cpp": "cpp", "cc": "cpp", "h": "cpp", "py": "python", "sh": "bash", "json": "json"}
 # Markdown is off inside HTML cells, and bold fails next to Chinese punctuation; authors expect both to work.
@@ -47,14 +47,14 @@ class Problem:
 @dataclass
 class Document:
     path: str
-    body: Element
+    body: Tag
     problems: list[Problem] = field(default_factory=list)
 
 
 def from_markdown(path: str, text: str) -> Document:
     lifted, formulas = maths.lift(re.sub(r"\r\n?", "\n", text))
     html, faults = markup.to_html(lifted)
-    document = Document(path, turbohtml.parse_fragment(html), [Problem(path, fault) for fault in faults])
+    document = Document(path, parsed(html), [Problem(path, fault) for fault in faults])
     _substitute(document.body, _LEFT_OVER, _left_over_html)
     _place_formulas(document, formulas)
     _name_anchors(document.body)
@@ -64,7 +64,9 @@ def from_markdown(path: str, text: str) -> Document:
 
 def from_source(path: str, text: str) -> Document:
     language = _LANGUAGES.get(path.rpartition(".")[2], "text")
-    return Document(path, turbohtml.parse_fragment(_highlighted(text, language)))
+    body = parsed("")
+    body.append(_highlighted(text, language))
+    return Document(path, body)
 
 
 def slug(text: str) -> str:
@@ -76,23 +78,21 @@ def slug(text: str) -> str:
     return re.sub(r"[^\w\- ]", "", text.strip().lower()).replace(" ", "-").lstrip("_")
 
 
-def _substitute(body: Element, pattern: re.Pattern[str], to_html: Callable[[re.Match[str]], str]) -> None:
+def _substitute(body: Tag, pattern: re.Pattern[str], to_html: Callable[[re.Match[str]], str]) -> None:
     """Replace matches in the text outside code."""
     for node in _prose_with(body, pattern):
         parts, end = [], 0
-        for match in pattern.finditer(node.data):
-            parts += [escape(node.data[end : match.start()]), to_html(match)]
+        for match in pattern.finditer(node):
+            parts += [escape(node[end : match.start()]), to_html(match)]
             end = match.end()
-        node.replace_with(*turbohtml.parse_fragment("".join(parts) + escape(node.data[end:])).children)
+        node.replace_with(parsed("".join(parts) + escape(node[end:])))
 
 
-def _prose_with(body: Element, pattern: re.Pattern[str]) -> list[turbohtml.Text]:
+def _prose_with(body: Tag, pattern: re.Pattern[str]) -> list[NavigableString]:
     return [
         node
         for node in body.descendants
-        if isinstance(node, turbohtml.Text)
-        and pattern.search(node.data)
-        and not (node.parent and node.parent.closest("code, pre"))
+        if type(node) is NavigableString and pattern.search(node) and not node.find_parent(["code", "pre"])
     ]
 
 
@@ -120,40 +120,39 @@ def _place_formulas(document: Document, formulas: list[maths.Formula]) -> None:
 
     if _prose_with(document.body, re.compile(r"\$\$")):
         document.problems.append(Problem(document.path, Text("A $$ has no partner.", "有一个 $$ 没有配对。")))
-    for code in document.body.select("code, pre"):
+    for code in document.body.find_all(["code", "pre"]):
         if maths.OPEN in code.text:
-            code.text = maths.PLACEHOLDER.sub(as_written, code.text)
+            code.string = maths.PLACEHOLDER.sub(as_written, code.text)
     _substitute(document.body, maths.PLACEHOLDER, typeset)
 
 
-def _name_anchors(body: Element) -> None:
+def _name_anchors(body: Tag) -> None:
     taken: Counter[str] = Counter()
-    for element in body.select(f"{HEADINGS}, [id], a[name]"):
-        name = slug(element.attr("id") or element.attr("name") or text_of(element)) or "section"
+    for element in body.find_all(lambda tag: bool(_HEADING.fullmatch(tag.name) or {"id", "name"} & set(tag.attrs))):
+        name = slug(attribute(element, "id") or attribute(element, "name") or text_of(element)) or "section"
         element.attrs.pop("name", None)
-        element.attrs["id"] = f"{name}-{taken[name]}" if taken[name] else name
+        element["id"] = f"{name}-{taken[name]}" if taken[name] else name
         taken[name] += 1
 
 
-def _decorate(body: Element) -> None:
-    for block in body.select("pre"):
-        code = block.select_one("code[class]")
-        language = (code.attr("class") or "").removeprefix("language-") if code is not None else "text"
-        block.replace_with(*turbohtml.parse_fragment(_highlighted(block.text, language.lower())).children)
-    for code in body.select("code[class]"):
-        del code.attrs["class"]
-    for term in body.select("term"):
-        term.tag = "span"
-        term.add_class("av-term")
-    for cell in body.select("td"):
+def _decorate(body: Tag) -> None:
+    for block in body.find_all("pre"):
+        code = block.find("code", class_=True)
+        language = attribute(code, "class").removeprefix("language-") if code else "text"
+        block.replace_with(_highlighted(block.text, language.lower()))
+    for code in body.find_all("code"):
+        del code["class"]
+    for term in body.find_all("term"):
+        term.name, term["class"] = "span", "av-term"
+    for cell in body.find_all("td"):
         if text_of(cell) in ("√", "✓", "×", "✗"):
-            cell.add_class("av-yes" if read_mark(cell.text) else "av-no")
+            cell["class"] = "av-yes" if read_mark(cell.text) else "av-no"
 
 
-def _highlighted(code: str, language: str) -> str:
+def _highlighted(code: str, language: str) -> Finished:
     lexer = _lexer(language if len(code) <= _LONGEST_HIGHLIGHTED else "text")
     spans = highlight(code, lexer, HtmlFormatter(nowrap=True))
-    return f'<div class="highlight"><pre><code>{spans}</code></pre></div>'
+    return Finished(f'<div class="highlight"><pre><code>{spans}</code></pre></div>')
 
 
 @cache

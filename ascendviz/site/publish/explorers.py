@@ -5,7 +5,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
-from turbohtml import Element
+from bs4 import Tag
 
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.text import Text, language
@@ -13,9 +13,10 @@ from ascendviz.operators.registry import lookup
 from ascendviz.site import live
 from ascendviz.site.npm import UnavailableError
 from ascendviz.site.publish.links import relative
+from ascendviz.site.publish.tree import Finished, parsed
 
 
-def add_explorer(body: Element, op: str, page: str) -> None:
+def add_explorer(body: Tag, op: str, page: str) -> None:
     """Put the explorer after the README's account of what the operator does, or else at the end."""
     title = Text("Explore it live", "交互演示")
     origin = Text(
@@ -27,20 +28,19 @@ def add_explorer(body: Element, op: str, page: str) -> None:
             "A teaching model drawn by ascendviz. This repository's operator is tiled differently.",
             "这是 ascendviz 绘制的教学模型，本仓库中该算子的切分方式与此不同。",
         )
-    html = "".join(
-        [
-            f'<h2 id="ascendviz.explorer">{title}</h2><p class="av-description" data-search-exclude>{origin}</p>',
-            *(f'<link rel="stylesheet" href="{relative(style, page)}">' for style in live.EXTRA_CSS),
-            live.explorer_html(op, lang=language()),
-            *(f'<script defer src="{relative(script, page)}"></script>' for script in live.EXTRA_JAVASCRIPT),
-        ]
+    heading = parsed(f'<h2 id="ascendviz.explorer" data-search-exclude>{title}</h2>')
+    explorer = Finished(
+        f'<p class="av-description" data-search-exclude>{origin}</p>'
+        + "".join(f'<link rel="stylesheet" href="{relative(style, page)}">' for style in live.EXTRA_CSS)
+        + live.explorer_html(op, lang=language())
+        + "".join(f'<script defer src="{relative(script, page)}"></script>' for script in live.EXTRA_JAVASCRIPT)
     )
-    sections = body.select(":scope > h2")
+    sections = body.find_all("h2", recursive=False)
     following = next((after for before, after in pairwise(sections) if "功能" in before.text), None)
     if following is None:
-        body.insert_adjacent_html("beforeend", html)
+        body.extend([heading, explorer])
     else:
-        following.insert_adjacent_html("beforebegin", html)
+        following.insert_before(heading, explorer)
 
 
 def write_assets(folder: Path, ops: list[str]) -> None:

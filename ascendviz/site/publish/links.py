@@ -7,11 +7,12 @@ from collections import deque
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
-from turbohtml import Element
+from bs4 import Tag
 
 from ascendviz.core.errors import UnusableError, quoted
 from ascendviz.core.text import Text
-from ascendviz.site.audit.checkout import OP_LIST, Checkout, link_target
+from ascendviz.site.audit.checkout import Checkout, link_target
+from ascendviz.site.audit.tables import attribute
 from ascendviz.site.publish.document import Document, Problem, slug
 
 HOME = "index.html"
@@ -42,17 +43,17 @@ class Linker:
     pages: dict[str, str] = field(default_factory=dict)  # a path in the repository: its page
     pending: deque[str] = field(default_factory=deque)  # linked files that still need their page
     pictures: dict[str, bytes] = field(default_factory=dict)
-    _fragments: list[tuple[Element, str, str]] = field(default_factory=list)
+    _fragments: list[tuple[Tag, str, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.pages[OP_LIST] = HOME
+        self.pages[self.checkout.op_list] = HOME
         for folder in self.checkout.operators:
             self.pages[folder] = self.pages[f"{folder}/README.md"] = operator_page(folder)
 
     def rewrite(self, document: Document) -> None:
-        for link in document.body.select("a[href]"):
+        for link in document.body.find_all("a", href=True):
             self._link(link, document)
-        for picture in document.body.select("img"):
+        for picture in document.body.find_all("img"):
             self._picture(picture, document)
 
     def href(self, path: str, page: str) -> str | None:
@@ -75,10 +76,10 @@ class Linker:
         """Add each link's #fragment, if its page turned out to have that anchor."""
         for link, page, fragment in self._fragments:
             if fragment in anchors.get(page, ()):
-                link.attrs["href"] = f"{link.attr('href')}#{quote(fragment)}"
+                link.attrs["href"] = f"{link['href']}#{quote(fragment)}"
 
-    def _link(self, link: Element, document: Document) -> None:
-        written = (link.attr("href") or "").strip()
+    def _link(self, link: Tag, document: Document) -> None:
+        written = attribute(link, "href").strip()
         if _EXTERNAL.match(written):
             return
         target, page = link_target(written, document.path), self.pages[document.path]
@@ -92,13 +93,13 @@ class Linker:
         elif fragment and self.source_url:
             link.attrs["href"] = f"{href}#{quote(fragment)}"
 
-    def _picture(self, picture: Element, document: Document) -> None:
-        written = (picture.attr("src") or "").strip()
+    def _picture(self, picture: Tag, document: Document) -> None:
+        written = attribute(picture, "src").strip()
         target = link_target(written, document.path) or ""
         content = self._content(target) if target.lower().endswith((*_PICTURES, ".svg")) else None
         if content is None:
-            stand_in = Element("a", {"href": written})
-            stand_in.text = picture.attr("alt") or written
+            stand_in = Tag(name="a", attrs={"href": written})
+            stand_in.string = attribute(picture, "alt") or written
             picture.replace_with(stand_in)
             if not _EXTERNAL.match(written):  # a picture elsewhere stays a link: the site loads nothing outside
                 self._unlink(stand_in, document, written, exists=False)
@@ -123,7 +124,7 @@ class Linker:
         except (UnusableError, OSError):
             return None
 
-    def _unlink(self, link: Element, document: Document, written: str, *, exists: bool) -> None:
+    def _unlink(self, link: Tag, document: Document, written: str, *, exists: bool) -> None:
         shown = quoted(unquote(written))
         if exists:
             message = Text(
@@ -133,6 +134,6 @@ class Linker:
         else:
             message = Text(f"The link {shown} leads to no file in the repository.", f"链接 {shown} 在仓库内不存在。")
         document.problems.append(Problem(document.path, message))
-        link.tag = "span"
+        link.name = "span"
         del link.attrs["href"]
         link.attrs.update({"class": "av-unlinked", "title": str(message)})

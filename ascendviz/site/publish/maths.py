@@ -28,7 +28,7 @@ _FORMULA_OR_LITERAL = re.compile(
 _MOST_COMMANDS = 500
 _COMMAND = re.compile(r"\\[a-zA-Z]|[{^_]")
 _DEFINITION = re.compile(r"\\((re)?newcommand|providecommand|[gex]?def|let)(?![a-zA-Z])")
-_NESTING = re.compile(r"\\begin\b|\\end\b|\\\\|\\.|[{}]")
+_NESTING = re.compile(r"\\begin\b|\\end\b|\\\\|\\.|[{}&]")
 
 _convert = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False).convert_with_local_state
 _TAGS = "math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace msqrt "
@@ -53,14 +53,8 @@ class Formula:
                 f"一个公式最多含 {_MOST_COMMANDS} 个命令和分组，且不能定义宏。",
             )
             raise CaseError("formula", message)
-        # The converter takes a star for part of any command's name, and wants \tag in an environment.
-        latex = re.sub(r"(\\(?!operatorname|tag|hspace)[a-zA-Z]+)\*", r"\1 *", self.latex)
-        latex = re.sub(r"\\tag\*?\s*\{([^{}]*)\}", r"\\qquad\\text{(\1)}", latex)
-        latex = re.sub(r"\\operatorname(?=\{\\)", "", latex)
-        if _has_bare_line_break(latex):
-            latex = rf"\begin{{gather*}}{latex}\end{{gather*}}"
         try:
-            return _sanitiser.clean(_convert(latex, displaystyle=self.display))
+            return _sanitiser.clean(_convert(_for_the_converter(self.latex), displaystyle=self.display))
         except LatexError as error:
             reason = re.sub(r"^\d+: ", "", str(error))
             raise CaseError("formula", Text(f"Faulty formula: {reason}", f"公式有误：{reason}")) from None
@@ -88,11 +82,36 @@ def lift(markdown: str) -> tuple[str, list[Formula]]:
     return _FORMULA_OR_LITERAL.sub(swap, markdown), formulas
 
 
-def _has_bare_line_break(latex: str) -> bool:
-    r"""Tell whether a `\\` stands outside every environment, where MathML would drop it."""
-    depth = 0
-    for token in _NESTING.findall(latex):
-        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
-        if token == r"\\" and depth == 0:
-            return True
-    return False
+def _for_the_converter(latex: str) -> str:
+    """Respell what KaTeX, which the authors write for, takes and the converter does not."""
+    latex = re.sub(r"(\\(?!operatorname|tag|hspace)[a-zA-Z]+)\*", r"\1 *", latex)  # the star is no part of the name
+    latex = re.sub(r"\\tag\*?\s*\{([^{}]*)\}", r"\\qquad\\text{(\1)}", latex)
+    latex = re.sub(r"\\operatorname(?=\{\\)", "", latex)
+    latex = re.sub(r"\\(?:mathop|operatorname\*?)\s*\{((?:[^{}]|\{[^{}]*\})*)\}\s*\\limits", _with_limits, latex)
+    latex = re.sub(r"\\text\s*\{[^{}$]*(?:\$[^$]*\$[^{}$]*)+\}", _maths_out_of_text, latex)
+    return _outside_environments(latex)
+
+
+def _with_limits(operator: re.Match[str]) -> str:
+    r"""A name such as `\arg\max` becomes one operator; a sign such as `\sum` takes limits by itself."""
+    words = re.findall(r"[a-zA-Z]+", re.sub(r"\\(text|mathrm|rm)\b", "", operator[1]))
+    is_sign = re.fullmatch(r"\s*\\(sum|(co)?prod|o?i+nt|big\w+)\s*", operator[1])
+    return rf"{operator[1]}\limits" if is_sign or not words else rf"\operatorname*{{{' '.join(words)}}}"
+
+
+def _maths_out_of_text(text: re.Match[str]) -> str:
+    return re.sub(r"\$([^$]*)\$", r"}\1\\text{", text[0])
+
+
+def _outside_environments(latex: str) -> str:
+    r"""Outside every environment, `&` is the sign itself, and `\\` needs an environment, or MathML would drop it."""
+    depth, has_lines = 0, False
+
+    def respelled(token: re.Match[str]) -> str:
+        nonlocal depth, has_lines
+        depth += (token[0] in ("{", r"\begin")) - (token[0] in ("}", r"\end"))
+        has_lines |= token[0] == r"\\" and depth == 0
+        return r"\&" if token[0] == "&" and depth == 0 else token[0]
+
+    latex = _NESTING.sub(respelled, latex)
+    return rf"\begin{{gather*}}{latex}\end{{gather*}}" if has_lines else latex

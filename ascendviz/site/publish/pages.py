@@ -7,7 +7,7 @@ from html import escape
 from ascendviz.core.text import Text, joined
 from ascendviz.site.audit import report
 from ascendviz.site.audit.findings import RULES, Finding
-from ascendviz.site.audit.op_list import FLAGS, Row
+from ascendviz.site.audit.op_list import Row
 from ascendviz.site.op_table import Filter, TableRow, mark_html, table_html
 from ascendviz.site.publish.document import Problem
 from ascendviz.site.publish.links import HOME, Linker, operator_page, relative
@@ -28,12 +28,13 @@ def link(href: str | None, words: Text | str) -> str:
 
 def op_list(rows: list[Row], descriptions: list[str], products: dict[str, list[str]], linker: Linker) -> str:
     """Write the table. `descriptions` holds each row's safe HTML, and `products` each folder's products."""
+    flags = [flag for flag in _FLAG_TITLES if any(flag in row.columns for row in rows)]
     table = [
         TableRow(
             [
                 link(_row_href(row, linker), row.cells.get("name", "")),
                 escape(row.cells.get("category", "")),
-                *(mark_html(row.flag(flag)) for flag in FLAGS),
+                *(mark_html(row.flag(flag)) for flag in flags),
                 escape(row.cells.get("unit", "")),
                 description,
             ],
@@ -50,8 +51,9 @@ def op_list(rows: list[Row], descriptions: list[str], products: dict[str, list[s
         _filter(table, "mode", Text("Calling mode", "调用方式"), _MODES),
         _filter(table, "product", Text("Product", "支持产品"), {}),
     ]
-    headers = [_OPERATOR, _CATEGORY, *_FLAG_TITLES.values(), Text("Unit", "执行单元"), Text("Description", "说明")]
-    return table_html(headers, table, filters)
+    headers = [_OPERATOR, _CATEGORY, *(_FLAG_TITLES[flag] for flag in flags)]
+    headers += [Text("Unit", "执行单元"), Text("Description", "说明")]
+    return table_html(headers, table, [choice for choice in filters if flags or choice.key != "mode"])
 
 
 def unlisted(folders: list[str]) -> str:
@@ -65,9 +67,13 @@ def operator_summary(folder: str, row: Row | None, findings: list[Finding], link
     """Write what goes under an operator's title: its folder, its row, and what the audit found."""
     facts = [f"<code>{link(linker.source(folder), folder)}</code>"]
     if row is not None:
-        facts += [f"<span>{mark_html(row.flag(flag))} {title}</span>" for flag, title in _FLAG_TITLES.items()]
+        facts += [
+            f"<span>{mark_html(row.flag(flag))} {title}</span>"
+            for flag, title in _FLAG_TITLES.items()
+            if flag in row.columns
+        ]
         facts += [f"<span>{escape(row.cells.get('unit', ''))}</span>"]
-    html = f'<p class="av-facts">{" ".join(facts)}</p>'
+    html = f'<p class="av-facts" data-search-exclude>{" ".join(facts)}</p>'
     if row is not None and (description := row.cells.get("description")):
         html += f'<p class="av-description">{escape(description)}</p>'
     if findings:

@@ -2,9 +2,10 @@
 
 import re
 
-from turbohtml import Element
+from bs4 import Tag
 
-from ascendviz.site.audit.op_list import read_mark, text_of
+from ascendviz.site.audit.op_list import read_mark
+from ascendviz.site.audit.tables import text_of
 
 # READMEs spell the same product in several ways. The first pattern that matches names it.
 _PRODUCTS = {
@@ -19,9 +20,9 @@ _PRODUCTS = {
 }
 
 
-def supported(readme: Element) -> list[str]:
-    for table in readme.select("table"):
-        rows = [[text_of(cell) for cell in row.select("th, td")] for row in table.select("tr")]
+def supported(readme: Tag) -> list[str]:
+    for table in readme.find_all("table"):
+        rows = [[text_of(cell) for cell in row.find_all(["th", "td"])] for row in table.find_all("tr")]
         header, *body = [row for row in rows if len(row) >= 2] or [["", ""]]
         if "产品" in header[0] and "支持" in header[1]:
             return [product_name(row[0]) for row in body if row[0] and read_mark(row[1])]

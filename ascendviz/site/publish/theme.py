@@ -3,11 +3,11 @@ Markdown or configuration, which trust their input."""
 
 import io
 import json
-import logging
 import tempfile
 from html import escape
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
@@ -16,22 +16,21 @@ from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as ThemePage
 from mkdocs.structure.toc import AnchorLink, TableOfContents
+from mkdocs.utils import get_relative_url
 
 from ascendviz.core.text import Text, language
-from ascendviz.site.audit.op_list import text_of
+from ascendviz.site import search
+from ascendviz.site.audit.tables import attribute, text_of
 from ascendviz.site.publish.contents import Contents, Page
 from ascendviz.site.publish.links import HOME
 from ascendviz.site.publish.pages import AUDIT, AUDIT_TITLE, LIST_TITLE
 from ascendviz.site.publish.progress import progress
 
 _ASSETS = Path(__file__).parent.parent / "assets"
-_STYLES, _SCRIPTS = ["op_list.css", "repository.css"], ["op_list.js"]
-# Splits snake_case and CamelCase alike. jieba marks the gaps between Chinese words with U+200B.
-_SEARCH_SEPARATOR = r'[\s\u200b\-_,:!=\[\]()"/，。、：；（）]+|(?!\b)(?=[A-Z][a-z])'
+_STYLES, _SCRIPTS = ["op_list.css", "repository.css", "search.css"], ["op_list.js", "search.js"]
 
 
 def write(contents: Contents, folder: Path, *, name: str) -> None:
-    logging.getLogger("jieba").disabled = True  # it announces its dictionary in the middle of the progress bar
     with (
         tempfile.TemporaryDirectory() as no_docs,
         progress(Text("Writing pages", "生成页面"), total=len(contents.pages)) as bar,
@@ -42,6 +41,14 @@ def write(contents: Contents, folder: Path, *, name: str) -> None:
         config.theme.static_templates.discard("404.html")  # its links work only at the root of a host
         config.plugins["repository"] = _Plugin(contents, bar)
         build(config)
+    search.write_index(
+        folder,
+        (
+            search.Entry(quote(page.address), page.title, page.body.decode(), page.names, page.summary)
+            for page in contents.pages
+            if page.category
+        ),
+    )
 
 
 def _settings(name: str) -> dict[str, Any]:
@@ -62,7 +69,7 @@ def _settings(name: str) -> dict[str, Any]:
                 palette("slate", "dark", "weather-sunny", Text("Light theme", "浅色主题")),
             ],
         },
-        "plugins": [{"search": {"lang": "en", "separator": _SEARCH_SEPARATOR, "pipeline": []}}],
+        "plugins": [],
         "extra_css": [f"assets/{file}" for file in _STYLES],
         "extra_javascript": [f"assets/{file}" for file in _SCRIPTS],
     }
@@ -104,24 +111,22 @@ class _Plugin(BasePlugin):
         ours = self._pages[page.file.src_uri]
         meta: dict[str, Any] = {"title": escape(ours.title)}
         if ours.address == HOME:
-            meta |= {"hide": ["navigation", "toc"], "search": {"exclude": True}}
+            meta |= {"hide": ["navigation", "toc"]}
         elif ours.category is None:
-            meta |= {"hide": ["navigation"], "search": {"exclude": True}}
-        else:  # so that "add" finds add before add_v2 and scatter_add
-            meta["search"] = {"boost": round((15 / len(ours.title)) ** 0.3, 2)}
+            meta |= {"hide": ["navigation"]}
         page.meta, page.title = meta, escape(ours.title)
         page.toc = _table_of_contents(ours)
-        return ours.body.inner_html
+        return ours.body.decode()
 
     def on_post_page(self, output: str, /, *, page: ThemePage, config: MkDocsConfig) -> str:
         self._bar.update()
-        return output
+        return search.with_box(output, get_relative_url("./", page.url))
 
 
 def _table_of_contents(page: Page) -> TableOfContents:
     sections: list[AnchorLink] = []
-    for heading in page.body.select("h2[id], h3[id]"):
-        entry = AnchorLink(escape(text_of(heading)), heading.attr("id") or "", int(heading.tag[1]))
+    for heading in page.body.find_all(["h2", "h3"], id=True):
+        entry = AnchorLink(escape(text_of(heading)), attribute(heading, "id"), int(heading.name[1]))
         nested = sections and sections[-1].level < entry.level
         (sections[-1].children if nested else sections).append(entry)
     return TableOfContents(sections)
