@@ -9,7 +9,8 @@ const bundles = [
   { name: "view", entry: "render/js/view.js", format: "iife" },
   { name: "widget", entry: "widgets/js/player.js", format: "esm" },
   // Not a module, since a page that is opened straight from disk cannot load one.
-  { name: "explorer", entry: "site/explorer/explorer.js", format: "iife" },
+  { name: "explorer", entry: "site/explorer/page.js", format: "iife" },
+  { name: "site", entry: "site/assets/page.js", format: "iife" },
 ];
 
 for (const { name, entry, format } of bundles) {

@@ -1,21 +1,29 @@
-"""Time the live examples in Chromium: Python's start, and each edit until its picture is painted.
+"""Time the live examples in Chromium: the start, and each edit until its picture is painted.
 
-Run `mkdocs build`, then `python benchmarks/site.py site`. The exit status is 1 if a median is above the budget.
+Run `mkdocs build`, then `python benchmarks/site.py site`. The exit status is 1 if a budget is missed.
 """
 
 import argparse
 import os
 import shutil
 import sys
+import tempfile
 import threading
 import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
-BUDGET_MILLISECONDS = 500
+import ascendviz as av
+from ascendviz.site import npm
+from ascendviz.site.explorer import links, runtime
+
+START_BUDGET = 1.3  # times the start of Pyodide alone, as npm ships it
+MEDIAN_EDIT_BUDGET, SLOWEST_EDIT_BUDGET = 70, 500  # milliseconds
+STARTS = 5
 EDITS = 3
 # Operator, preset, and a shape whose first size changes with each edit.
 CASES = [
@@ -30,6 +38,11 @@ CASES = [
     ("bn_training_reduce", "resnet", "3{}, 256, 56, 56"),
     ("add", "resnet", "3{}, 256, 56, 56"),
 ]
+SHARED_CASE = av.case("MaxPoolGradWithArgmax", x=(24, 112, 112, 64), dtype="float16", ksize=3, strides=2)
+PYODIDE_ALONE = {
+    "index.html": '<script>new Worker("worker.js", {type: "module"}).onmessage = () => document.title = "up"</script>',
+    "worker.js": 'import { loadPyodide } from "./pyodide.mjs"; await loadPyodide(); postMessage(0);',
+}
 EDIT_AND_WAIT_FOR_PAINT = """async (value) => {
     const root = document.querySelector(".av-explorer");
     const [control, before] = [root.querySelector('[name="x"]'), root.querySelector(".av-player")];
@@ -48,6 +61,41 @@ EDIT_AND_WAIT_FOR_PAINT = """async (value) => {
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *_: object) -> None:
         pass
+
+
+def serve(folder: str) -> str:
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}/"
+
+
+def seconds_until(browser: Browser, address: str, condition: str) -> float:
+    """Each visit is a first one, with nothing in the browser's cache."""
+    with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
+        page = context.new_page()
+        start = time.perf_counter()
+        page.goto(address, wait_until="commit")
+        page.wait_for_function(condition, polling=20, timeout=120_000)
+        return time.perf_counter() - start
+
+
+def time_start(browser: Browser, site: str) -> float:
+    """Return how many times longer than Pyodide's own start a shared case takes to appear."""
+    shared = f"{site}playground/#{links.write(SHARED_CASE, 'tiles', {})}"
+    is_drawn = "document.querySelector('.av-code')?.textContent.includes('x=(24, 112')"
+    with tempfile.TemporaryDirectory() as folder:
+        npm.extract(runtime.PYODIDE, runtime.FILES, Path(folder))
+        for name, content in PYODIDE_ALONE.items():
+            Path(folder, name).write_text(content)
+        alone = serve(folder)
+        pairs = [
+            (seconds_until(browser, alone, "document.title === 'up'"), seconds_until(browser, shared, is_drawn))
+            for _ in range(STARTS)
+        ]
+    ratio = median(ours / theirs for theirs, ours in pairs)
+    theirs, ours = map(median, zip(*pairs, strict=True))
+    print(f"Pyodide alone starts in {theirs:.1f} s, and a shared case appears in {ours:.1f} s: {ratio:.2f} times.")
+    return ratio
 
 
 def settle(page: Page) -> None:
@@ -74,23 +122,22 @@ def time_views(page: Page, operator: str, preset: str, shape: str) -> dict[str, 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="a built site")
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=parser.parse_args().folder))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
+    site = serve(parser.parse_args().folder)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which(os.environ.get("CHROMIUM", "chromium")))
+        ratio = time_start(browser, site)
         page = browser.new_page(viewport={"width": 1280, "height": 1000})
-        start = time.perf_counter()
-        page.goto(f"http://127.0.0.1:{server.server_port}/playground/")
+        page.goto(f"{site}playground/")
         page.wait_for_selector('[data-python="ready"]', timeout=120_000)
-        print(f"Python ready after {time.perf_counter() - start:.1f} s. Edit to paint, median of {EDITS}, in ms:")
+        print(f"Edit to paint, median of {EDITS}, in ms:")
         medians: list[float] = []
         for operator, preset, shape in CASES:
             by_view = time_views(page, operator, preset, shape)
             medians += by_view.values()
             print(f"{operator + ' ' + preset:44}", *(f"{view} {ms:4.0f} " for view, ms in by_view.items()), flush=True)
         browser.close()
-    print(f"median {median(medians):.0f} ms, slowest {max(medians):.0f} ms, budget {BUDGET_MILLISECONDS} ms")
-    return int(max(medians) > BUDGET_MILLISECONDS)
+    print(f"median {median(medians):.0f} ms, slowest {max(medians):.0f} ms")
+    return int(ratio > START_BUDGET or median(medians) > MEDIAN_EDIT_BUDGET or max(medians) > SLOWEST_EDIT_BUDGET)
 
 
 if __name__ == "__main__":

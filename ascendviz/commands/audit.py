@@ -3,10 +3,10 @@
 import argparse
 import json
 import re
-from pathlib import Path
 
 from ascendviz.core.errors import UnusableError, unknown_name
 from ascendviz.core.text import Text
+from ascendviz.files.paths import as_path
 from ascendviz.site.audit import report
 from ascendviz.site.audit.baseline import Baseline
 from ascendviz.site.audit.checkout import Checkout
@@ -16,12 +16,12 @@ from ascendviz.site.audit.rules import audit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("checkout", type=Path, metavar="CHECKOUT", help="top folder of the repository")
+    parser.add_argument("checkout", type=as_path, metavar="CHECKOUT", help="top folder of the repository")
     parser.add_argument("--rules", action="append", metavar="RULE,...", help="apply only these rules")
     parser.add_argument("--skip", action="append", metavar="RULE,...", help="leave out these rules")
     parser.add_argument(
         "--baseline",
-        type=Path,
+        type=as_path,
         metavar="FILE",
         help="report only the findings that are not in FILE, the saved output of an earlier --json run",
     )

@@ -6,10 +6,10 @@ import re
 import shlex
 import sys
 from importlib.util import find_spec
-from pathlib import Path
 
 from ascendviz.core.errors import UnusableError, must_be
 from ascendviz.core.text import Text, counted
+from ascendviz.files.paths import as_path
 from ascendviz.site.audit.checkout import Checkout
 from ascendviz.site.audit.report import printable
 from ascendviz.site.publish.output import replacing
@@ -18,9 +18,9 @@ _DOCS_EXTRA = ("mkdocs", "material", "math_core", "nh3", "pagefind_bin", "platfo
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("checkout", type=Path, metavar="CHECKOUT", help="top folder of the repository")
+    parser.add_argument("checkout", type=as_path, metavar="CHECKOUT", help="top folder of the repository")
     parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="DIR", help="a new or empty folder, or an earlier site"
+        "-o", "--output", type=as_path, required=True, metavar="DIR", help="a new or empty folder, or an earlier site"
     )
     parser.add_argument(
         "--source-url",

@@ -1,7 +1,6 @@
 """Live examples for any static site: put `explorer_html` or `view_html` in a page, list `EXTRA_JAVASCRIPT` and
 `EXTRA_CSS` in it, and call `write_assets` on the built site. The script finds the rest from its own address."""
 
-import json
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
@@ -11,16 +10,17 @@ from ascendviz.operators.registry import lookup, operators
 from ascendviz.render import player
 from ascendviz.render.exploration import Exploration
 from ascendviz.render.view import View
-from ascendviz.site.explorer import assets
-from ascendviz.site.explorer.form import preset_cases
-from ascendviz.site.explorer.frames import case_part, view_part
+from ascendviz.site.explorer import assets, runtime
+from ascendviz.site.explorer.form import form_html, operator_menu, preset_cases
+from ascendviz.site.explorer.frames import frame_of
 
 _FOLDER = "assets/live"
-EXTRA_JAVASCRIPT = (f"{_FOLDER}/settings.js", f"{_FOLDER}/explorer.js")
+EXTRA_JAVASCRIPT = (f"{_FOLDER}/explorer.js",)
 EXTRA_CSS = (f"{_FOLDER}/explorer.css",)
 
 _WORDS = {
-    "loading": Text("Loading Python… The presets work already.", "正在加载 Python……预设已可使用。"),
+    "loading": Text("Loading Python…", "正在加载 Python……"),
+    "opening": Text("Loading Python, which will draw this case…", "正在加载 Python，随后即画出该用例……"),
     "waiting": Text("Loading Python… Your change will follow.", "正在加载 Python……随后即显示你的修改。"),
     "ready": Text("Python is ready: edit any value.", "Python 已就绪：可修改任意值。"),
     "absent": Text(
@@ -28,12 +28,12 @@ _WORDS = {
         "本站构建时未包含 Python：预设可用，但无法编辑。",
     ),
     "disk": Text(
-        "The presets work from disk. To edit, serve this folder: python -m http.server",
-        "直接打开文件时只能使用预设。如需编辑，请在此目录运行 python -m http.server",
+        "From disk, only some presets work. To edit, serve this folder: python -m http.server",
+        "直接打开文件时只能使用部分预设。如需编辑，请在此目录运行 python -m http.server",
     ),
     "failed": Text(
-        "Python could not be loaded: the presets work, but editing is unavailable. Reload to try again.",
-        "Python 加载失败：预设可用，但无法编辑。刷新页面可重试。",
+        "Python could not be loaded, so editing is unavailable. Reload to try again.",
+        "Python 加载失败，因此无法编辑。刷新页面可重试。",
     ),
     "needsPython": Text("This needs Python, which is unavailable here.", "此操作需要 Python，但当前不可用。"),
     "tooSlow": Text("That took too long and was stopped.", "计算时间过长，已停止。"),
@@ -41,6 +41,7 @@ _WORDS = {
     "badLink": Text("This link could not be opened. ", "无法打开此链接。"),
     "longLink": Text("It is too large to be a share link.", "链接过大，不是有效的分享链接。"),
     "copied": Text("Link copied", "链接已复制"),
+    "mendFirst": Text("Correct the marked value first.", "请先改正标出的值。"),
     "bit": Text("bit {bit} of {name}: entry {bit}", "{name} 的第 {bit} 位：第 {bit} 项"),
 }
 
@@ -50,9 +51,10 @@ def explorer_html(op: str, *, lang: str, any_operator: bool = False) -> str:
     operator = lookup(op)
     preset = operator.presets[0]
     state = Exploration(preset_cases(operator.name)[preset.name], preset.view, lang=lang)
-    frame = case_part(state) | view_part(state)
-    form, markup, explanation = (frame.pop(part) for part in ("form", "markup", "explanation"))
+    frame = frame_of(state)
+    markup, explanation = frame.pop("markup"), frame.pop("explanation")
     with speaking(lang):
+        form = form_html(state, operator_menu(operators(), operator) if any_operator else "")
         words = {name: str(text) for name, text in _WORDS.items()}
         share = Text("Share link", "分享链接")
         return (
@@ -80,9 +82,9 @@ def view_html(view: View) -> str:
 def write_assets(folder: Path, *, langs: Iterable[str] = LANGUAGES, ops: Iterable[str] | None = None) -> None:
     """Write what the explorers of `ops` (by default, all) need under `folder`, the top folder of the site."""
     chosen = operators() if ops is None else [lookup(op) for op in ops]
-    assets.write_front_end(folder / _FOLDER, has_runtime=bool(chosen) and assets.write_runtime(folder / _FOLDER))
-    assets.write_presets(folder / _FOLDER / "presets", chosen, tuple(langs))
+    has_runtime = bool(chosen) and runtime.write_runtime(folder / _FOLDER)
+    assets.write_front_end(folder / _FOLDER, chosen, langs, has_runtime=has_runtime)
 
 
 def _attribute(data: object) -> str:
-    return escape(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+    return escape(assets.compact(data))

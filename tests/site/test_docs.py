@@ -15,7 +15,7 @@ import ascendviz as av
 from ascendviz.operators.registry import operators
 from ascendviz.site import live, npm
 from ascendviz.site.docs import examples, markers, operator_pages, reference
-from ascendviz.site.explorer import assets, frames, links
+from ascendviz.site.explorer import assets, frames, links, runtime
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -95,11 +95,15 @@ def test_a_bad_edit_keeps_the_picture_until_another_edit_mends_it():
     assert mended["problem"] is None
 
 
-def test_what_runs_in_the_browser_needs_only_the_standard_library():
+@pytest.mark.parametrize("op", ["MaxPoolGrad", "StridedSlice"])
+def test_a_page_needs_only_the_standard_library_and_its_own_operator(op):
+    link = links.write(av.case(op), "data", {})
     program = (
-        "from ascendviz.operators.registry import operators\n"
-        "from ascendviz.site.explorer.frames import preset_frames\n"
-        "for op in operators(): assert preset_frames(op.name, op.presets[0].name, 'zh')['views']"
+        "import sys\n"
+        "from ascendviz.site.explorer.frames import reply\n"
+        "for view in ('data', 'tiles', 'why', 'ub', 'pipeline'):\n"
+        f"    assert reply(dict(link={link!r}, lang='zh', action='look', values=[view]))['view'] == view\n"
+        "assert not [name for name in sys.modules if 'bn_training_reduce' in name]"
     )
     subprocess.run([sys.executable, "-S", "-c", program], cwd=DOCS.parent, check=True)
 
@@ -114,7 +118,14 @@ def test_only_ci_insists_on_the_runtime(ci, fails, monkeypatch, tmp_path):
         with pytest.raises(npm.UnavailableError, match="npm is not installed"):
             live.write_assets(tmp_path, ops=["Add"])
     else:
-        assert not assets.write_runtime(tmp_path)
+        assert not runtime.write_runtime(tmp_path)
+
+
+def test_many_operators_share_the_frames_that_are_drawn_in_advance(tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "MOST_FRAMES", 2 * len(chosen := operators()[:3]))
+    assets.write_front_end(tmp_path, chosen, ["en"], has_runtime=True)
+    drawn = [json.loads(path.read_text("utf-8").partition("=")[2]) for path in tmp_path.glob("frames/en/*.js")]
+    assert sorted(frame["operator"] for frame in drawn) == sorted([operator.folder for operator in chosen] * 2)
 
 
 def test_examples_show_what_they_really_give():

@@ -1,4 +1,4 @@
-"""The built site, served under a sub-path by a host that knows few file types, and read in Chromium."""
+"""The built site, served under a sub-path by a host that knows few file types, and read in real browsers."""
 
 import json
 import os
@@ -16,12 +16,14 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import ascendviz as av
-from ascendviz.operators.registry import operators
+from ascendviz.operators.registry import lookup, operators
 from ascendviz.site import live
+from ascendviz.site.docs.operator_pages import page_path
 from ascendviz.site.explorer import links
 from tests import vectors
+from tests.browsers import in_both_browsers, is_outside
 from tests.site.reader import search_results, serving
-from tests.site.test_docs import VERSION_1_LINK
+from tests.site.test_docs import DOCS, VERSION_1_LINK
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("docs")]
 
@@ -33,12 +35,12 @@ SECTIONS = {
 }
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def root(tmp_path_factory):
     return tmp_path_factory.mktemp("host")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def folder(root):
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", root / SUB_PATH]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, encoding="utf-8")
@@ -46,7 +48,7 @@ def folder(root):
     return root / SUB_PATH
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def site(root, folder):
     with serving(root) as host:
         yield host + SUB_PATH
@@ -63,7 +65,7 @@ def reading(browser, *, python=False, **options):
         faults.append(f"request to {route.request.url}")
         route.abort()
 
-    context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
+    context.route(is_outside, refuse)
     if not python:
         context.route("**/live/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -82,11 +84,15 @@ def tab(browser):
         yield tab
 
 
-@pytest.fixture(scope="module")
-def started(browser, folder, site):
+@pytest.fixture(scope="session")
+def runtime(folder):
     if not (folder / "assets/live/pyodide").is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("the site was built without Pyodide")
-    with reading(browser, python=True, permissions=["clipboard-read", "clipboard-write"]) as (tab, faults):
+
+
+@pytest.fixture(scope="module")
+def started(chromium, runtime, site):
+    with reading(chromium, python=True, permissions=["clipboard-read", "clipboard-write"]) as (tab, faults):
         tab.goto(site + "playground/")
         tab.wait_for_selector("[data-python]:not([data-python=loading])")
         expect(tab.locator(".av-status")).to_contain_text("Python is ready")
@@ -138,7 +144,33 @@ def pages(folder):
 
 
 def soup(folder, page):
-    return BeautifulSoup((folder / page / "index.html").read_text("utf-8"), "html.parser")
+    """The drawings are most of a page, and hold no links."""
+    html = re.sub(r"<svg\b.*?</svg>", "", (folder / page / "index.html").read_text("utf-8"), flags=re.DOTALL)
+    return BeautifulSoup(html, "html.parser")
+
+
+def kinds_of_page(folder):
+    """Every page but the operators' that are made from one pattern, of which the first stands for all."""
+    made = [page_path(op) for op in operators() if not (DOCS / page_path(op)).exists()]
+    alike = {path.removesuffix(".md") + "/" for path in made[1:]}
+    return [page for page in pages(folder) if page.removeprefix("zh/") not in alike]
+
+
+def shown(tab):
+    parts = ".av-head, .av-caption, .av-count, .av-marks, .av-readout, .av-code, .av-verdict"
+    return tab.locator(".av-explorer").locator(parts).all_text_contents(), tab.inner_html(".av-explorer .av-lit")
+
+
+def pin_a_cell(tab):
+    tab.focus(".av-explorer .av-player")
+    for key in ("Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowDown"):
+        tab.keyboard.press(key)
+
+
+def switch_language(tab, lang):
+    tab.hover(".md-select button")
+    tab.click(f'a[hreflang="{lang}"]')
+    tab.wait_for_selector(f'html[lang="{lang}"] :is(.av-explorer[data-python], .av-op-list form:visible)')
 
 
 def test_no_link_is_dead_or_leaves_the_sub_path(folder):
@@ -159,7 +191,7 @@ def test_no_link_is_dead_or_leaves_the_sub_path(folder):
 
 def test_every_page_opens_cleanly_and_fits_a_phone(browser, folder, site):
     with reading(browser, viewport={"width": 375, "height": 800}, color_scheme="dark") as (tab, faults):
-        for page in pages(folder):
+        for page in kinds_of_page(folder):
             tab.goto(site + page)
             assert tab.evaluate("document.documentElement.scrollWidth") <= 375, page
             assert tab.locator(".av-player:not(.av-ready)").count() == 0, page
@@ -233,8 +265,14 @@ def test_op_list_sorts_filters_and_links(tab, site):
     tab.select_option("[name=mode]", "op_api")
     expect(names).to_have_text(["bn_training_reduce", "strided_slice"])
     tab.fill(".av-op-list input", "StridedSlice")
+    switch_language(tab, "zh")
+    expect(names).to_have_text(["strided_slice"])
+    assert (tab.input_value("[name=mode]"), tab.get_attribute("th:nth-child(2)", "aria-sort")) == (
+        "op_api",
+        "ascending",
+    )
     names.click()
-    tab.wait_for_url(site + "conversion/strided_slice/")
+    tab.wait_for_url(site + "zh/conversion/strided_slice/")
 
 
 @pytest.mark.parametrize(
@@ -245,6 +283,7 @@ def test_op_list_sorts_filters_and_links(tab, site):
     ],
     ids=["en", "zh"],
 )
+@in_both_browsers
 def test_search_finds_the_operator_first_in_the_readers_language(tab, site, prefix, queries):
     tab.goto(site + prefix + "limits/")
     for query, title in queries.items():
@@ -262,21 +301,78 @@ def test_the_first_picture_needs_no_script(browser, site):
         assert tab.locator(".av-explorer svg.av-marks text").count() > 20
 
 
-def test_presets_views_and_their_links_work_while_python_loads(tab, site):
-    tab.goto(site + "norm/bn_training_reduce/")
-    expect(tab.locator(".av-status")).to_contain_text("Loading Python")
-    enter(tab, preset="one_more_channel")
-    click(tab, '[data-view="ub"]')
-    assert "blockDim 33" in tab.text_content(".av-verdict")
-    tab.goto(tab.locator('a[hreflang="zh"]').evaluate("link => link.href"))
+@in_both_browsers
+def test_the_address_keeps_the_picture_its_step_and_its_pin(tab, site):
+    """All of it before Python has loaded."""
+    tab.goto(site + "pooling/max_pool_grad/")
+    click(tab, '[data-view="tiles"]')
+    tab.click(".av-explorer .av-back")
+    pin_a_cell(tab)
+    tab.mouse.move(0, 0)
+    picture, step = shown(tab), tab.text_content(".av-explorer .av-count")
+    assert picture[1]
+
+    def comes_back():
+        settle(tab)
+        assert shown(tab) == picture
+
+    tab.reload()
+    comes_back()
+    tab.click('.md-nav--secondary a[href$="#constraints"]:visible')
+    tab.wait_for_function("location.hash.includes('at=constraints&case=')")
+    tab.reload()
+    comes_back()
+    expect(tab.locator("#constraints")).to_be_in_viewport()
+    if tab.context.browser.browser_type.name == "chromium":  # Playwright loses a page that Firefox has kept alive
+        tab.goto(site + "limits/")
+        tab.go_back()
+        comes_back()
+    tab.click(".av-explorer .av-next")
+    tab.evaluate("new Promise(done => { onhashchange = () => done(); history.back(); })")
+    comes_back()
+    switch_language(tab, "zh")
     settle(tab)
-    assert "/zh/norm/" in tab.url and tab.input_value('[name="x"]') == "32, 65, 56, 56"
-    assert tab.get_attribute('[data-view="ub"]', "aria-pressed") == "true"
-    click(tab, 'tr:has(code:text-is("small_r")) .av-try')
-    assert tab.text_content(".av-verdict").startswith("small_r")
-    tab.fill('[name="cores"]', "7")
-    tab.keyboard.press("Enter")
-    expect(tab.locator(".av-status")).to_contain_text("随后即显示你的修改")
+    assert (tab.text_content(".av-explorer .av-count"), tab.get_attribute(".av-explorer .av-player", "lang")) == (
+        step,
+        "zh",
+    )
+    assert tab.locator(".av-explorer .av-pointed").count() == 1
+
+
+def test_a_link_that_waits_for_python_hides_the_old_case_and_is_not_lost(tab, site, runtime):
+    tab.goto(f"{site}pooling/max_pool_grad/#{VERSION_1_LINK}")
+    expect(tab.locator(".av-status")).to_contain_text("will draw this case")
+    for stale in (".av-setting", ".av-picker", ".av-verdict", ".av-holder", ".av-code"):
+        expect(tab.locator(stale).first).to_have_css("opacity", "0.15")
+    tab.click('.md-nav--secondary a[href$="#constraints"]:visible')
+    switch_language(tab, "zh")
+    assert urlsplit(tab.url).fragment == VERSION_1_LINK
+
+
+@in_both_browsers
+def test_what_is_typed_while_python_loads_lasts_and_can_be_shared(browser, site, runtime):
+    with reading(browser) as (tab, _):
+        tab.goto(site + "pooling/max_pool_grad/")
+        tab.locator('[name="x"]').select_text()
+        tab.keyboard.type("1,64,28,28\n")
+        expect(tab.locator(".av-status")).to_contain_text("Your change will follow")
+        tab.context.unroute("**/live/worker.js")
+        switch_language(tab, "zh")
+        settle(tab)
+        case = av.case("MaxPoolGrad", **lookup("MaxPoolGrad").presets[0].settings)
+        assert links.read(urlsplit(tab.url).fragment).case.inputs == av.case(case, x=(1, 64, 28, 28)).inputs
+        assert "typed=" not in tab.url
+        tab.click(".av-share")
+        expect(tab.locator(".av-address")).to_have_value(tab.url)
+
+
+def test_a_button_in_the_text_opens_its_example(playground, site):
+    with reading(playground.context.browser) as (tab, _):
+        tab.goto(site + "norm/bn_training_reduce/")
+        tab.click('tr:has(code:text-is("small_r")) .av-try')
+        expect(tab.locator(".av-explorer")).to_be_in_viewport()
+        follow(playground, urlsplit(tab.url).fragment)
+    assert playground.text_content(".av-verdict").startswith("small_r")
 
 
 def test_a_build_without_the_runtime_keeps_its_presets_even_on_disk(tab, tmp_path, monkeypatch):
@@ -291,7 +387,7 @@ def test_a_build_without_the_runtime_keeps_its_presets_even_on_disk(tab, tmp_pat
     assert tab.text_content(".av-verdict") == verdict("Add", x=144, dtype="float32", cores=4, ub_bytes=384)
 
 
-def test_a_runtime_that_does_not_load_is_reported(browser, site, started):
+def test_a_runtime_that_does_not_load_is_reported(browser, site, runtime):
     with reading(browser, python=True) as (tab, _):
         tab.context.route("**/*.wasm", lambda route: route.fulfill(body="not WebAssembly"))
         tab.goto(site + "math/add/")
@@ -348,19 +444,53 @@ def test_a_share_link_reopens_the_same_view(browser, playground):
     playground.select_option(".av-core", "2")
     settle(playground)
     playground.click(".av-back")
+    pin_a_cell(playground)
     playground.click(".av-share")
     expect(playground.locator(".av-status")).to_have_text("Link copied")
-    parts = ".av-head, .av-caption, .av-count, .av-marks, .av-code"
     with reading(browser, python=True) as (colleague, _):
+        downloads = []
+        colleague.context.on("request", lambda request: downloads.append(request.url.rpartition("/")[2]))
         colleague.goto(playground.evaluate("navigator.clipboard.readText()"))
         settle(colleague)
         assert "x=(2, 3, 9, 11)" in colleague.text_content(".av-code")
         assert colleague.input_value(".av-core") == "2"
-        assert colleague.locator(parts).all_text_contents() == playground.locator(parts).all_text_contents()
+        assert shown(colleague) == shown(playground)
+        assert "ascendviz.operators.max_pool_grad.zip" in downloads
+        assert not [name for name in downloads if "strided_slice" in name]
+
+
+def test_link_copied_lasts_only_while_the_link_is_true(playground):
+    enter(playground, operator="bn_training_reduce", preset="tree_and_merge")
+    click(playground, '[data-view="data"]')
+    for change in (
+        lambda: playground.click(".av-back"),
+        lambda: pin_a_cell(playground),
+        lambda: click(playground, '[data-view="ub"]'),
+        lambda: enter(playground, x="oops"),
+    ):
+        playground.click(".av-share")
+        expect(playground.locator(".av-status")).to_have_text("Link copied")
+        change()
+        expect(playground.locator(".av-status")).to_contain_text("Python is ready")
+        expect(playground.locator(".av-address")).to_be_hidden()
+    expect(playground.locator(".av-share")).to_be_disabled()
+
+
+def test_another_operator_and_back_keeps_what_was_typed(playground):
+    enter(playground, operator="strided_slice", preset="masks", x="7, 9")
+    picture = shown(playground)
+    enter(playground, index="[1:4, 2:")
+    enter(playground, operator="add")
+    enter(playground, operator="strided_slice")
+    assert (shown(playground), playground.input_value('[name="index"]')) == (picture, "[1:4, 2:")
+    assert playground.get_attribute('[name="index"]', "aria-invalid") == "true"
+    enter(playground, preset="masks")
+    expect(playground.locator(".av-problem")).to_be_hidden()
 
 
 def test_old_broken_and_oversized_links(playground):
     follow(playground, VERSION_1_LINK)
+    assert (playground.input_value(".av-core"), playground.text_content(".av-count")[:3]) == ("3", "2 /")
     picture = verdict("StridedSlice", x=(4096, 129), dtype="float16", index="[:, ::2]", chip="Ascend950PR_9579")
     markup = "<img src=x>"
     in_a_name = links.write(av.Case(markup, {}), "tiles", {})

@@ -1,78 +1,93 @@
-// Sorts and filters the tables that site/op_table.py writes. The filters live in the address, so a view can be shared.
-(() => {
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  // "maxpool", "MaxPool" and "max_pool" find the same rows.
-  const folded = (text) => text.normalize("NFKC").toLowerCase().replaceAll("_", "");
+// Sorts and filters the tables that site/op_table.py writes. Both live in the address, so a view can be shared, and
+// lasts through a change of language.
 
-  function enableFilters(list) {
-    const form = list.querySelector("form");
-    const count = form.querySelector("output");
-    const controls = [...form.querySelectorAll("[name]")];
-    const selects = [...form.querySelectorAll("select")];
-    const rows = [...list.querySelector("table").tBodies[0].rows].map((element) => ({
-      element,
-      tags: JSON.parse(element.dataset.tags),
-      text: folded([...element.cells].map((cell) => cell.textContent).join(" ")),
-    }));
+import { all, part } from "../../render/js/dom.js";
 
-    function filter() {
-      const words = folded(form.elements.text.value).split(/\s+/);
-      const chosen = selects.filter((select) => select.value);
-      for (const { element, tags, text } of rows) {
-        element.hidden = !(
-          words.every((word) => text.includes(word)) && chosen.every(({ name, value }) => tags[name]?.includes(value))
-        );
-      }
-      const shown = rows.filter(({ element }) => !element.hidden).length;
-      count.value = count.dataset.format.replace("{shown}", shown).replace("{total}", rows.length);
-      list.querySelector(".av-op-empty").hidden = shown > 0;
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+/**
+ * "maxpool", "MaxPool" and "max_pool" find the same rows.
+ * @param {string} text
+ */
+const folded = (text) => text.normalize("NFKC").toLowerCase().replaceAll("_", "");
+
+/** @param {Record<string, string>} values */
+function remember(values) {
+  const address = new URL(location.href);
+  for (const [name, value] of Object.entries(values)) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  if (address.href !== location.href) history.replaceState(history.state, "", address);
+  for (const link of /** @type {HTMLAnchorElement[]} */ (all(document, "a[hreflang]"))) link.search = address.search;
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {URLSearchParams} asked
+ */
+function enableFilters(list, asked) {
+  const [form] = all(list, "form");
+  const [count] = all(form, "output");
+  const [box, ...menus] = /** @type {HTMLInputElement[]} */ (all(form, "[name]"));
+  const rows = all(list, "tbody > tr[data-tags]").map((element) => ({
+    element,
+    tags: JSON.parse(String(element.dataset.tags)),
+    text: folded([...element.children].map((cell) => cell.textContent).join(" ")),
+  }));
+
+  function filter() {
+    const words = folded(box.value).split(/\s+/);
+    const chosen = menus.filter((menu) => menu.value);
+    for (const { element, tags, text } of rows) {
+      element.hidden = !(
+        words.every((word) => text.includes(word)) && chosen.every(({ name, value }) => tags[name]?.includes(value))
+      );
     }
-
-    function remember() {
-      const address = new URL(location.href);
-      for (const { name, value } of controls) {
-        if (value) address.searchParams.set(name, value);
-        else address.searchParams.delete(name);
-      }
-      history.replaceState(history.state, "", address);
-    }
-
-    const asked = new URLSearchParams(location.search);
-    for (const control of controls) control.value = asked.get(control.name) ?? "";
-    form.addEventListener("input", () => {
-      filter();
-      remember();
-    });
-    form.addEventListener("submit", (event) => event.preventDefault());
-    form.hidden = false;
-    filter();
+    const shown = rows.filter(({ element }) => !element.hidden).length;
+    const format = String(count.dataset.format);
+    count.textContent = format.replace("{shown}", String(shown)).replace("{total}", String(rows.length));
+    part(list, "op-empty").hidden = shown > 0;
+    remember(Object.fromEntries([box, ...menus].map(({ name, value }) => [name, value])));
   }
 
-  function enableSorting(table) {
-    const headers = [...table.tHead.rows[0].cells];
-    const body = table.tBodies[0];
-    headers.forEach((header, column) => {
-      const button = document.createElement("button");
-      button.append(...header.childNodes);
-      header.append(button);
-      header.addEventListener("click", () => {
-        const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-        for (const other of headers) other.removeAttribute("aria-sort");
-        header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-        const key = (row) => row.cells[column].textContent;
-        body.append(...[...body.rows].sort((first, second) => sign * collator.compare(key(first), key(second))));
-      });
-    });
+  for (const control of [box, ...menus]) control.value = asked.get(control.name) ?? "";
+  form.addEventListener("input", filter);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.hidden = false;
+  filter();
+}
+
+/**
+ * In the address, `sort` is the column's number from 1, negative for the descending order.
+ * @param {HTMLTableElement} table
+ * @param {number} asked
+ */
+function enableSorting(table, asked) {
+  const headers = all(table, ":scope > thead th");
+  const [body] = table.tBodies;
+
+  /** @type {(column: number, sign: number) => void} */
+  function sort(column, sign) {
+    for (const header of headers) header.ariaSort = null;
+    headers[column].ariaSort = sign > 0 ? "ascending" : "descending";
+    const key = (/** @type {HTMLTableRowElement} */ row) => row.cells[column].textContent;
+    body.append(...[...body.rows].sort((first, second) => sign * collator.compare(key(first), key(second))));
+    remember({ sort: String(sign * (column + 1)) });
   }
 
-  function start() {
-    for (const list of document.querySelectorAll(".av-op-list")) {
-      enableFilters(list);
-      enableSorting(list.querySelector("table"));
-    }
-  }
+  headers.forEach((header, column) => {
+    const button = document.createElement("button");
+    button.append(...header.childNodes);
+    header.append(button);
+    header.addEventListener("click", () => sort(column, header.ariaSort === "ascending" ? -1 : 1));
+    if (Math.abs(asked) === column + 1) sort(column, Math.sign(asked));
+  });
+}
 
-  if (globalThis.document$)
-    globalThis.document$.subscribe(start); // the theme's signal for each page shown
-  else document.addEventListener("DOMContentLoaded", start);
-})();
+/** @param {HTMLElement} list */
+export function enableList(list) {
+  const asked = new URLSearchParams(location.search);
+  enableFilters(list, asked);
+  enableSorting(part(list, "op-table"), Number(asked.get("sort")));
+}

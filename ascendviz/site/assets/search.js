@@ -194,7 +194,8 @@ class SearchBox {
   }
 
   pagefind() {
-    this.#pagefind ??= import(new URL(`${this.root.dataset.index}pagefind.js`, this.top).href);
+    const { href } = new URL(`${this.root.dataset.index}pagefind.js`, this.top);
+    this.#pagefind ??= import(href);
     return this.#pagefind;
   }
 
@@ -236,9 +237,10 @@ class SearchBox {
   }
 }
 
-// A page that was opened from disk cannot fetch the index, so it shows no box.
-const root = document.querySelector(".md-search.av-search");
-if (root instanceof HTMLElement && location.protocol !== "file:") {
+export function enableSearch() {
+  const root = document.querySelector(".md-search.av-search");
+  // A page that was opened from disk cannot fetch the index, so it shows no box.
+  if (!(root instanceof HTMLElement) || location.protocol === "file:") return;
   for (const part of document.querySelectorAll(".av-search")) part.removeAttribute("hidden");
   const box = new SearchBox(root);
   box.input.value = new URLSearchParams(location.search).get("q") ?? "";

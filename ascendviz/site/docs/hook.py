@@ -15,6 +15,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
+from ascendviz.bundles import bundle
 from ascendviz.core.errors import CaseError
 from ascendviz.core.text import LANGUAGES, Text, speaking
 from ascendviz.site import live, search
@@ -32,7 +33,7 @@ GENERATED: dict[str, Callable[[str], dict[str, str]]] = {
 
 _SITE = Path(markers.__file__).parent.parent
 _STYLES = ("assets/op_list.css", "assets/search.css", "docs/docs.css")
-_SCRIPTS = ("assets/op_list.js", "assets/search.js")
+_SCRIPT = "assets/site.js"
 _BEFORE_I18N, _AFTER_I18N = 0, -200
 _ALTERNATE = re.compile(r'<link rel="alternate" [^>]*hreflang[^>]*>')
 
@@ -69,7 +70,7 @@ def on_config(config: MkDocsConfig) -> None:
     """Runs once for each language, on the same `config`."""
     config.theme.static_templates.discard("404.html")  # its links work only at the root of a host
     config.extra_css = [*live.EXTRA_CSS, *map(_asset, _STYLES)]
-    config.extra_javascript = [*live.EXTRA_JAVASCRIPT, *map(_asset, _SCRIPTS)]
+    config.extra_javascript = [*live.EXTRA_JAVASCRIPT, _SCRIPT]
     sections = {title: pages for entry in config.nav or () for title, pages in entry.items()}
     for title in GENERATED:
         sections[title] += [path for path in _generated(title, "en") if path not in sections[title]]
@@ -165,8 +166,9 @@ def on_post_build(config: MkDocsConfig) -> None:
         search.write_index(Path(config.site_dir), _searched[_language(config)].values())
     if _language(config) != "en":  # the languages share one set of assets
         return
-    for asset in (*_STYLES, *_SCRIPTS, "docs/logo.svg"):
+    for asset in (*_STYLES, "docs/logo.svg"):
         shutil.copyfile(_SITE / asset, Path(config.site_dir, _asset(asset)))
+    Path(config.site_dir, _SCRIPT).write_text(bundle("site"), "utf-8")
     try:
         live.write_assets(Path(config.site_dir))
     except CaseError as error:

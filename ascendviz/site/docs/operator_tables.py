@@ -8,6 +8,7 @@ from ascendviz.core.operator import PRODUCTS, Operator, Setting
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import operators
+from ascendviz.site.explorer import links
 from ascendviz.site.explorer.form import preset_cases
 from ascendviz.site.op_table import mark_html
 
@@ -49,7 +50,7 @@ def summary(operator: Operator) -> str:
     facts = [code(f"{listing.category}/{operator.folder}") + badge(operator), plain(listing.unit)]
     facts += [f"{mark_html(getattr(listing, flag))} {flag}" for flag in FLAGS]
     jump = Text("Try it live ↓", "在线试一试 ↓")
-    facts += [f'<button type="button" class="av-try" data-av-preset="{operator.folder}">{jump}</button>']
+    facts += [f'<button type="button" class="av-try">{jump}</button>']
     spans = " ".join(f"<span>{fact}</span>" for fact in facts)
     return f'<p class="av-lead">{plain(operator.summary)}</p>\n\n<p class="av-facts" data-search-exclude>{spans}</p>'
 
@@ -93,8 +94,8 @@ def templates(operator: Operator) -> str:
     def opener(name: str) -> str:
         if name not in examples:
             return ""
-        target, words = f"{operator.folder} {examples[name]} tiles", Text("Show one ↑", "看示例 ↑")
-        return f' <button type="button" class="av-try" data-av-preset="{target}" data-search-exclude>{words}</button>'
+        target, words = escape(links.write(cases[examples[name]], "tiles", {})), Text("Show one ↑", "看示例 ↑")
+        return f' <button type="button" class="av-try" data-link="{target}" data-search-exclude>{words}</button>'
 
     rows = (
         [

@@ -1,1 +1,1 @@
-"""The explorer on a web page. All but `assets` also runs in the reader's browser, on the standard library alone."""
+"""The explorer on a web page. `frames` and what it imports also run in the reader's browser."""

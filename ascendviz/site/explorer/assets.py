@@ -1,84 +1,58 @@
-"""The files behind a site's explorers: script, styles, the presets' frames, and Python for the browser."""
+"""The files behind a site's explorers: script, styles, and the frames that need no Python."""
 
 import json
-import logging
-import os
-import zipfile
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qs
 
 from ascendviz.bundles import bundle
 from ascendviz.core.operator import Operator
+from ascendviz.operators.viewing import views_of
 from ascendviz.render import player
-from ascendviz.site import npm
-from ascendviz.site.explorer import links
-from ascendviz.site.explorer.form import preset_cases
-from ascendviz.site.explorer.frames import preset_frames
+from ascendviz.site.explorer import frames, links
+from ascendviz.site.explorer.form import preset_cases, preset_links
 
-PYODIDE = npm.Package(
-    "pyodide",
-    "314.0.8",
-    "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ==",
-)
-_RUNTIME_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
-_HERE = Path(__file__).parent
-_PACKAGE = _HERE.parent.parent
-
-_log = logging.getLogger("mkdocs.ascendviz")
+# For each language, shared evenly among the operators, so that a site's size and build time do not grow with them.
+MOST_FRAMES = 500
+_KEY_LENGTH = 16  # characters from the end of a link, where its checksum is
 
 
-def write_front_end(folder: Path, *, has_runtime: bool) -> None:
-    settings = {"hasRuntime": has_runtime, "longestLink": links.LONGEST_LINK}
-    _write(folder / "settings.js", f"globalThis.ascendvizSettings={json.dumps(settings)}")
-    _write(folder / "explorer.js", bundle("explorer"))
-    _write(folder / "explorer.css", player.stylesheet() + (_HERE / "explorer.css").read_text("utf-8"))
+def write_front_end(folder: Path, operators: Sequence[Operator], langs: Iterable[str], *, has_runtime: bool) -> None:
+    share = max(1, MOST_FRAMES // max(1, len(operators)))
+    drawn = [link for operator in operators for link in _worth_drawing(operator, has_runtime)[:share]]
+    for lang in langs:
+        for number, link in enumerate(drawn):
+            _write(folder / "frames" / lang / f"{number}.js", _frame_script(link, lang))
+    settings = {
+        "hasRuntime": has_runtime,
+        "longestLink": links.LONGEST_LINK,
+        "drawn": [f"{parse_qs(link)['view'][0]} {link[-_KEY_LENGTH:]}" for link in drawn],
+        "keyLength": _KEY_LENGTH,
+    }
+    _write(folder / "explorer.js", f"globalThis.ascendvizSettings={compact(settings)};\n{bundle('explorer')}")
+    _write(folder / "explorer.css", player.stylesheet() + Path(__file__).with_name("explorer.css").read_text("utf-8"))
 
 
-def write_presets(folder: Path, operators: Sequence[Operator], langs: Iterable[str]) -> None:
-    by_case: dict[str, list[str]] = {}
-    for operator in operators:
-        for name, case in preset_cases(operator.name).items():
-            by_case.setdefault(links.packed(case), [operator.folder, name])
-            for lang in langs:
-                _write(folder / lang / operator.folder / f"{name}.js", _preset_script(operator.name, name, lang))
-    first = {operator.folder: operator.presets[0].name for operator in operators}
-    _write(folder / "index.js", _as_script({"first": first, "byCase": by_case}))
-
-
-def write_runtime(folder: Path) -> bool:
-    """Write Pyodide and the package, and tell whether they could be had. A build under CI may not go without.
-
-    ASCENDVIZ_PYODIDE is the path of the runtime's npm tarball, or "none" to leave it out.
-    """
-    choice = os.environ.get("ASCENDVIZ_PYODIDE")
-    if choice == "none":
-        _log.info("ASCENDVIZ_PYODIDE is none: the examples keep their presets, and cannot be edited.")
-        return False
-    try:
-        npm.extract(PYODIDE, _RUNTIME_FILES, folder / "pyodide", local=Path(choice) if choice else None)
-    except npm.UnavailableError as error:
-        if choice or os.environ.get("CI", "false").lower() not in ("", "0", "false"):
-            raise
-        _log.info("%s Give its path in ASCENDVIZ_PYODIDE. Until then the examples keep only their presets.", error)
-        return False
-    for module in (folder / "pyodide").glob("*.mjs"):  # not every host knows that .mjs is JavaScript
-        module.replace(module.with_suffix(".js"))
-    _write(folder / "worker.js", (_HERE / "worker.js").read_text("utf-8"))
-    with zipfile.ZipFile(folder / "ascendviz.zip", "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for source in sorted(_PACKAGE.rglob("*.py")):
-            archive.write(source, source.relative_to(_PACKAGE.parent))
-    return True
+def _worth_drawing(operator: Operator, has_runtime: bool) -> list[str]:
+    """List the links that a reader is likeliest to open before Python has loaded, the likeliest first."""
+    first, *others = (
+        [links.write(case, view, {}) for view in views_of(operator)] for case in preset_cases(operator.name).values()
+    )
+    opening = list(preset_links(operator.name).values())
+    rest = [] if has_runtime else [link for views in others for link in views]
+    return list(dict.fromkeys([opening[0], *first, *opening, *rest]))
 
 
 @cache  # `mkdocs serve` builds again after every edit of a page
-def _preset_script(op: str, name: str, lang: str) -> str:
-    return _as_script(preset_frames(op, name, lang))
+def _frame_script(link: str, lang: str) -> str:
+    frame = frames.reply({"link": link, "lang": lang})
+    return f"document.currentScript.data={compact(frame | {'link': link})}"  # a refusal has no link of its own
 
 
-def _as_script(data: Any) -> str:
-    return f"document.currentScript.data={json.dumps(data, ensure_ascii=False, separators=(',', ':'))}"
+def compact(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
 def _write(path: Path, text: str) -> None:

@@ -1,246 +1,331 @@
-// An explorer on a page. It shows frames: a preset's come from the build, and all others from Python.
+// An explorer on a page. It shows frames: a few come from the build, and all others from Python.
 
-import { all } from "../../render/js/dom.js";
+/** @import { Address, Place } from "./address.js" */
+/** @import { Python } from "./python.js" */
+/** @import { Frame, Reply, Request } from "./types.js" */
+import { all, part } from "../../render/js/dom.js";
 import { mountPlayer } from "../../render/js/player.js";
-import { fillForm } from "./form.js";
-import { load, whenIdle } from "./loading.js";
-import { Python } from "./python.js";
+import { fragmentOf, hasOptions, inView } from "./address.js";
+import { fillForm, presetMenu, replaceForm } from "./form.js";
+import { drawnFrame } from "./loading.js";
+import { pinOf, setPin } from "./pins.js";
 
-const python = new Python();
+export class Explorer {
+  /** @type {Address | undefined} */
+  address;
+  /** @type {Promise<unknown>} */
+  queue = Promise.resolve();
+  pending = 0;
+  era = 0; // opening another case makes all earlier requests stale
+  /** @type {Place | undefined} what is being opened */
+  opening;
+  /** @type {Map<string, string>} the controls whose text Python has not answered yet */
+  typed = new Map();
+  /** @type {Map<string, Place>} where the reader left each operator */
+  left = new Map();
+  /** @type {{ fragment: string, isCopied: boolean } | undefined} the link that the reader last asked for */
+  shared;
 
-class Explorer {
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {Python} python
+   */
+  constructor(root, python) {
     this.root = root;
-    this.frame = JSON.parse(root.dataset.frame);
-    this.words = JSON.parse(root.dataset.words);
-    /** @type {Promise<unknown>} */
-    this.queue = Promise.resolve();
-    this.pending = 0;
-    this.era = 0; // opening another case makes all earlier requests stale
-    this.typed = new Map(); // controls whose text Python has not answered yet
-    this.mount();
+    this.python = python;
+    this.form = part(root, "form");
+    /** @type {Frame} */
+    this.frame = JSON.parse(String(root.dataset.frame));
+    /** @type {Record<string, string>} */
+    this.words = JSON.parse(String(root.dataset.words));
+    this.player = this.mount();
     this.fill();
     this.wire();
     this.showStatus();
-    const firstRequest = { link: this.frame.link, lang: root.lang, action: "rehearse", values: [] };
-    this.wakePython = () => python.start(firstRequest);
-    whenIdle(this.wakePython);
-  }
-
-  part(name) {
-    return this.root.querySelector(`.av-${name}`);
   }
 
   wire() {
-    const form = this.part("form");
-    form.addEventListener("input", ({ target }) => {
-      if (target.closest(".av-setting")) this.typed.set(target.name, target.value);
+    const { form, root, python } = this;
+    /** @type {(type: string, handler: (target: HTMLInputElement) => void) => void} */
+    const on = (type, handler) =>
+      form.addEventListener(type, ({ target }) => handler(/** @type {HTMLInputElement} */ (target)));
+    on("input", (control) => {
+      if (!control.closest(".av-setting")) return;
+      // Text that was typed and taken back makes no change event.
+      const isTakenBack = !this.pending && control.value === this.frame.texts[control.name];
+      if (isTakenBack) this.typed.delete(control.name);
+      else this.typed.set(control.name, control.value);
+      this.remember();
     });
-    // Text that was typed and taken back makes no change event.
-    form.addEventListener("focusout", ({ target: { name, value } }) => {
-      if (!this.pending && value === this.frame.texts[name]) this.typed.delete(name);
+    on("change", (control) => {
+      const link = control.querySelector("option:checked")?.getAttribute("data-link");
+      if (control.closest(".av-setting")) this.ask("edit", control.name, control.value);
+      else if (!link) this.fill();
+      else if (control.name === "operator") this.switchTo(control.value, link);
+      // A reader who is studying the UB or the pipeline wants to stay there.
+      else this.openPreset(link, ["data", "tiles"].includes(this.frame.view) ? "" : this.frame.view);
     });
-    form.addEventListener("change", ({ target: { name, value } }) => {
-      if (name === "operator") this.openPreset(value, null, this.frame.view);
-      else if (name === "preset") this.pick(value);
-      else this.ask("edit", name, value);
-    });
-    form.addEventListener("click", ({ target: { dataset } }) => {
+    on("click", ({ dataset }) => {
       if (dataset.view) this.look(dataset.view);
       if (dataset.mask) this.ask("flip", dataset.mask, Number(dataset.bit));
     });
-    // The theme turns single keys into shortcuts: "." would leave the page, and "f" open the search.
-    this.root.addEventListener("keydown", (event) => event.key.length === 1 && event.stopPropagation());
-    this.part("share").addEventListener("click", () => this.share());
+    // The theme turns single keys into shortcuts: "." would leave the page.
+    root.addEventListener("keydown", (event) => event.key?.length === 1 && event.stopPropagation());
+    part(root, "share").addEventListener("click", () => this.share());
     python.addEventListener("change", () => {
-      if (!python.isPossible) this.mount();
+      if (!python.isPossible) {
+        const { step } = this.player;
+        this.player = this.mount();
+        this.pose({ link: this.frame.link, step });
+      }
       this.showStatus();
     });
   }
 
+  // Has Python import what this case needs before the reader's first edit does.
+  warmUp() {
+    if (!this.pending) this.fromPython({ link: this.frame.link }).catch(() => {});
+    else this.python.start();
+  }
+
+  /** @returns {Place} what is on screen, or is about to be */
+  get place() {
+    const { frame, player, opening } = this;
+    const typed = { ...(opening ? opening.typed : frame.edits), ...Object.fromEntries(this.typed) };
+    return { ...(opening ?? { link: frame.link, step: player.step, pin: pinOf(player) }), typed };
+  }
+
+  /** @param {string} view */
   look(view) {
-    this.enqueue(() => {
-      const { operator, preset, link, edits } = this.frame;
-      const isPlainPreset = preset && !hasOptions(new URLSearchParams(link)) && !Object.keys(edits).length;
-      if (isPlainPreset) return this.presetFrame(operator, preset, view);
-      return this.fromPython({ link, edits, action: "look", values: [view] });
+    const { link, typed = {} } = this.place;
+    const isPlain = !this.pending && !hasOptions(link) && !Object.keys(typed).length;
+    if (!isPlain) this.ask("look", view);
+    else if (view !== this.frame.view) this.open({ link: inView(link, view) });
+  }
+
+  /**
+   * @param {string} operator
+   * @param {string} link is that of its first preset
+   */
+  switchTo(operator, link) {
+    if (!this.opening) this.left.set(this.frame.operator, this.place);
+    const place = this.left.get(operator);
+    if (place) this.open(place);
+    else this.openPreset(link, this.frame.view);
+  }
+
+  /**
+   * Opens it in `view` if that can show it, and otherwise in its own.
+   * @param {string} link
+   * @param {string} view
+   */
+  openPreset(link, view) {
+    const wanted = view ? inView(link, view) : link;
+    // Two presets may differ only in their view, so the frame cannot always tell which one was picked.
+    const preset = [...presetMenu(this.form).options].find(({ dataset }) => dataset.link === link)?.value;
+    this.open({ link: wanted }, async () => {
+      const first = await this.frameOf(wanted);
+      const frame = first.markup || wanted === link ? first : await this.frameOf(link);
+      return frame.markup && preset ? { ...frame, preset } : frame;
     });
   }
 
-  pick(preset) {
-    const { operator, view } = this.frame;
-    // A reader who is studying the UB or the pipeline wants to stay there.
-    if (preset) this.openPreset(operator, preset, ["data", "tiles"].includes(view) ? null : view);
-    else this.fill();
+  /**
+   * Opens what the address says. If that fails, the address stays, for the reader to mend or to try again.
+   * @param {Place} place
+   */
+  follow(place) {
+    const { link, at } = place;
+    const isNew = link !== this.frame.link;
+    const scroll = () => (document.getElementById(at ?? "") ?? this.root).scrollIntoView();
+    if (isNew || !this.era) scroll();
+    this.root.classList.toggle("av-following", isNew);
+    const getFrame = async () => {
+      if (!isNew && !Object.keys(this.frame.edits).length) return { ...this.frame, markup: "", problem: null };
+      const isTooLong = link.length > globalThis.ascendvizSettings.longestLink;
+      const frame = isTooLong ? refusal(this.words.longLink) : await this.frameOf(link);
+      return frame.markup ? frame : refusal(this.words.badLink + frame.problem?.message);
+    };
+    this.open(place, getFrame, true);
   }
 
-  openPreset(operator, preset, view) {
-    return this.open(() => this.presetFrame(operator, preset, view));
-  }
-
-  async presetFrame(operator, preset, view) {
-    preset ??= (await load("presets/index.js")).first[operator];
-    const { shared, views, opens } = await load(`presets/${this.root.lang}/${operator}/${preset}.js`);
-    const asked = Object.hasOwn(views, view) ? views[view] : views[opens];
-    if (asked.markup) return { ...shared, ...asked };
-    const isOpen = operator === this.frame.operator && preset === this.frame.preset;
-    return isOpen ? asked : { ...shared, ...views[opens], ...asked };
-  }
-
-  // Opens the share link in the address, if there is one.
-  async follow() {
-    const link = location.hash.slice(1);
-    const fields = new URLSearchParams(link);
-    const isAnchor = !link || [...document.querySelectorAll("[id]")].some(({ id }) => encodeURI(id) === link);
-    // A playground has nothing else that an address could point to.
-    if (isAnchor || !(fields.has("v") || fields.has("case") || this.root.matches(".av-any-operator"))) return;
-    this.root.scrollIntoView();
-    const opened = await this.open(async () => {
-      if (link.length > globalThis.ascendvizSettings.longestLink)
-        return refusal(this.words.badLink + this.words.longLink);
-      const index = await load("presets/index.js");
-      if (fields.get("v") === "1" && !hasOptions(fields) && Object.hasOwn(index.byCase, fields.get("case"))) {
-        const frame = await this.presetFrame(...index.byCase[fields.get("case")], fields.get("view"));
-        if (frame.view === fields.get("view")) return frame;
-      }
-      const frame = await this.fromPython({ link });
-      return frame.markup ? frame : refusal(this.words.badLink + frame.problem.message);
-    });
-    const step = Number(fields.get("step") ?? NaN);
-    if (opened && Number.isSafeInteger(step) && step >= 0) this.part("holder").player.show(step);
-  }
-
-  open(getFrame) {
+  /**
+   * @param {Place} place
+   * @param {() => Promise<Reply>} getFrame
+   */
+  open(place, getFrame = () => this.frameOf(place.link), isInAddress = false) {
     this.era += 1;
+    this.player.pause();
     this.typed.clear();
-    this.queue = this.run(getFrame, this.era);
-    return this.queue;
-  }
-
-  ask(action, ...values) {
-    this.enqueue(async () => {
-      const frame = await this.fromPython({ link: this.frame.link, edits: this.frame.edits, action, values });
-      if (action === "edit" && this.typed.get(values[0]) === values[1]) this.typed.delete(values[0]);
-      return frame;
+    this.opening = place;
+    if (!isInAddress) this.remember();
+    this.queue = this.run(getFrame, undefined, (frame) => {
+      this.show(frame);
+      if (frame.link) this.pose(place);
+      this.opening = undefined;
+      this.root.classList.remove("av-following");
+      if (frame.link) this.retype(place.typed ?? {});
+      if (!isInAddress) this.remember();
     });
   }
 
-  // Changes build on one another, so each waits for the frame before it.
-  enqueue(getFrame) {
-    this.queue = this.run(getFrame, this.era, this.queue);
+  /** @param {Place} place */
+  pose({ step, pin }) {
+    const { player } = this;
+    const wanted = step !== undefined && step < player.scene.steps.length ? step : player.scene.poster;
+    if (wanted !== player.step) player.stepTo(wanted);
+    setPin(player, pin);
   }
 
-  // Resolves to whether a new picture is on show.
-  async run(getFrame, era, earlier) {
+  /** @param {Record<string, string>} typed */
+  retype(typed) {
+    for (const [name, text] of Object.entries(typed).filter(([name]) => Object.hasOwn(this.frame.texts, name))) {
+      this.typed.set(name, text);
+      this.ask("edit", name, text);
+    }
+    this.fill();
+  }
+
+  /**
+   * Changes build on one another, so each waits for the frame before it.
+   * @param {Request["action"]} action
+   * @param {unknown[]} values
+   */
+  ask(action, ...values) {
+    const getFrame = () => this.fromPython({ link: this.frame.link, edits: this.frame.edits, action, values });
+    this.queue = this.run(getFrame, this.queue, (frame) => {
+      const [name, text] = values.map(String);
+      if (action === "edit" && frame.link && this.typed.get(name) === text) this.typed.delete(name);
+      this.show(frame);
+      this.remember();
+    });
+  }
+
+  /**
+   * @param {() => Promise<Reply>} getFrame
+   * @param {Promise<unknown> | undefined} earlier
+   * @param {(frame: Reply) => void} use
+   */
+  async run(getFrame, earlier, use) {
+    const { era } = this;
     this.pending += 1;
     this.showStatus();
     try {
       await earlier;
-      const frame = era === this.era && (await getFrame().catch((error) => refusal(this.words.fault + error.message)));
-      if (era !== this.era) return false;
-      this.show(frame);
-      return Boolean(frame.markup);
+      if (era !== this.era) return;
+      const frame = await getFrame().catch((error) => refusal(this.words.fault + error.message));
+      if (era === this.era) use(frame);
     } finally {
       this.pending -= 1;
       this.showStatus();
     }
   }
 
+  /**
+   * @param {string} link
+   * @returns {Promise<Reply>}
+   */
+  async frameOf(link) {
+    return (await drawnFrame(link, this.root.lang)) ?? this.fromPython({ link });
+  }
+
+  /**
+   * @param {Request} request
+   * @returns {Promise<Reply>}
+   */
   async fromPython(request) {
-    this.wakePython();
-    const reply = await python.ask({ ...request, lang: this.root.lang });
+    const reply = await this.python.ask({ ...request, lang: this.root.lang, operator: this.frame.operator });
     return typeof reply === "string" ? refusal(this.words[reply]) : reply;
   }
 
-  show(frame) {
+  /** @param {Reply} reply */
+  show(reply) {
     const before = this.frame;
-    this.frame = { ...before, ...frame };
-    if (this.frame.operator !== before.operator) {
-      const hadFocus = this.part("form").contains(document.activeElement);
-      this.part("form").innerHTML = frame.form;
-      if (hadFocus) this.root.querySelector('[name="operator"]').focus();
+    const frame = { ...before, ...reply };
+    this.frame = frame;
+    if (frame.operator !== before.operator) {
+      replaceForm(this.form, frame.form);
+      for (const name of this.typed.keys()) if (!Object.hasOwn(frame.texts, name)) this.typed.delete(name);
     }
     this.fill();
-    if (!frame.markup || frame.link === before.link) return;
-    this.mount(frame.markup);
-    this.part("code").textContent = frame.code;
-    this.part("verdict").textContent = frame.verdict;
+    if (!reply.markup || frame.link === before.link) return;
+    part(this.root, "code").textContent = frame.code;
+    part(this.root, "verdict").textContent = frame.verdict;
     this.explain(frame.explanation);
-    this.part("address").hidden = true;
-    this.remember(frame.link);
+    this.player = this.mount(frame.markup);
   }
 
   fill() {
     const { problem } = this.frame;
-    fillForm(this.part("form"), this.frame, this.typed, this.words);
-    Object.assign(this.part("problem"), { hidden: !problem, textContent: problem ? `⚠ ${problem.message}` : "" });
+    fillForm(this.form, this.frame, this.typed, this.words.bit);
+    Object.assign(part(this.root, "problem"), { hidden: !problem, textContent: problem ? `⚠ ${problem.message}` : "" });
   }
 
+  /** @param {string} [markup] */
   mount(markup) {
-    const onOptions = python.isPossible ? (options) => this.ask("look", null, options) : undefined;
-    mountPlayer(this.part("holder"), { markup, onOptions });
+    const onOptions = (/** @type {object} */ options) => this.ask("look", null, options);
+    const handlers = { onChange: () => this.remember(), onOptions: this.python.isPossible ? onOptions : undefined };
+    return mountPlayer(part(this.root, "holder"), { markup, ...handlers });
   }
 
-  // The sections that the reader opened or closed stay so.
+  /**
+   * The sections that the reader opened or closed stay so.
+   * @param {string} html
+   */
   explain(html) {
-    const sections = () => [...this.part("explanation").querySelectorAll("details")];
-    const wasOpen = new Map(sections().map((section) => [section.firstChild.textContent, section.open]));
-    this.part("explanation").innerHTML = html;
-    for (const section of sections()) section.open = wasOpen.get(section.firstChild.textContent) ?? section.open;
-    this.part("explained").hidden = !html;
+    const holder = part(this.root, "explanation");
+    const sections = () => /** @type {HTMLDetailsElement[]} */ (all(holder, "details"));
+    const wasOpen = new Map(sections().map((section) => [section.firstChild?.textContent, section.open]));
+    holder.innerHTML = html;
+    for (const section of sections()) section.open = wasOpen.get(section.firstChild?.textContent) ?? section.open;
+    part(this.root, "explained").hidden = !html;
   }
 
-  // A reload, or a change of language, comes back to this picture.
-  remember(link) {
-    history.replaceState(history.state, "", `#${link}`);
-    for (const translation of /** @type {HTMLAnchorElement[]} */ (all(document, "a[hreflang]")))
-      translation.hash = link;
+  remember() {
+    this.address?.write(this.place);
+    this.showStatus();
   }
 
   showStatus() {
-    const state = python.state === "loading" && this.pending ? "waiting" : python.state;
-    this.root.dataset.python = python.state;
-    this.root.setAttribute("aria-busy", this.pending > 0);
-    if (this.part("status").textContent !== this.words[state]) this.part("status").textContent = this.words[state];
-    for (const control of this.root.querySelectorAll(".av-setting :is([name], button)")) {
-      control.disabled = !python.isPossible;
+    const { python, root } = this;
+    if (this.opening || this.shared?.fragment !== fragmentOf(this.place)) this.shared = undefined;
+    const awaited = this.opening ? "opening" : "waiting";
+    const state = python.state === "loading" && this.pending ? awaited : python.state;
+    const status = this.words[this.shared?.isCopied ? "copied" : state];
+    if (part(root, "status").textContent !== status) part(root, "status").textContent = status;
+    part(root, "address").hidden = !this.shared;
+    root.dataset.python = python.state;
+    root.ariaBusy = String(this.pending > 0);
+    root.classList.toggle("av-opening", Boolean(this.opening));
+    const isRejected = Boolean(this.frame.problem?.control);
+    Object.assign(part(root, "share"), { disabled: isRejected, title: isRejected ? this.words.mendFirst : "" });
+    for (const control of all(root, ".av-setting :is([name], button)")) {
+      control.toggleAttribute("disabled", !python.isPossible);
     }
   }
 
   async share() {
     await this.queue;
-    const address = new URL(location.href);
-    address.search = "";
-    address.hash = this.frame.link.replace("&case=", `&step=${this.part("holder").player.step}&case=`);
-    Object.assign(this.part("address"), { value: address.href, hidden: false }).select();
+    if (this.frame.problem?.control) return;
+    this.player.pause();
+    const shared = { fragment: fragmentOf(this.place), isCopied: false };
+    const { href } = Object.assign(new URL(location.href), { search: "", hash: shared.fragment });
+    this.shared = shared;
+    this.remember();
+    Object.assign(/** @type {HTMLInputElement} */ (part(this.root, "address")), { value: href }).select();
     // Without a clipboard, the selected address is there to copy.
-    const say = () => (this.part("status").textContent = this.words.copied);
-    navigator.clipboard?.writeText(address.href).then(say, () => {});
+    shared.isCopied = await navigator.clipboard?.writeText(href).then(
+      () => true,
+      () => false,
+    );
+    this.showStatus();
   }
 }
 
+/**
+ * @param {string} message
+ * @returns {Reply}
+ */
 function refusal(message) {
   return { problem: { control: null, message } };
 }
-
-function hasOptions(fields) {
-  return [...fields.keys()].some((name) => !["v", "view", "step", "case"].includes(name));
-}
-
-function start() {
-  for (const holder of document.querySelectorAll(".av-picture")) mountPlayer(holder);
-  const [explorer] = [...document.querySelectorAll(".av-explorer")].map((root) => new Explorer(root));
-  if (!explorer) return;
-  explorer.follow();
-  addEventListener("hashchange", () => explorer.follow());
-  for (const button of all(document, "[data-av-preset]")) {
-    button.addEventListener("click", () => {
-      const [operator, preset, view] = button.dataset.avPreset.split(" ");
-      if (preset) explorer.openPreset(operator, preset, view);
-      explorer.root.scrollIntoView();
-    });
-  }
-}
-
-if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
-else start();

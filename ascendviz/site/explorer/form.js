@@ -1,36 +1,69 @@
-// Puts a frame's values into the controls that form.py wrote. Whatever a reader typed or a link held goes in as text.
+// The controls that form.py wrote. Whatever a reader typed or a link held goes in as text.
 
-function element(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
+/** @import { Frame } from "./types.js" */
+/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
+import { all, part } from "../../render/js/dom.js";
+
+/**
+ * Swaps in another operator's controls. The menu of operators is the page's own, and stays.
+ * @param {HTMLElement} form
+ * @param {string} html
+ */
+export function replaceForm(form, html) {
+  const menu = form.querySelector(".av-operator");
+  const hadFocus = form.contains(document.activeElement);
+  form.innerHTML = html;
+  if (menu) part(form, "row").prepend(menu);
+  if (hadFocus) form.querySelector("select")?.focus({ preventScroll: true });
 }
 
-// A control in `untouched` holds something newer than the frame.
-export function fillForm(form, frame, untouched, words) {
-  for (const control of form.querySelectorAll(".av-setting [name]")) {
+/**
+ * @param {HTMLElement} form
+ * @param {Frame} frame
+ * @param {Map<string, string>} typed what is newer than the frame
+ * @param {string} bitTitle
+ */
+export function fillForm(form, frame, typed, bitTitle) {
+  for (const field of all(form, ".av-setting")) {
+    const [control] = /** @type {Control[]} */ (all(field, "[name]"));
     const { name } = control;
-    const field = control.closest(".av-field");
-    if (!untouched.has(name)) setText(control, frame.texts[name]);
-    if (name in frame.switches) setSwitches(field.querySelector(".av-bits"), name, frame.switches[name], words);
-    control.setAttribute("aria-invalid", frame.problem?.control === name);
+    setText(control, typed.get(name) ?? frame.texts[name]);
+    if (name in frame.switches) setSwitches(part(field, "bits"), name, frame.switches[name], bitTitle);
+    control.ariaInvalid = String(frame.problem?.control === name);
   }
-  form.querySelector('[name="operator"]').value = frame.operator;
-  form.querySelector('[name="preset"]').value = Object.keys(frame.edits).length ? "" : frame.preset;
-  for (const tab of form.querySelectorAll("[data-view]")) {
-    tab.setAttribute("aria-pressed", tab.dataset.view === frame.view);
-  }
+  for (const menu of /** @type {Control[]} */ (all(form, ".av-operator select"))) menu.value = frame.operator;
+  presetMenu(form).value = Object.keys(frame.edits).length ? "" : frame.preset;
+  for (const tab of all(form, "[data-view]")) tab.ariaPressed = String(tab.dataset.view === frame.view);
 }
 
+/** @param {HTMLElement} form */
+export function presetMenu(form) {
+  return /** @type {HTMLSelectElement} */ (form.querySelector(".av-picker select"));
+}
+
+/**
+ * @param {Control} control
+ * @param {string} text
+ */
 function setText(control, text) {
-  if (control.options && ![...control.options].some(({ value }) => value === text)) control.add(new Option(text, text));
+  const isMissing = control instanceof HTMLSelectElement && ![...control.options].some(({ value }) => value === text);
+  if (isMissing) control.add(new Option(text, text));
   if (control.value !== text) control.value = text;
 }
 
-function setSwitches(holder, name, bits, words) {
-  while (holder.children.length > bits.length) holder.lastChild.remove();
+/**
+ * @param {HTMLElement} holder
+ * @param {string} name
+ * @param {boolean[]} bits
+ * @param {string} title
+ */
+function setSwitches(holder, name, bits, title) {
+  while (holder.children.length > bits.length) holder.lastChild?.remove();
   bits.forEach((isSet, bit) => {
-    const title = words.bit.replaceAll("{bit}", bit).replace("{name}", name);
-    const button = holder.children[bit] ?? holder.appendChild(element("button", { textContent: bit, title }));
+    const button = all(holder, "button")[bit] ?? holder.appendChild(document.createElement("button"));
+    button.textContent = String(bit);
+    button.title = title.replaceAll("{bit}", String(bit)).replace("{name}", name);
+    button.ariaPressed = String(isSet);
     Object.assign(button.dataset, { mask: name, bit });
-    button.setAttribute("aria-pressed", isSet);
   });
 }

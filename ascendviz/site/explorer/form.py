@@ -1,21 +1,27 @@
 """An explorer's controls as HTML: the same ones, in the same order, as in a notebook."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from html import escape
 
 from ascendviz.core.case import Case
-from ascendviz.core.operator import Setting
+from ascendviz.core.operator import Operator, Setting
 from ascendviz.core.text import Text
-from ascendviz.operators.registry import lookup, operators
+from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import as_case
 from ascendviz.render.exploration import Exploration
 from ascendviz.scenes.controls import PLATFORM_CONTROLS, menu_of
+from ascendviz.site.explorer import links
 
 
 @cache
 def preset_cases(op: str) -> dict[str, Case]:
     return {preset.name: as_case(op, **preset.settings) for preset in lookup(op).presets}
+
+
+def preset_links(op: str) -> dict[str, str]:
+    cases = preset_cases(op)
+    return {preset.name: links.write(cases[preset.name], preset.view, {}) for preset in lookup(op).presets}
 
 
 def preset_name(state: Exploration) -> str:
@@ -25,11 +31,18 @@ def preset_name(state: Exploration) -> str:
     return min(same, key=lambda preset: preset.view != state.view).name if same else ""
 
 
-def form_html(state: Exploration) -> str:
-    names = {operator.folder: operator.name for operator in operators()}
+def operator_menu(operators: Iterable[Operator], chosen: Operator) -> str:
+    """Only the build writes this, so that a reader's Python need not import every operator."""
+    names = {operator.folder: operator.name for operator in operators}
+    firsts = {folder: next(iter(preset_links(name).values())) for folder, name in names.items()}
+    return _labelled(Text("Operator", "算子"), "operator", _menu("operator", names, chosen.folder, firsts))
+
+
+def form_html(state: Exploration, first: str = "") -> str:
+    """`first` is HTML to put before the first control."""
     presets = {"": Text("(your own)", "（自定义）")} | {preset.name: preset.title for preset in state.operator.presets}
-    top = _labelled(Text("Operator", "算子"), "operator", _menu("operator", names, state.operator.folder))
-    top += _labelled(Text("Preset", "预设"), "picker", _menu("preset", presets, preset_name(state)))
+    menu = _menu("preset", presets, preset_name(state), preset_links(state.case.op))
+    top = first + _labelled(Text("Preset", "预设"), "picker", menu)
     rows, texts = {"top": top, "own": "", "masks": ""}, state.texts
     for control in state.controls:
         row = "top" if control in PLATFORM_CONTROLS else "masks" if control.kind == "bits" else "own"
@@ -64,9 +77,11 @@ def _labelled(label: Text, kind: str, control: str, beside: str = "") -> str:
     )
 
 
-def _menu(name: str, options: Mapping[str, Text | str], chosen: str) -> str:
-    entries = "".join(
-        f'<option value="{escape(value)}"{" selected" * (value == chosen)}>{escape(str(label))}</option>'
-        for value, label in options.items()
-    )
-    return f'<select name="{name}" autocomplete="off">{entries}</select>'
+def _menu(name: str, options: Mapping[str, Text | str], chosen: str, opens: Mapping[str, str] | None = None) -> str:
+    """`opens` holds the link that each choice opens."""
+
+    def entry(value: str, label: Text | str) -> str:
+        link = f' data-link="{escape(opens[value])}"' if opens and value in opens else ""
+        return f'<option value="{escape(value)}"{link}{" selected" * (value == chosen)}>{escape(str(label))}</option>'
+
+    return f'<select name="{name}" autocomplete="off">{"".join(map(entry, options, options.values()))}</select>'

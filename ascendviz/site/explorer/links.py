@@ -2,6 +2,7 @@
 
 Version 1 is the address's fragment: `v=1&view=tiles&core=3&case=...`. `case` is a case file's JSON, compressed with
 zlib, in URL-safe base64. It comes last and has a checksum, so a link that was cut short cannot pass for another case.
+The page adds `step`, `pin`, `typed` and `at` (address.js). A reader ignores the fields that it does not know.
 """
 
 import json

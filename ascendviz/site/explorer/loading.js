@@ -1,26 +1,26 @@
-// Files beside this script, each loaded once. Scripts and not fetch(), so that they also load from disk.
+// The frames that the build has drawn. They are scripts and are not fetched, so that they also load from disk.
+
+/** @import { Reply } from "./types.js" */
 
 export const ASSETS = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
-const loaded = new Map();
 
-// Resolves to what the script leaves in its own `data`.
-export function load(path) {
-  if (!loaded.has(path)) {
-    const script = Object.assign(document.createElement("script"), { src: new URL(path, ASSETS), charset: "utf-8" });
-    const arrival = new Promise((resolve, reject) => {
-      script.onload = () => resolve(Reflect.get(script, "data"));
-      script.onerror = () => {
-        loaded.delete(path);
-        reject(new Error(script.src));
-      };
-    });
-    loaded.set(path, arrival);
+/**
+ * @param {string} link
+ * @param {string} lang
+ * @returns {Promise<Reply | undefined>}
+ */
+export async function drawnFrame(link, lang) {
+  const { drawn, keyLength } = globalThis.ascendvizSettings;
+  const number = drawn.indexOf(`${new URLSearchParams(link).get("view")} ${link.slice(-keyLength)}`);
+  if (number < 0) return undefined;
+  const src = new URL(`frames/${lang}/${number}.js`, ASSETS);
+  const script = Object.assign(document.createElement("script"), { src, charset: "utf-8" });
+  await new Promise((resolve) => {
+    script.onload = script.onerror = resolve;
     document.head.append(script);
-  }
-  return loaded.get(path);
-}
-
-export function whenIdle(action) {
-  if (globalThis.requestIdleCallback) requestIdleCallback(action, { timeout: 1000 });
-  else setTimeout(action, 200);
+  });
+  script.remove();
+  const frame = Reflect.get(script, "data");
+  if (frame?.link !== link) return undefined;
+  return frame.markup ? frame : { problem: frame.problem };
 }

@@ -1,9 +1,7 @@
 // Runs the real package under Pyodide, and passes JSON to and from `frames.answer`.
 
-// @ts-expect-error: likewise.
-import createPyodideModule from "./pyodide/pyodide.asm.js";
-// @ts-expect-error: the build puts Pyodide beside this file.
-import { loadPyodide } from "./pyodide/pyodide.js";
+/** @param {string} path */
+const beside = (path) => new URL(path, import.meta.url).href;
 
 // Not every host knows the type of .wasm. And if compiling fails, Pyodide only logs it and waits for ever.
 const compile = WebAssembly.instantiateStreaming;
@@ -15,20 +13,41 @@ const neverCompiled = new Promise((_, reject) => {
   };
 });
 
+/** @param {Response} response */
 function asWasm(response) {
   const headers = { "Content-Type": "application/wasm" };
-  return response.headers.get("Content-Type") === headers["Content-Type"]
-    ? response
-    : new Response(response.body, { headers });
+  const isKnown = response.headers.get("Content-Type") === headers["Content-Type"];
+  return isKnown ? response : new Response(response.body, { headers });
 }
 
+/**
+ * An import cannot wait for a promise, so this blocks the worker.
+ * @param {string} name
+ */
+function downloadPart(name) {
+  const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+  request.open("GET", beside(`python/${name}.zip`), false);
+  request.send();
+  if (request.status !== 200) throw new Error(`${name}.zip: ${request.status}`);
+  return request.response;
+}
+
+async function startPyodide() {
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
+    ["pyodide/pyodide.js", "pyodide/pyodide.asm.js"].map((path) => import(beside(path))),
+  );
+  return loadPyodide({ indexURL: beside("pyodide/"), createPyodideModule });
+}
+
+/** @returns {Promise<(request: string) => string>} */
 async function start() {
   const [pyodide, archive] = await Promise.all([
-    loadPyodide({ indexURL: new URL("pyodide/", import.meta.url).href, createPyodideModule }),
-    fetch(new URL("ascendviz.zip", import.meta.url)).then((response) => response.arrayBuffer()),
+    startPyodide(),
+    fetch(beside("python/ascendviz.zip")).then((response) => response.arrayBuffer()),
   ]);
   pyodide.unpackArchive(archive, "zip");
-  globalThis.pyodide = pyodide; // for the browser's console, and for tests
+  pyodide.pyimport("parts").install(downloadPart);
+  Object.assign(globalThis, { pyodide }); // for the browser's console, and for tests
   return pyodide.pyimport("ascendviz.site.explorer.frames").answer;
 }
 
@@ -36,7 +55,8 @@ const started = Promise.race([start(), neverCompiled]);
 
 globalThis.onmessage = async ({ data, ports: [port] }) => {
   try {
-    port.postMessage({ reply: (await started)(data) });
+    const answer = /** @type {(request: string) => string} */ (await started);
+    port.postMessage({ reply: data && answer(data) });
   } catch (error) {
     port.postMessage({ fault: String(error).trim().split("\n").at(-1) });
   }

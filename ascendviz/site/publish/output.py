@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.text import Text
+from ascendviz.files.paths import write_file
 
 RECORD = ".ascendviz-site"
 _NOTE = "`ascendviz site` wrote the files below, and replaces them on each run. It leaves all others alone."
@@ -75,7 +76,7 @@ def _remove(folder: Path, name: str) -> None:
 
 
 def _record(folder: Path, names: set[str]) -> None:
-    (folder / RECORD).write_text("\n".join([_NOTE, *sorted(names), ""]), "utf-8")
+    write_file(folder / RECORD, "\n".join([_NOTE, *sorted(names), ""]).encode())
 
 
 def _check(folder: Path, checkout: Path) -> None:

@@ -18,6 +18,7 @@ from mkdocs.structure.pages import Page as ThemePage
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import get_relative_url
 
+from ascendviz.bundles import bundle
 from ascendviz.core.text import Text, language
 from ascendviz.site import search
 from ascendviz.site.audit.tables import attribute, text_of
@@ -27,7 +28,8 @@ from ascendviz.site.publish.pages import AUDIT, AUDIT_TITLE, LIST_TITLE
 from ascendviz.site.publish.progress import progress
 
 _ASSETS = Path(__file__).parent.parent / "assets"
-_STYLES, _SCRIPTS = ["op_list.css", "repository.css", "search.css"], ["op_list.js", "search.js"]
+_STYLES = ("op_list.css", "repository.css", "search.css")
+_SCRIPT = "assets/site.js"
 
 
 def write(contents: Contents, folder: Path, *, name: str) -> None:
@@ -71,7 +73,7 @@ def _settings(name: str) -> dict[str, Any]:
         },
         "plugins": [],
         "extra_css": [f"assets/{file}" for file in _STYLES],
-        "extra_javascript": [f"assets/{file}" for file in _SCRIPTS],
+        "extra_javascript": [_SCRIPT],
     }
 
 
@@ -98,7 +100,8 @@ class _Plugin(BasePlugin):
         self._pages = {_source(page.address): page for page in contents.pages}
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        assets = {f"assets/{file}": (_ASSETS / file).read_bytes() for file in _STYLES + _SCRIPTS}
+        assets = {f"assets/{file}": (_ASSETS / file).read_bytes() for file in _STYLES}
+        assets[_SCRIPT] = bundle("site").encode()
         for address, content in (assets | self._contents.pictures).items():
             files.append(File.generated(config, address, content=content, inclusion=InclusionLevel.INCLUDED))
         for source, page in self._pages.items():
