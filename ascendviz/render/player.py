@@ -34,6 +34,13 @@ _WORDS = {
     "core": Text("core {cores}", "核 {cores}"),
     "cores": Text("cores {cores}", "核 {cores}"),
 }
+_COSTS = {
+    "load_rate": Text("load rate", "搬入速率"),
+    "store_rate": Text("store rate", "搬出速率"),
+    "copy_cost": Text("cost per copy", "每次搬运的开销"),
+    "passes": Text("compute passes", "计算遍数"),
+    "gm_rate": Text("GM rate", "GM 速率"),
+}
 _KEYS = {
     "Space": Text("play or pause", "播放或暂停"),
     "← → , .": Text("step", "单步"),
@@ -178,8 +185,8 @@ def _sliders(scene: Scene) -> str:
         for slider in scene.sliders
     )
     sliders += "".join(
-        f'<label>{cost.name} <input type="text" inputmode="decimal" size="4" data-cost="{cost.name}" '
-        f'value="{cost.value:g}"></label>'
+        f'<label title="{cost.name}">{_COSTS.get(cost.name, cost.name)} '
+        f'<input type="text" inputmode="decimal" size="4" data-cost="{cost.name}" value="{cost.value:g}"></label>'
         for cost in scene.costs
     )
     return sliders and f'<div class="av-sliders av-live">{sliders}</div>'

@@ -37,7 +37,7 @@ def link_holding(content):
 
 
 def test_a_version_1_link_opens_for_ever():
-    case, view, options = links.read(VERSION_1_LINK)
+    case, view, options, _ = links.read(VERSION_1_LINK)
     assert case == av.case("StridedSlice", x=(4096, 129), dtype="float16", index="[:, ::2]", chip="Ascend950PR_9579")
     assert (view, options["core"], options["zoom"]) == ("tiles", "3", "tiles")
 
@@ -47,7 +47,7 @@ def test_every_preset_survives_a_link(operator):
     for preset in operator.presets:
         case = av.case(operator.name, **preset.settings)
         shared = links.read(links.write(case, preset.view, {"element": (2**60 + 1, 0), "model": {"rate": 1.5}}))
-        assert shared == (case, preset.view, {"element": f"{2**60 + 1}, 0", "model": {"rate": 1.5}})
+        assert shared == (case, preset.view, {"element": f"{2**60 + 1}, 0", "model": {"rate": 1.5}}, False)
 
 
 def test_no_cut_or_mistyped_link_gives_another_case():
@@ -93,6 +93,14 @@ def test_a_bad_edit_keeps_the_picture_until_another_edit_mends_it():
     mended = answer(bad["link"], "edit", "data_format", "NCDHW", edits=bad["edits"])
     assert links.read(mended["link"]).case == av.case("BNTrainingReduce", x=(2, 3, 4, 5, 6))
     assert mended["problem"] is None
+
+
+def test_a_typed_shape_gets_a_real_chip_unless_the_link_says_that_one_was_chosen():
+    toy = links.write(av.case("MaxPoolGrad"), "tiles", {})
+    assert "tiling key 256 · blockDim 64" in answer(toy, "edit", "x", "1,64,28,28")["verdict"]
+    chosen = answer(toy, "edit", "cores", str(av.case("MaxPoolGrad").platform.cores))["link"]
+    answer(VERSION_1_LINK)  # the worker now remembers another case, as after a reload
+    assert "tiling key 768 · blockDim 4" in answer(chosen, "edit", "x", "1,64,28,28")["verdict"]
 
 
 @pytest.mark.parametrize("op", ["MaxPoolGrad", "StridedSlice"])

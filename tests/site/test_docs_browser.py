@@ -28,7 +28,7 @@ from tests.site.test_docs import DOCS, VERSION_1_LINK
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("docs")]
 
 SUB_PATH = "some/where/"
-PATIENCE = 120_000
+PATIENCE = 60_000
 SECTIONS = {
     "": ["Product support", "Function", "Parameters", "Constraints", "How to call", "Live examples"],
     "zh/": ["产品支持情况", "功能说明", "参数说明", "约束说明", "调用说明", "在线示例"],
@@ -384,7 +384,8 @@ def test_a_build_without_the_runtime_keeps_its_presets_even_on_disk(tab, tmp_pat
     expect(tab.locator(".av-status")).to_contain_text("built without Python")
     expect(tab.locator('[name="x"]')).to_be_disabled()
     enter(tab, preset="tail_core")
-    assert tab.text_content(".av-verdict") == verdict("Add", x=144, dtype="float32", cores=4, ub_bytes=384)
+    expected = verdict("Add", x=144, dtype="float32", cores=4, ub_bytes=384)
+    assert tab.text_content(".av-verdict") == f"{expected} · toy chip: 4 cores, UB 384 B"
 
 
 def test_a_runtime_that_does_not_load_is_reported(browser, site, runtime):
@@ -433,7 +434,7 @@ def test_quick_edits_all_count_and_a_bad_one_keeps_the_picture(playground):
     enter(playground, x="<b>9</b>")
     expect(playground.locator(".av-problem")).to_contain_text("<b>9</b>")
     assert playground.get_attribute('[name="x"]', "aria-invalid") == "true"
-    assert playground.text_content(".av-verdict") == verdict(expected)
+    assert playground.text_content(".av-verdict") == f"{verdict(expected)} · toy chip: 5 cores, UB 253,952 B"
     enter(playground, x="9, 300, 20, 21")
     expect(playground.locator(".av-problem")).to_be_hidden()
 
@@ -486,6 +487,47 @@ def test_another_operator_and_back_keeps_what_was_typed(playground):
     assert playground.get_attribute('[name="index"]', "aria-invalid") == "true"
     enter(playground, preset="masks")
     expect(playground.locator(".av-problem")).to_be_hidden()
+
+
+def test_a_second_find_replaces_the_first(playground):
+    enter(playground, operator="bn_training_reduce", preset="resnet", data_format="NCDHW", x="8,32,16,28,28")
+    enter(playground, dtype="float16")
+    click(playground, '[data-view="tiles"]')
+    plan = av.plan(links.read(urlsplit(playground.url).fragment).case)
+    for element in ((0, 3, 0, 0, 0), (7, 17, 0, 0, 0)):
+        playground.fill(".av-find", f"x{list(element)}")
+        playground.keyboard.press("Enter")
+        settle(playground)
+        assert f"x{list(element)} → core {plan.owner(element).core}," in playground.text_content(".av-readout")
+    assert "0, 3, 0" not in playground.text_content(".av-code")
+    assert links.read(urlsplit(playground.url).fragment).options["element"] == "x[7, 17, 0, 0, 0]"
+
+
+def test_a_click_on_a_core_opens_it(playground):
+    follow(playground, links.write(av.case("BNTrainingReduce", x=(32, 64, 56, 56)), "tiles", {}))
+    playground.locator(".av-stage").scroll_into_view_if_needed()
+    centre = playground.evaluate(
+        """() => {
+            const { pointer } = document.querySelector(".av-holder").player;
+            const [x, y, width, height] = pointer.placed(pointer.spots.findLast((s) => s.opens?.core === "5").areas[0]);
+            const point = new DOMPoint(x + width / 2, y + height / 2).matrixTransform(pointer.svg.getScreenCTM());
+            return [point.x, point.y];
+        }"""
+    )
+    playground.mouse.click(*centre)
+    settle(playground)
+    assert playground.input_value(".av-core") == "5"
+
+
+def test_the_outline_stays_on_the_bad_value_and_no_box_clips_its_text(playground):
+    enter(playground, operator="strided_slice", preset="masks", x="4, 4, 4, 4", index="[::-1, :, ::2, :]")
+    assert playground.input_value('[name="strides"]') == "-1, 1, 2, 1"
+    enter(playground, x="1024, 128, 112, 112", index="[1000:-1000:-1, 100:120, ::2, 10:100]")
+    boxes = playground.locator(".av-form input")
+    assert not boxes.evaluate_all("all => all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.name)")
+    enter(playground, index="[1:2", dtype="int32")
+    expect(playground.locator('[aria-invalid="true"]')).to_have_attribute("name", "index")
+    enter(playground, preset="masks")
 
 
 def test_old_broken_and_oversized_links(playground):

@@ -49,6 +49,7 @@ function setText(control, text) {
   const isMissing = control instanceof HTMLSelectElement && ![...control.options].some(({ value }) => value === text);
   if (isMissing) control.add(new Option(text, text));
   if (control.value !== text) control.value = text;
+  control.style.setProperty("--av-length", String(text.length));
 }
 
 /**

@@ -24,7 +24,7 @@ def frame_of(state: Exploration) -> dict[str, Any]:
     """Return all but the form, which changes only with the operator."""
     with speaking(state.lang):
         return {
-            "link": links.write(state.case, state.view, state.options),
+            "link": links.write(state.case, state.view, state.options, keeps_chip=state.keeps_chip),
             "operator": state.operator.folder,
             "preset": preset_name(state),
             "view": state.view,
@@ -44,10 +44,8 @@ def _verdict(state: Exploration) -> str:
         plan = plan_of(state.case)
     except CaseError:
         return ""
-    warning = chip_warning(state.case.platform)
-    return f"{plan.template} · tiling key {plan.tiling_key} · blockDim {plan.block_dim}" + f" · {warning}" * bool(
-        warning
-    )
+    facts = (plan.template, f"tiling key {plan.tiling_key}", f"blockDim {plan.block_dim}")
+    return " · ".join(map(str, filter(None, (*facts, chip_warning(state.case.platform)))))
 
 
 def reply(asked: Mapping[str, Any]) -> dict[str, Any]:
@@ -55,7 +53,7 @@ def reply(asked: Mapping[str, Any]) -> dict[str, Any]:
     link, lang = asked["link"], asked["lang"]
     with speaking(lang):
         try:
-            state = _latest.pop((link, lang), None) or Exploration(*links.read(link), lang=lang)
+            state = _latest.pop((link, lang), None) or _opened(link, lang)
             state.edits = asked.get("edits", {})
             if action := asked.get("action"):
                 _ACTIONS[action](state, *asked["values"])
@@ -69,6 +67,11 @@ def reply(asked: Mapping[str, Any]) -> dict[str, Any]:
     _latest.clear()
     _latest[frame["link"], lang] = state
     return frame
+
+
+def _opened(link: str, lang: str) -> Exploration:
+    case, view, options, keeps_chip = links.read(link)
+    return Exploration(case, view, options, lang, keeps_chip=keeps_chip)
 
 
 def answer(request: str) -> str:

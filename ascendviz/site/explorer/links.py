@@ -28,6 +28,7 @@ class Shared(NamedTuple):
     case: Case
     view: str
     options: Mapping[str, Any]
+    keeps_chip: bool  # the reader chose the chip, so a typed shape stays on it
 
 
 def packed(case: Case) -> str:
@@ -35,10 +36,12 @@ def packed(case: Case) -> str:
     return urlsafe_b64encode(zlib.compress(document.encode(), 9)).decode().rstrip("=")
 
 
-def write(case: Case, view: str, options: Mapping[str, Any]) -> str:
+def write(case: Case, view: str, options: Mapping[str, Any], *, keeps_chip: bool = False) -> str:
     chosen = {name: control_text(options[name]) for name in _PLAIN_OPTIONS if options.get(name) is not None}
     if options.get("model"):
         chosen["model"] = json.dumps(options["model"])
+    if keeps_chip:
+        chosen["chip"] = "chosen"
     return urlencode({"v": VERSION, "view": view, **chosen, "case": packed(case)})
 
 
@@ -64,7 +67,7 @@ def read(link: str) -> Shared:
             "链接已损坏或被截断，请重新复制完整的链接。",
         )
         raise CaseError("link", message) from None
-    return Shared(as_case(Case.from_dict(document)), view, options)
+    return Shared(as_case(Case.from_dict(document)), view, options, fields.get("chip") == "chosen")
 
 
 def _unpacked(text: str) -> Any:

@@ -1,4 +1,4 @@
-"""In the browser, a folder of the package is downloaded when it is first imported.
+"""In the browser, an operator's folder is downloaded when it is first imported.
 
 This module is shipped beside the package, not in it, so that it is in place before the package's first import.
 """

@@ -24,7 +24,6 @@ FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zi
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parent.parent
 _NEVER_IN_A_BROWSER = ("commands", "kernels", "learn", "notebooks", "widgets")
-_IN_EVERY_PAGE = ("core", "scenes", "operators", "analysis", "render", "site")
 
 _log = logging.getLogger("mkdocs.ascendviz")
 
@@ -99,6 +98,4 @@ def _part_of(path: Path) -> str:
     ('ascendviz.operators.add', 'ascendviz')
     """
     folders = path.parts[:-1]
-    if len(folders) > 2 and folders[1] == "operators":
-        return ".".join(folders[:3])
-    return ".".join(folders[:2]) if len(folders) > 1 and folders[1] not in _IN_EVERY_PAGE else "ascendviz"
+    return ".".join(folders[:3]) if len(folders) > 2 and folders[1] == "operators" else "ascendviz"
