@@ -14,8 +14,8 @@ import pytest
 import ascendviz as av
 from ascendviz.operators.registry import operators
 from ascendviz.site import live, npm
-from ascendviz.site.docs import examples, markers, operator_pages
-from ascendviz.site.explorer import assets, frames, links
+from ascendviz.site.docs import examples, markers, operator_pages, reference
+from ascendviz.site.explorer import assets, frames, links, runtime
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -37,7 +37,7 @@ def link_holding(content):
 
 
 def test_a_version_1_link_opens_for_ever():
-    case, view, options = links.read(VERSION_1_LINK)
+    case, view, options, _ = links.read(VERSION_1_LINK)
     assert case == av.case("StridedSlice", x=(4096, 129), dtype="float16", index="[:, ::2]", chip="Ascend950PR_9579")
     assert (view, options["core"], options["zoom"]) == ("tiles", "3", "tiles")
 
@@ -47,7 +47,7 @@ def test_every_preset_survives_a_link(operator):
     for preset in operator.presets:
         case = av.case(operator.name, **preset.settings)
         shared = links.read(links.write(case, preset.view, {"element": (2**60 + 1, 0), "model": {"rate": 1.5}}))
-        assert shared == (case, preset.view, {"element": f"{2**60 + 1}, 0", "model": {"rate": 1.5}})
+        assert shared == (case, preset.view, {"element": f"{2**60 + 1}, 0", "model": {"rate": 1.5}}, False)
 
 
 def test_no_cut_or_mistyped_link_gives_another_case():
@@ -95,11 +95,23 @@ def test_a_bad_edit_keeps_the_picture_until_another_edit_mends_it():
     assert mended["problem"] is None
 
 
-def test_what_runs_in_the_browser_needs_only_the_standard_library():
+def test_a_typed_shape_gets_a_real_chip_unless_the_link_says_that_one_was_chosen():
+    toy = links.write(av.case("MaxPoolGrad"), "tiles", {})
+    assert "tiling key 256 · blockDim 64" in answer(toy, "edit", "x", "1,64,28,28")["verdict"]
+    chosen = answer(toy, "edit", "cores", str(av.case("MaxPoolGrad").platform.cores))["link"]
+    answer(VERSION_1_LINK)  # the worker now remembers another case, as after a reload
+    assert "tiling key 768 · blockDim 4" in answer(chosen, "edit", "x", "1,64,28,28")["verdict"]
+
+
+@pytest.mark.parametrize("op", ["MaxPoolGrad", "StridedSlice"])
+def test_a_page_needs_only_the_standard_library_and_its_own_operator(op):
+    link = links.write(av.case(op), "data", {})
     program = (
-        "from ascendviz.operators.registry import operators\n"
-        "from ascendviz.site.explorer.frames import preset_frames\n"
-        "for op in operators(): assert preset_frames(op.name, op.presets[0].name, 'zh')['views']"
+        "import sys\n"
+        "from ascendviz.site.explorer.frames import reply\n"
+        "for view in ('data', 'tiles', 'why', 'ub', 'pipeline'):\n"
+        f"    assert reply(dict(link={link!r}, lang='zh', action='look', values=[view]))['view'] == view\n"
+        "assert not [name for name in sys.modules if 'bn_training_reduce' in name]"
     )
     subprocess.run([sys.executable, "-S", "-c", program], cwd=DOCS.parent, check=True)
 
@@ -114,7 +126,14 @@ def test_only_ci_insists_on_the_runtime(ci, fails, monkeypatch, tmp_path):
         with pytest.raises(npm.UnavailableError, match="npm is not installed"):
             live.write_assets(tmp_path, ops=["Add"])
     else:
-        assert not assets.write_runtime(tmp_path)
+        assert not runtime.write_runtime(tmp_path)
+
+
+def test_many_operators_share_the_frames_that_are_drawn_in_advance(tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "MOST_FRAMES", 2 * len(chosen := operators()[:3]))
+    assets.write_front_end(tmp_path, chosen, ["en"], has_runtime=True)
+    drawn = [json.loads(path.read_text("utf-8").partition("=")[2]) for path in tmp_path.glob("frames/en/*.js")]
+    assert sorted(frame["operator"] for frame in drawn) == sorted([operator.folder for operator in chosen] * 2)
 
 
 def test_examples_show_what_they_really_give():
@@ -135,6 +154,14 @@ def test_any_operator_can_do_without_prose(lang):
     for path, markdown in operator_pages.default_pages(lang).items():
         page = markers.expand(examples.run_all(markdown, path), path, str)
         assert 'class="av-explorer' in page and "av-output" in page and "<!-- av:" not in page
+
+
+def test_all_of_the_reference_is_translated(monkeypatch):
+    asked = {}
+    monkeypatch.setattr(reference, "_translated", lambda name, english: asked.setdefault(name, english) or "")
+    reference.python(), reference.ops(), reference.commands()
+    described = {name for name, english in asked.items() if english}
+    assert described == set(reference._chinese()), "ascendviz/site/docs/reference.zh.toml is out of step"
 
 
 def test_both_languages_have_the_same_pages_with_the_same_examples():

@@ -1,14 +1,12 @@
-"""The built site, served under a sub-path by a host that knows few file types, and read in Chromium."""
+"""The built site, served under a sub-path by a host that knows few file types, and read in real browsers."""
 
 import json
 import os
 import random
+import re
 import subprocess
 import sys
-import threading
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from math import prod
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
@@ -18,36 +16,31 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import ascendviz as av
-from ascendviz.operators.registry import operators
+from ascendviz.operators.registry import lookup, operators
 from ascendviz.site import live
+from ascendviz.site.docs.operator_pages import page_path
 from ascendviz.site.explorer import links
 from tests import vectors
-from tests.site.test_docs import VERSION_1_LINK
+from tests.browsers import in_both_browsers, is_outside
+from tests.site.reader import search_results, serving
+from tests.site.test_docs import DOCS, VERSION_1_LINK
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("docs")]
 
 SUB_PATH = "some/where/"
-PATIENCE = 120_000
+PATIENCE = 60_000
 SECTIONS = {
     "": ["Product support", "Function", "Parameters", "Constraints", "How to call", "Live examples"],
     "zh/": ["产品支持情况", "功能说明", "参数说明", "约束说明", "调用说明", "在线示例"],
 }
 
 
-class PlainHost(SimpleHTTPRequestHandler):
-    def guess_type(self, path):
-        return "application/octet-stream" if path.endswith((".wasm", ".mjs")) else super().guess_type(path)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def root(tmp_path_factory):
     return tmp_path_factory.mktemp("host")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def folder(root):
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", root / SUB_PATH]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, encoding="utf-8")
@@ -55,17 +48,15 @@ def folder(root):
     return root / SUB_PATH
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def site(root, folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainHost, directory=root)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH}"
-        server.shutdown()
+    with serving(root) as host:
+        yield host + SUB_PATH
 
 
 @contextmanager
-def reading(browser, *, python=False, search=False, **options):
-    """Give a tab and its faults. The workers are slow to start, so those not asked for stay loading for ever."""
+def reading(browser, *, python=False, **options):
+    """Give a tab and its faults. Python is slow to start, so unless it is asked for it stays loading for ever."""
     context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
     context.set_default_timeout(PATIENCE)
     faults = []
@@ -74,10 +65,9 @@ def reading(browser, *, python=False, search=False, **options):
         faults.append(f"request to {route.request.url}")
         route.abort()
 
-    context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
-    for is_wanted, worker in ((python, "**/live/worker.js"), (search, "**/workers/search.*.js")):
-        if not is_wanted:
-            context.route(worker, lambda route: route.fulfill(body="", content_type="text/javascript"))
+    context.route(is_outside, refuse)
+    if not python:
+        context.route("**/live/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("weberror", lambda error: faults.append(str(error.error)))
     context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
@@ -94,11 +84,15 @@ def tab(browser):
         yield tab
 
 
-@pytest.fixture(scope="module")
-def started(browser, folder, site):
+@pytest.fixture(scope="session")
+def runtime(folder):
     if not (folder / "assets/live/pyodide").is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("the site was built without Pyodide")
-    with reading(browser, python=True, permissions=["clipboard-read", "clipboard-write"]) as (tab, faults):
+
+
+@pytest.fixture(scope="module")
+def started(chromium, runtime, site):
+    with reading(chromium, python=True, permissions=["clipboard-read", "clipboard-write"]) as (tab, faults):
         tab.goto(site + "playground/")
         tab.wait_for_selector("[data-python]:not([data-python=loading])")
         expect(tab.locator(".av-status")).to_contain_text("Python is ready")
@@ -150,7 +144,33 @@ def pages(folder):
 
 
 def soup(folder, page):
-    return BeautifulSoup((folder / page / "index.html").read_text("utf-8"), "html.parser")
+    """The drawings are most of a page, and hold no links."""
+    html = re.sub(r"<svg\b.*?</svg>", "", (folder / page / "index.html").read_text("utf-8"), flags=re.DOTALL)
+    return BeautifulSoup(html, "html.parser")
+
+
+def kinds_of_page(folder):
+    """Every page but the operators' that are made from one pattern, of which the first stands for all."""
+    made = [page_path(op) for op in operators() if not (DOCS / page_path(op)).exists()]
+    alike = {path.removesuffix(".md") + "/" for path in made[1:]}
+    return [page for page in pages(folder) if page.removeprefix("zh/") not in alike]
+
+
+def shown(tab):
+    parts = ".av-head, .av-caption, .av-count, .av-marks, .av-readout, .av-code, .av-verdict"
+    return tab.locator(".av-explorer").locator(parts).all_text_contents(), tab.inner_html(".av-explorer .av-lit")
+
+
+def pin_a_cell(tab):
+    tab.focus(".av-explorer .av-player")
+    for key in ("Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowDown"):
+        tab.keyboard.press(key)
+
+
+def switch_language(tab, lang):
+    tab.hover(".md-select button")
+    tab.click(f'a[hreflang="{lang}"]')
+    tab.wait_for_selector(f'html[lang="{lang}"] :is(.av-explorer[data-python], .av-op-list form:visible)')
 
 
 def test_no_link_is_dead_or_leaves_the_sub_path(folder):
@@ -171,7 +191,7 @@ def test_no_link_is_dead_or_leaves_the_sub_path(folder):
 
 def test_every_page_opens_cleanly_and_fits_a_phone(browser, folder, site):
     with reading(browser, viewport={"width": 375, "height": 800}, color_scheme="dark") as (tab, faults):
-        for page in pages(folder):
+        for page in kinds_of_page(folder):
             tab.goto(site + page)
             assert tab.evaluate("document.documentElement.scrollWidth") <= 375, page
             assert tab.locator(".av-player:not(.av-ready)").count() == 0, page
@@ -218,12 +238,22 @@ def test_the_reference_covers_every_public_name(folder):
     assert headings >= names | {f"ascendviz {name}" for name in COMMANDS}
 
 
-def test_search_gives_no_solution_away(folder):
-    index = (folder / "search/search_index.json").read_text(encoding="utf-8")
+def test_search_gives_no_solution_away(tab, folder, site):
     solution = "entry.start is None"
     assert solution in (folder / "course/07_slices/index.html").read_text(encoding="utf-8")
-    assert solution not in index
-    assert "bits number entries" in index  # what follows a solution is still found
+    tab.goto(site + "limits/")
+    assert not search_results(tab, solution)
+    assert search_results(tab, "bits number entries")  # what follows a solution is still found
+
+
+@pytest.mark.parametrize("page", ["reference", "playground", "op_list", "pooling/max_pool_grad"])
+def test_a_chinese_page_has_no_english_sentence(folder, page):
+    document = soup(folder, f"zh/{page}")
+    for code in document.select("code, pre, script, style, math, .md-footer-meta"):
+        code.decompose()
+    labels = [tag.get(name, "") for tag in document.select("*") for name in ("title", "aria-label", "placeholder")]
+    words = [*document.stripped_strings, *labels]
+    assert not [text for text in words if re.search(r"\b[A-Za-z]+ [a-z]+ [a-z]+\b|Permanent|theme", text)]
 
 
 def test_op_list_sorts_filters_and_links(tab, site):
@@ -235,28 +265,33 @@ def test_op_list_sorts_filters_and_links(tab, site):
     tab.select_option("[name=mode]", "op_api")
     expect(names).to_have_text(["bn_training_reduce", "strided_slice"])
     tab.fill(".av-op-list input", "StridedSlice")
+    switch_language(tab, "zh")
+    expect(names).to_have_text(["strided_slice"])
+    assert (tab.input_value("[name=mode]"), tab.get_attribute("th:nth-child(2)", "aria-sort")) == (
+        "op_api",
+        "ascending",
+    )
     names.click()
-    tab.wait_for_url(site + "conversion/strided_slice/")
+    tab.wait_for_url(site + "zh/conversion/strided_slice/")
 
 
 @pytest.mark.parametrize(
     ("prefix", "queries"),
     [
-        ("", {"ellipsis_mask": "conversion/strided_slice/", "double buffering": "concepts/"}),
-        (
-            "zh/",
-            {"掩码": "conversion/strided_slice/", "平方和": "norm/bn_training_reduce/", "分享链接": "architecture/"},
-        ),
+        ("", {"max_pool_grad": "MaxPoolGrad", "aclnnSlice": "StridedSlice", "ellipsis_mask": "StridedSlice"}),
+        ("zh/", {"MaxPoolGrad": "MaxPoolGrad", "切片": "StridedSlice", "批归一化": "BNTrainingReduce"}),
     ],
     ids=["en", "zh"],
 )
-def test_search(browser, site, prefix, queries):
-    with reading(browser, search=True) as (tab, _):
-        tab.goto(site + prefix + "limits/")
-        for query, page in queries.items():
-            tab.fill(".md-search__input", query)
-            tab.keyboard.press("End")
-            tab.wait_for_selector(f'.md-search-result__link[href^="{site + prefix + page}"]', state="attached")
+@in_both_browsers
+def test_search_finds_the_operator_first_in_the_readers_language(tab, site, prefix, queries):
+    tab.goto(site + prefix + "limits/")
+    for query, title in queries.items():
+        assert search_results(tab, query)[0] == title
+        targets = tab.locator(".md-search-result a").evaluate_all("links => links.map(link => link.href)")
+        assert all(target.startswith(site) and ("/zh/" in target) == bool(prefix) for target in targets)
+    tab.keyboard.press("Enter")
+    tab.wait_for_url(lambda url: url.partition("#")[0] == targets[0].partition("#")[0])
 
 
 def test_the_first_picture_needs_no_script(browser, site):
@@ -266,21 +301,78 @@ def test_the_first_picture_needs_no_script(browser, site):
         assert tab.locator(".av-explorer svg.av-marks text").count() > 20
 
 
-def test_presets_views_and_their_links_work_while_python_loads(tab, site):
-    tab.goto(site + "norm/bn_training_reduce/")
-    expect(tab.locator(".av-status")).to_contain_text("Loading Python")
-    enter(tab, preset="one_more_channel")
-    click(tab, '[data-view="ub"]')
-    assert "blockDim 33" in tab.text_content(".av-verdict")
-    tab.goto(tab.locator('a[hreflang="zh"]').evaluate("link => link.href"))
+@in_both_browsers
+def test_the_address_keeps_the_picture_its_step_and_its_pin(tab, site):
+    """All of it before Python has loaded."""
+    tab.goto(site + "pooling/max_pool_grad/")
+    click(tab, '[data-view="tiles"]')
+    tab.click(".av-explorer .av-back")
+    pin_a_cell(tab)
+    tab.mouse.move(0, 0)
+    picture, step = shown(tab), tab.text_content(".av-explorer .av-count")
+    assert picture[1]
+
+    def comes_back():
+        settle(tab)
+        assert shown(tab) == picture
+
+    tab.reload()
+    comes_back()
+    tab.click('.md-nav--secondary a[href$="#constraints"]:visible')
+    tab.wait_for_function("location.hash.includes('at=constraints&case=')")
+    tab.reload()
+    comes_back()
+    expect(tab.locator("#constraints")).to_be_in_viewport()
+    if tab.context.browser.browser_type.name == "chromium":  # Playwright loses a page that Firefox has kept alive
+        tab.goto(site + "limits/")
+        tab.go_back()
+        comes_back()
+    tab.click(".av-explorer .av-next")
+    tab.evaluate("new Promise(done => { onhashchange = () => done(); history.back(); })")
+    comes_back()
+    switch_language(tab, "zh")
     settle(tab)
-    assert "/zh/norm/" in tab.url and tab.input_value('[name="x"]') == "32, 65, 56, 56"
-    assert tab.get_attribute('[data-view="ub"]', "aria-pressed") == "true"
-    click(tab, 'tr:has(code:text-is("small_r")) .av-try')
-    assert tab.text_content(".av-verdict").startswith("small_r")
-    tab.fill('[name="cores"]', "7")
-    tab.keyboard.press("Enter")
-    expect(tab.locator(".av-status")).to_contain_text("随后即显示你的修改")
+    assert (tab.text_content(".av-explorer .av-count"), tab.get_attribute(".av-explorer .av-player", "lang")) == (
+        step,
+        "zh",
+    )
+    assert tab.locator(".av-explorer .av-pointed").count() == 1
+
+
+def test_a_link_that_waits_for_python_hides_the_old_case_and_is_not_lost(tab, site, runtime):
+    tab.goto(f"{site}pooling/max_pool_grad/#{VERSION_1_LINK}")
+    expect(tab.locator(".av-status")).to_contain_text("will draw this case")
+    for stale in (".av-setting", ".av-picker", ".av-verdict", ".av-holder", ".av-code"):
+        expect(tab.locator(stale).first).to_have_css("opacity", "0.15")
+    tab.click('.md-nav--secondary a[href$="#constraints"]:visible')
+    switch_language(tab, "zh")
+    assert urlsplit(tab.url).fragment == VERSION_1_LINK
+
+
+@in_both_browsers
+def test_what_is_typed_while_python_loads_lasts_and_can_be_shared(browser, site, runtime):
+    with reading(browser) as (tab, _):
+        tab.goto(site + "pooling/max_pool_grad/")
+        tab.locator('[name="x"]').select_text()
+        tab.keyboard.type("1,64,28,28\n")
+        expect(tab.locator(".av-status")).to_contain_text("Your change will follow")
+        tab.context.unroute("**/live/worker.js")
+        switch_language(tab, "zh")
+        settle(tab)
+        case = av.case("MaxPoolGrad", **lookup("MaxPoolGrad").presets[0].settings)
+        assert links.read(urlsplit(tab.url).fragment).case.inputs == av.case(case, x=(1, 64, 28, 28)).inputs
+        assert "typed=" not in tab.url
+        tab.click(".av-share")
+        expect(tab.locator(".av-address")).to_have_value(tab.url)
+
+
+def test_a_button_in_the_text_opens_its_example(playground, site):
+    with reading(playground.context.browser) as (tab, _):
+        tab.goto(site + "norm/bn_training_reduce/")
+        tab.click('tr:has(code:text-is("small_r")) .av-try')
+        expect(tab.locator(".av-explorer")).to_be_in_viewport()
+        follow(playground, urlsplit(tab.url).fragment)
+    assert playground.text_content(".av-verdict").startswith("small_r")
 
 
 def test_a_build_without_the_runtime_keeps_its_presets_even_on_disk(tab, tmp_path, monkeypatch):
@@ -292,10 +384,11 @@ def test_a_build_without_the_runtime_keeps_its_presets_even_on_disk(tab, tmp_pat
     expect(tab.locator(".av-status")).to_contain_text("built without Python")
     expect(tab.locator('[name="x"]')).to_be_disabled()
     enter(tab, preset="tail_core")
-    assert tab.text_content(".av-verdict") == verdict("Add", x=144, dtype="float32", cores=4, ub_bytes=384)
+    expected = verdict("Add", x=144, dtype="float32", cores=4, ub_bytes=384)
+    assert tab.text_content(".av-verdict") == f"{expected} · toy chip: 4 cores, UB 384 B"
 
 
-def test_a_runtime_that_does_not_load_is_reported(browser, site, started):
+def test_a_runtime_that_does_not_load_is_reported(browser, site, runtime):
     with reading(browser, python=True) as (tab, _):
         tab.context.route("**/*.wasm", lambda route: route.fulfill(body="not WebAssembly"))
         tab.goto(site + "math/add/")
@@ -341,7 +434,7 @@ def test_quick_edits_all_count_and_a_bad_one_keeps_the_picture(playground):
     enter(playground, x="<b>9</b>")
     expect(playground.locator(".av-problem")).to_contain_text("<b>9</b>")
     assert playground.get_attribute('[name="x"]', "aria-invalid") == "true"
-    assert playground.text_content(".av-verdict") == verdict(expected)
+    assert playground.text_content(".av-verdict") == f"{verdict(expected)} · toy chip: 5 cores, UB 253,952 B"
     enter(playground, x="9, 300, 20, 21")
     expect(playground.locator(".av-problem")).to_be_hidden()
 
@@ -352,19 +445,94 @@ def test_a_share_link_reopens_the_same_view(browser, playground):
     playground.select_option(".av-core", "2")
     settle(playground)
     playground.click(".av-back")
+    pin_a_cell(playground)
     playground.click(".av-share")
     expect(playground.locator(".av-status")).to_have_text("Link copied")
-    parts = ".av-head, .av-caption, .av-count, .av-marks, .av-code"
     with reading(browser, python=True) as (colleague, _):
+        downloads = []
+        colleague.context.on("request", lambda request: downloads.append(request.url.rpartition("/")[2]))
         colleague.goto(playground.evaluate("navigator.clipboard.readText()"))
         settle(colleague)
         assert "x=(2, 3, 9, 11)" in colleague.text_content(".av-code")
         assert colleague.input_value(".av-core") == "2"
-        assert colleague.locator(parts).all_text_contents() == playground.locator(parts).all_text_contents()
+        assert shown(colleague) == shown(playground)
+        assert "ascendviz.operators.max_pool_grad.zip" in downloads
+        assert not [name for name in downloads if "strided_slice" in name]
+
+
+def test_link_copied_lasts_only_while_the_link_is_true(playground):
+    enter(playground, operator="bn_training_reduce", preset="tree_and_merge")
+    click(playground, '[data-view="data"]')
+    for change in (
+        lambda: playground.click(".av-back"),
+        lambda: pin_a_cell(playground),
+        lambda: click(playground, '[data-view="ub"]'),
+        lambda: enter(playground, x="oops"),
+    ):
+        playground.click(".av-share")
+        expect(playground.locator(".av-status")).to_have_text("Link copied")
+        change()
+        expect(playground.locator(".av-status")).to_contain_text("Python is ready")
+        expect(playground.locator(".av-address")).to_be_hidden()
+    expect(playground.locator(".av-share")).to_be_disabled()
+
+
+def test_another_operator_and_back_keeps_what_was_typed(playground):
+    enter(playground, operator="strided_slice", preset="masks", x="7, 9")
+    picture = shown(playground)
+    enter(playground, index="[1:4, 2:")
+    enter(playground, operator="add")
+    enter(playground, operator="strided_slice")
+    assert (shown(playground), playground.input_value('[name="index"]')) == (picture, "[1:4, 2:")
+    assert playground.get_attribute('[name="index"]', "aria-invalid") == "true"
+    enter(playground, preset="masks")
+    expect(playground.locator(".av-problem")).to_be_hidden()
+
+
+def test_a_second_find_replaces_the_first(playground):
+    enter(playground, operator="bn_training_reduce", preset="resnet", data_format="NCDHW", x="8,32,16,28,28")
+    enter(playground, dtype="float16")
+    click(playground, '[data-view="tiles"]')
+    plan = av.plan(links.read(urlsplit(playground.url).fragment).case)
+    for element in ((0, 3, 0, 0, 0), (7, 17, 0, 0, 0)):
+        playground.fill(".av-find", f"x{list(element)}")
+        playground.keyboard.press("Enter")
+        settle(playground)
+        assert f"x{list(element)} → core {plan.owner(element).core}," in playground.text_content(".av-readout")
+    assert "0, 3, 0" not in playground.text_content(".av-code")
+    assert links.read(urlsplit(playground.url).fragment).options["element"] == "x[7, 17, 0, 0, 0]"
+
+
+def test_a_click_on_a_core_opens_it(playground):
+    follow(playground, links.write(av.case("BNTrainingReduce", x=(32, 64, 56, 56)), "tiles", {}))
+    playground.locator(".av-stage").scroll_into_view_if_needed()
+    centre = playground.evaluate(
+        """() => {
+            const { pointer } = document.querySelector(".av-holder").player;
+            const [x, y, width, height] = pointer.placed(pointer.spots.findLast((s) => s.opens?.core === "5").areas[0]);
+            const point = new DOMPoint(x + width / 2, y + height / 2).matrixTransform(pointer.svg.getScreenCTM());
+            return [point.x, point.y];
+        }"""
+    )
+    playground.mouse.click(*centre)
+    settle(playground)
+    assert playground.input_value(".av-core") == "5"
+
+
+def test_the_outline_stays_on_the_bad_value_and_no_box_clips_its_text(playground):
+    enter(playground, operator="strided_slice", preset="masks", x="4, 4, 4, 4", index="[::-1, :, ::2, :]")
+    assert playground.input_value('[name="strides"]') == "-1, 1, 2, 1"
+    enter(playground, x="1024, 128, 112, 112", index="[1000:-1000:-1, 100:120, ::2, 10:100]")
+    boxes = playground.locator(".av-form input")
+    assert not boxes.evaluate_all("all => all.filter(box => box.scrollWidth > box.clientWidth).map(box => box.name)")
+    enter(playground, index="[1:2", dtype="int32")
+    expect(playground.locator('[aria-invalid="true"]')).to_have_attribute("name", "index")
+    enter(playground, preset="masks")
 
 
 def test_old_broken_and_oversized_links(playground):
     follow(playground, VERSION_1_LINK)
+    assert (playground.input_value(".av-core"), playground.text_content(".av-count")[:3]) == ("3", "2 /")
     picture = verdict("StridedSlice", x=(4096, 129), dtype="float16", index="[:, ::2]", chip="Ascend950PR_9579")
     markup = "<img src=x>"
     in_a_name = links.write(av.Case(markup, {}), "tiles", {})
