@@ -67,7 +67,12 @@ def test_no_branch_is_a_dead_end():
     [
         ("MaxPoolGradWithArgmax", {"x": (2, 8, 8, 8)}, {"data_format": "NCHW"}, ["simt"]),
         ("StridedSlice", {"x": (400, 300), "index": "[::-1]"}, {"x": (4, 3)}, ["simt", "simt_big_shape"]),
-        ("StridedSlice", {"x": (2**20, 2**13), "index": "[::-1]"}, {"index": "[2::-1, :2]"}, ["simt", "simt_big_shape"]),
+        (
+            "StridedSlice",
+            {"x": (2**20, 2**13), "index": "[::-1]"},
+            {"index": "[2::-1, :2]"},
+            ["simt", "simt_big_shape"],
+        ),
     ],
 )
 def test_the_other_answer_leads_where_the_picture_says(op, taken, other, named):
