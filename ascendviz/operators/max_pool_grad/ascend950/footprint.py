@@ -1,9 +1,8 @@
 """What a tile of MaxPoolGrad's two vector kernels costs in UB."""
 
-from dataclasses import dataclass
 from math import prod
 
-from ascendviz.core.arithmetic import BLOCK_BYTES, round_up
+from ascendviz.core.arithmetic import BLOCK_BYTES
 from ascendviz.core.chips import ASCEND_950
 from ascendviz.core.record import Buffer
 from ascendviz.operators.max_pool_grad.ascend950 import words
@@ -17,21 +16,19 @@ BIG_WINDOW_CELLS = 128
 BIG_SCRATCH_BYTES = 4096
 
 
-@dataclass(frozen=True)
 class Footprint:
-    geometry: Geometry
-    value_bytes: int
+    """The search asks for many costs, so whatever does not depend on the tile is worked out once."""
 
-    @property
-    def is_big(self) -> bool:
-        return self.geometry.window_cells >= BIG_WINDOW_CELLS
+    def __init__(self, geometry: Geometry, value_bytes: int) -> None:
+        self.geometry, self.value_bytes, self._block = geometry, value_bytes, BLOCK_BYTES // value_bytes
+        self.is_big, self.input_copies = geometry.window_cells >= BIG_WINDOW_CELLS, 2 + geometry.overhangs
 
     @property
     def smallest_tile(self) -> Extents:
         return Extents(1, 1, min(self.geometry.columns.size, LANES), 1)
 
     def padded(self, columns: int) -> int:
-        return round_up(columns, BLOCK_BYTES // self.value_bytes)
+        return columns + -columns % self._block
 
     def halo(self, tile: Extents) -> tuple[int, int]:
         """Return the rows and columns of windows that there is room for. Only big_kernel caps them."""
@@ -59,7 +56,7 @@ class Footprint:
         inputs, output, grad, argmax = self.sizes(tile).values()
         if self.is_big:
             return argmax + max(2 * inputs + BLOCK_BYTES, 2 * (grad + output))
-        return (2 + self.geometry.overhangs) * inputs + argmax + 2 * (grad + output)
+        return self.input_copies * inputs + argmax + 2 * (grad + output)
 
     def buffers(self, tile: Extents, elements: int) -> tuple[Buffer, ...]:
         """List the buffers of a tile that holds `elements` of y."""

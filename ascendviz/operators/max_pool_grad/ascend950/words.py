@@ -105,7 +105,7 @@ def _buffer_sizes(facts: Any) -> Text:
         total = f"argmax + max(2·input + {BLOCK_BYTES}, 2·grad + 2·output)"
     else:
         cells, winners = "·".join(map(str, (tile.images, *footprint.patch(tile)))), footprint.padded(across)
-        total = f"{2 + geometry.overhangs}·input + argmax + 2·grad + 2·output"
+        total = f"{footprint.input_copies}·input + argmax + 2·grad + 2·output"
     return Text(
         f"halo: at most {down}·{across} windows; rows take whole 32 B blocks\n",
         f"重叠区：至多 {down}·{across} 个窗口；每行按 32 B 对齐\n",

@@ -8,7 +8,7 @@ from ascendviz.core.deals import Turns
 from ascendviz.core.record import Finding
 from ascendviz.core.text import Text, counted
 from ascendviz.operators.pooling.ascend950.quirks import Quirks
-from ascendviz.operators.pooling.ascend950.search import Extents, TileSearch
+from ascendviz.operators.pooling.ascend950.search import Candidate, Extents, TileSearch
 from ascendviz.operators.pooling.geometry import Geometry
 
 _LONG_SEARCH = 100_000  # candidates; fewer are not worth a line
@@ -109,9 +109,9 @@ def search_quirks(search: TileSearch, tile: Extents, is_checked: bool) -> Iterat
         made, enough = search.tiles(tile), search.tiles(pixel)
         message = Text(
             f"The channels are cut from {whole.channels} to {tile.channels}, making {made:,} tiles, although "
-            f"{enough:,} tiles of {search.candidate(pixel).name} would do.",
+            f"{enough:,} tiles of {Candidate(search, pixel).name} would do.",
             f"通道从 {whole.channels} 切到 {tile.channels}，得到 {made:,} 个分块；"
-            f"其实 {enough:,} 个 {search.candidate(pixel).name} 的分块就已合适。",
+            f"其实 {enough:,} 个 {Candidate(search, pixel).name} 的分块就已合适。",
         )
         yield QUIRKS.finding("needless_channel_cut", message)
     if wasted := search.cost(tile) - search.cost(Extents(*map(min, tile, whole))):

@@ -7,7 +7,7 @@ from ascendviz.core.arithmetic import BLOCK_BYTES, largest, round_up
 from ascendviz.core.chips import ASCEND_950
 from ascendviz.core.record import Buffer
 from ascendviz.operators.pooling.ascend950 import nhwc_words as words
-from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Extents, TileSearch, half_in_units
+from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Candidate, Extents, TileSearch, half_in_units
 from ascendviz.operators.pooling.ascend950.tiling import sums_buffer
 from ascendviz.operators.pooling.ascend950.words import FREE_CUT, GRADIENTS
 from ascendviz.operators.pooling.geometry import Geometry
@@ -82,7 +82,7 @@ def _first_good_tile(search: TileSearch, lanes: int) -> tuple[Extents, bool]:
     tile, larger = search.shrink(start, search.is_good)
     cuts_channels = tile.rows == tile.columns == 1 and geometry.channels > lanes
     ending = words.DOWN_TO_A_PIXEL if cuts_channels else FREE_CUT if search.is_good(tile) else words.NONE_GOOD
-    search.trace.note(ending, larger=larger, tile=search.candidate(tile))
+    search.trace.note(ending, larger=larger, tile=Candidate(search, tile))
     return _cut_channels(search, tile, lanes) if cuts_channels else tile, True
 
 
@@ -91,9 +91,12 @@ def _cut_channels(search: TileSearch, pixel: Extents, lanes: int) -> Extents:
         return Extents(1, 1, 1, count * lanes)
 
     channels, question, most, count = search.whole.channels, words.ONE_REGISTER, 1, 1
-    if not search.fits(pixel):
+    if search.cost(pixel) > search.budget:
         question, most = words.MOST_REGISTERS, half_in_units(channels, lanes)
-        count = largest(1, most, lambda count: search.fits(registers(count))) or 1
-    tile, larger = search.candidate(registers(count)), search.candidate(registers(count + 1)) if count < most else None
+        count = largest(1, most, lambda count: search.cost(registers(count)) <= search.budget) or 1
+    tile, larger = (
+        Candidate(search, registers(count)),
+        Candidate(search, registers(count + 1)) if count < most else None,
+    )
     search.trace.note(question, channels=channels, lanes=lanes, most=most, count=count, tile=tile, larger=larger)
     return registers(count)

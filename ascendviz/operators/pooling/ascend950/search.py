@@ -23,17 +23,14 @@ class Extents(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """A tile that was tried, with the numbers that judge it."""
+    """A tile that was tried. Its numbers are worked out again only if someone reads them."""
 
-    extents: tuple[int, ...]
-    cost: int
-    budget: int
-    tiles: int
-    cores: int
+    search: "TileSearch"
+    extents: Extents
 
     @property
     def name(self) -> str:
-        return " × ".join(map(str, self.extents))
+        return " × ".join(map(str, self.extents if self.search.geometry.layout == "NHWC" else self.extents[:3]))
 
 
 def half_in_units(size: int, unit: int) -> int:
@@ -41,7 +38,7 @@ def half_in_units(size: int, unit: int) -> int:
     return max(1, ceil_div(size // 2, unit))
 
 
-@dataclass
+@dataclass(eq=False)
 class TileSearch:
     """Tries families of tiles, and asks the trace one question for each."""
 
@@ -58,15 +55,8 @@ class TileSearch:
         images, rows = ceil_div(whole.images, tile.images), ceil_div(whole.rows, tile.rows)
         return images * rows * ceil_div(whole.columns, tile.columns) * ceil_div(whole.channels, tile.channels)
 
-    def fits(self, tile: Extents) -> bool:
-        return self.cost(tile) <= self.budget
-
     def is_good(self, tile: Extents) -> bool:
-        return self.tiles(tile) >= self.cores and self.fits(tile)
-
-    def candidate(self, tile: Extents) -> Candidate:
-        extents = tile if self.geometry.layout == "NHWC" else tile[:3]
-        return Candidate(extents, self.cost(tile), self.budget, self.tiles(tile), self.cores)
+        return self.tiles(tile) >= self.cores and self.cost(tile) <= self.budget
 
     def note_budget(self, axes: Text) -> None:
         ub_bytes = self.budget + SCRATCH_RESERVE
@@ -88,13 +78,13 @@ class TileSearch:
 
         last, larger = self.shrink(start, lambda tile: is_one_register(tile) or self.is_good(tile))
         ending, tile = (words.ONE_REGISTER, smallest) if is_one_register(last) else (words.FREE_CUT, last)
-        self.trace.note(ending, larger=larger, last=self.candidate(last), tile=self.candidate(tile), lanes=lanes)
+        self.trace.note(ending, larger=larger, last=Candidate(self, last), tile=Candidate(self, tile), lanes=lanes)
         return tile, True
 
     def whole_images(self, question: Question) -> Extents | None:
         """Try an equal share of the images on each core, then the most images that make a good tile."""
         images, *image = self.whole
-        share = self.candidate(tile := Extents(ceil_div(images, self.cores), *image))
+        share = Candidate(self, tile := Extents(ceil_div(images, self.cores), *image))
         if self.is_good(tile):
             self.trace.ask(question, True, images=images, share=share, tile=share)
             return tile
@@ -113,8 +103,8 @@ class TileSearch:
     def grow(self, question: Question, family: Callable[[int], Extents], most: int, /, **facts: Any) -> Extents | None:
         """Take the largest good tile of a family that is numbered from 1 to `most`."""
         best = largest(1, most, lambda count: self.is_good(family(count)))
-        tile, larger = family(best or 1), self.candidate(family(best + 1)) if best and best < most else None
-        facts |= {"tile": self.candidate(tile), "larger": larger, "is_limit": best == most}
+        tile, larger = family(best or 1), Candidate(self, family(best + 1)) if best and best < most else None
+        facts |= {"tile": Candidate(self, tile), "larger": larger, "is_limit": best == most}
         return tile if self.trace.ask(question, best is not None, **facts) else None
 
     def shrink(self, start: Extents, accepts: Callable[[Extents], bool]) -> tuple[Extents, Candidate | None]:
@@ -134,4 +124,4 @@ class TileSearch:
 
         found = smallest(0, thinner + narrower, lambda number: accepts(cut(number)))
         self.candidates_passed = thinner + narrower if found is None else found
-        return cut(self.candidates_passed), self.candidate(cut(found - 1)) if found else None
+        return cut(self.candidates_passed), Candidate(self, cut(found - 1)) if found else None

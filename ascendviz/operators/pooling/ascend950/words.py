@@ -74,21 +74,19 @@ BUDGET = Question(
     ),
 )
 
-_TOO_LARGE = Text(
-    "{c.name} needs {c.cost} B > {c.budget} B: too large", "{c.name} 需要 {c.cost} B > {c.budget} B：放不下"
-)
+_TOO_LARGE = Text("{name} needs {cost} B > {budget} B: too large", "{name} 需要 {cost} B > {budget} B：放不下")
 _TOO_FEW = Text(
-    "{c.name} makes {c.tiles:#tile} < {c.cores:#core}: too few", "{c.name} 只有 {c.tiles} 个分块 < {c.cores} 个核：太少"
+    "{name} makes {tiles:#tile} < {cores:#core}: too few", "{name} 只有 {tiles} 个分块 < {cores} 个核：太少"
 )
 _GOOD = Text(
-    "{c.name} needs {c.cost} B ≤ {c.budget} B and makes {c.tiles:#tile} ≥ {c.cores:#core}: good",
-    "{c.name} 需要 {c.cost} B ≤ {c.budget} B，有 {c.tiles} 个分块 ≥ {c.cores} 个核：合适",
+    "{name} needs {cost} B ≤ {budget} B and makes {tiles:#tile} ≥ {cores:#core}: good",
+    "{name} 需要 {cost} B ≤ {budget} B，有 {tiles} 个分块 ≥ {cores} 个核：合适",
 )
 _LIMIT = Text("CANN tries nothing larger than this:", "CANN 最大只尝试到：")
 TAKE = Text("The tile is {tile.name}.", "分块取 {tile.name}。")
 EQUAL_SHARE = Text(
-    "an equal share is ⌈{images} / {share.cores}⌉ = {share.extents[0]}",
-    "平均每核 ⌈{images} / {share.cores}⌉ = {share.extents[0]}",
+    "an equal share is ⌈{images} / {share.search.cores}⌉ = {share.extents[0]}",
+    "平均每核 ⌈{images} / {share.search.cores}⌉ = {share.extents[0]}",
 )
 
 
@@ -98,9 +96,10 @@ def lines(facts: Any, *parts: "Text | Candidate | None") -> Text:
     def line(part: "Text | Candidate") -> Text:
         if isinstance(part, Text):
             return part.format(**vars(facts))
-        return (_TOO_LARGE if part.cost > part.budget else _TOO_FEW if part.tiles < part.cores else _GOOD).format(
-            c=part
-        )
+        search = part.search
+        cost, tiles = search.cost(part.extents), search.tiles(part.extents)
+        verdict = _TOO_LARGE if cost > search.budget else _TOO_FEW if tiles < search.cores else _GOOD
+        return verdict.format(name=part.name, cost=cost, tiles=tiles, budget=search.budget, cores=search.cores)
 
     return joined("\n", map(line, dict.fromkeys(filter(None, parts))))
 
