@@ -37,6 +37,19 @@ class Plan:
     _choice: Choice = field(compare=False)
     _trace: Trace = field(compare=False)
 
+    # For the package's own use: the reference leaves these out, so they may change.
+    _INTERNAL = (
+        "operator",
+        "tiling",
+        "details",
+        "labelled",
+        "stand_in",
+        "named_element",
+        "chart",
+        "core_noun",
+        "describe_chip",
+    )
+
     @property
     def kernel(self) -> Template:
         return self._choice.template
@@ -158,11 +171,19 @@ class Plan:
         """Put `stand_in`, if it applies, before a title that speaks of this plan."""
         return f"{self.stand_in} · {title}" if self.stand_in else str(title)
 
+    @property
+    def for_any_chip(self) -> bool:
+        return not self.tiling.families
+
+    @cached_property
+    def remarks(self) -> tuple[Finding, ...]:
+        return tuple(made(self._choice.findings))
+
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Idle cores, imbalance, halo re-reads, padding waste, and the upstream quirks that this case hits."""
         notice = [self.chip_notice] if self.chip_notice else []
-        return (*notice, *balance_findings(self.loads, self.block_dim, self.core_noun), *made(self._choice.findings))
+        return (*notice, *balance_findings(self.loads, self.block_dim, self.core_noun), *self.remarks)
 
     def tiles(self, core: int) -> Sequence[Tile]:
         """Return a core's tiles in the order it does them, as a lazy sequence."""

@@ -26,6 +26,8 @@ class Platform:
     ub_bytes: int
     chip: str | None
 
+    _INTERNAL = ("is_altered", "reported_ub_bytes")  # left out of the reference, so they may change
+
     def __init__(self, cores: int | None = None, ub_bytes: int | None = None, chip: str | None = None) -> None:
         object.__setattr__(self, "chip", None if chip is None else chip_name(chip))
         for name, given, own, most in (
@@ -71,6 +73,7 @@ class Platform:
 
     @property
     def is_950(self) -> bool:
+        """Bare numbers count as a 950 of that size."""
         return self.family.name == "950"
 
     @property

@@ -46,6 +46,8 @@ class Tile:
     bytes_out: int  # written to GM
     block: Box = field(default=(), compare=False, repr=False)  # its part of the schedule's iteration space
 
+    _INTERNAL = ("block",)  # left out of the reference, so it may change
+
     def boxes(self, tensor: str) -> list[Box]:
         """Return the parts of `tensor` that this tile reads or writes."""
         return [region.box for region in (*self.reads, *self.writes) if region.tensor == tensor]

@@ -136,11 +136,14 @@ def _entries(prefix: str, module: Any) -> Iterator[str]:
 
 
 def _members(title: str, kind: type) -> Iterator[str]:
-    if fields := [name for name in getattr(kind, "__dataclass_fields__", ()) if not name.startswith("_")]:
+    def is_listed(name: str) -> bool:
+        return not name.startswith("_") and name not in getattr(kind, "_INTERNAL", ())
+
+    if fields := list(filter(is_listed, getattr(kind, "__dataclass_fields__", ()))):
         yield f"- {Text('Fields: ', '字段：')}" + ", ".join(f"`{name}`" for name in fields)
     for name, member in vars(kind).items():
         is_value = isinstance(member, property | cached_property)
-        if not name.startswith("_") and (is_value or inspect.isroutine(member)):
+        if is_listed(name) and (is_value or inspect.isroutine(member)):
             call = name if is_value else name + _signature(getattr(kind, name))
             summary = _words(f"{title}.{name}", " ".join((member.__doc__ or "").split(">>>")[0].split()))
             yield f"- `{call}`" + f"{Text(': ', '：')}{summary}" * bool(summary)
