@@ -24,6 +24,19 @@ _ALIASES = {
     "c64": "complex64",
     "c128": "complex128",
 }
+_LARGEST_FLOATS = {"float16": 65504.0, "bfloat16": (2 - 2**-7) * 2.0**127, "float32": (2 - 2**-23) * 2.0**127}
+
+
+def value_range(dtype: str) -> tuple[float, float]:
+    """Return the lowest and the highest finite value of bool, an integer type or one of FLOATS.
+
+    >>> value_range("int8"), value_range("uint8"), value_range("float16")
+    ((-128, 127), (0, 255), (-65504.0, 65504.0))
+    """
+    if dtype in FLOATS:
+        return -_LARGEST_FLOATS[dtype], _LARGEST_FLOATS[dtype]
+    count = 2 if dtype == "bool" else 256 ** ELEMENT_BYTES[dtype]
+    return (-count // 2, count // 2 - 1) if dtype.startswith("int") else (0, count - 1)
 
 
 def dtype_name(dtype: Any) -> str:

@@ -53,7 +53,7 @@ _OWN = (
     _own("Add", "", "add", families=()),
 )
 # Each has a table in frameworks/, and a folder of its own.
-_FRAMEWORKS: tuple[str, ...] = ()
+_FRAMEWORKS: tuple[str, ...] = ("elementwise",)
 
 _registered: dict[str, Entry] = {}
 

@@ -1,6 +1,8 @@
 """What the frameworks share: their tables, operators made from them, and the conversion of values."""
 
 import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.frameworks import maths, values
 from ascendviz.operators.frameworks.building import PortWords, operator_of, settings_for, usual_row
 from ascendviz.operators.frameworks.table import members
+from ascendviz.operators.registry import entries, lookup
 from ascendviz.operators.short_form import from_settings
 
 MEMBERS = {member.name: member for name in ("elementwise", "broadcast", "reduce") for member in members(name)}
@@ -56,3 +59,21 @@ def test_numbers_and_arrays_convert_alike(dtype):
 
 def test_floats_lose_their_fraction_and_wrap():
     assert values.converted(np.float32([2**31, -2.9, 2**32 + 512]), "int32").tolist() == [-(2**31), -2, 512]
+
+
+def test_an_entry_says_what_its_operator_does():
+    for entry in entries():
+        operator = lookup(entry.name)
+        assert (entry.framework, entry.counterparts) == (operator.framework, operator.counterparts), entry.name
+        assert set(entry.families) == set(operator.families), entry.name
+        if entry.path:
+            assert (entry.category, entry.ir_name) == (operator.listing.category, operator.ir_name), entry.name
+
+
+def test_the_catalogue_loads_no_operator_and_a_picture_no_numpy():
+    code = (
+        "import sys; from ascendviz.operators.registry import entries; assert len(entries()) > 50\n"
+        "assert not [name for name in sys.modules if name.endswith('.definition')]\n"
+        "import ascendviz as av; av.show('GeluV2', view='data'); assert 'numpy' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

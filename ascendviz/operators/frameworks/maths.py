@@ -17,7 +17,7 @@ from pkgutil import resolve_name
 from typing import Any, TypeAlias
 
 from ascendviz.core.arithmetic import float32
-from ascendviz.core.dtypes import ELEMENT_BYTES, FLOATS
+from ascendviz.core.dtypes import FLOATS, value_range
 from ascendviz.operators.frameworks.table import Member
 
 Values: TypeAlias = Any  # an array, or one number
@@ -49,8 +49,7 @@ class Maths:
         return self.to("float32", self.to(self.dtype, values))
 
     def sigmoid(self, values: Values) -> Values:
-        small = self.exp(-self.abs(values))  # never overflows, so tiny results keep their digits
-        return self.divide(self.where(values < 0, small, 1), 1 + small)
+        return 1 / (1 + self.to("float32", self.exp(-values)))
 
 
 def function_of(member: Member) -> Callable[..., Values]:
@@ -63,8 +62,9 @@ def as_held(attrs: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def value_at(member: Member, maths: Maths, inputs: Mapping[str, float], attrs: Mapping[str, Any]) -> float:
-    """Return one element of the output, from one element of each input, without NumPy."""
-    return converted(function_of(member)(maths, **inputs, **as_held(attrs)), maths.out_dtype)
+    """Return one element of the output, from one element of each input, without NumPy. One left out is None."""
+    numbers = {name: inputs.get(name) for name in member.tensor_inputs}
+    return converted(function_of(member)(maths, **numbers, **as_held(attrs)), maths.out_dtype)
 
 
 def converted(number: float, dtype: str) -> float:
@@ -76,9 +76,8 @@ def converted(number: float, dtype: str) -> float:
     if dtype == "bool":
         return bool(number)
     if dtype not in FLOATS:
-        count = 256 ** ELEMENT_BYTES[dtype]
-        lowest = 0 if dtype.startswith("u") else -count // 2
-        return (int(number) - lowest) % count + lowest if math.isfinite(number) else 0
+        lowest, highest = value_range(dtype)
+        return (int(number) - lowest) % (highest - lowest + 1) + lowest if math.isfinite(number) else 0
     single = float32(number)
     if dtype == "float32" or not math.isfinite(single):
         return single
@@ -126,6 +125,7 @@ _ON_NUMBERS: dict[str, Callable[..., Any]] = {
     "floor": _to_whole(math.floor),
     "floor_divide": lambda x, y: x // y if y else 0,
     "fmod": lambda x, y: _quiet(math.fmod)(x, y) if isinstance(x, float) else y and abs(x) % abs(y) * (x > 0 or -1),
+    "full_like": lambda x, value: value,
     "invert": operator.invert,
     "log": _quiet(lambda x: math.log(x) if x else -math.inf),
     "log1p": _quiet(lambda x: -math.inf if x == -1 else math.log1p(x)),

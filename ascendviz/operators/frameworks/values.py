@@ -78,7 +78,7 @@ def sample(member: Member, case: Case, rng: np.random.Generator) -> Arrays:
 
 
 def sample_between(tensor: Tensor, rng: np.random.Generator, low: float, high: float) -> np.ndarray:
-    if tensor.dtype not in FLOATS:
-        return small_integers(tensor, rng, math.ceil(low), math.floor(high))
-    choices = np.linspace(low, high, _SAMPLE_STEPS, endpoint=False).astype(numpy_dtype(tensor.dtype))
+    is_float = tensor.dtype in FLOATS
+    steps = np.linspace(low, high, _SAMPLE_STEPS, endpoint=not is_float)
+    choices = converted(steps if is_float else np.rint(steps), tensor.dtype)
     return np.asarray(choices[rng.integers(_SAMPLE_STEPS, size=tensor.shape, dtype=np.uint8)])

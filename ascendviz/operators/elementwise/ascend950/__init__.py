@@ -1,0 +1,1 @@
+"""The tiling that the elementwise operators share on Ascend 950."""
