@@ -131,8 +131,8 @@ def _one_core(blame: Blame) -> Iterator[Pattern]:
 def _of_slabs(blame: SlabBlame, lacks_tails: bool) -> Iterator[Pattern]:
     if lacks_tails:
         statement = Text(
-            "Every wrong sum is what the full tiles add up to: the tails are missing.",
-            "每个错误的和都恰好等于完整分块之和：缺少的是尾块。",
+            "Every wrong value is what the full tiles alone give: the tails are missing.",
+            "每个错误的值都恰好是只算完整分块的结果：缺少的是尾块。",
         )
         yield Pattern("tails", statement, _CHECK_TAILS)
     elif blame.only_tails:

@@ -1,13 +1,12 @@
 """An operator's result, computed core by core and tile by tile from its plan."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from ascendviz.analysis.machine import FAULTS, WINDOW_FAULTS, Machine
-from ascendviz.core.errors import CaseError, must_be, unknown_name
+from ascendviz.core.errors import CaseError, must_be, unknown_name, warn
 from ascendviz.core.parsing import integer, mapping
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
@@ -50,11 +49,11 @@ def simulate(
             f"ascendviz has no tiling for {complete.op}, so it is computed in one piece.",
             f"ascendviz 不含 {complete.op} 的切分，因此整体计算。",
         )
-        warnings.warn(str(notice), stacklevel=2)
+        warn(notice)
         return outputs_for(complete, inputs_for(complete, given, seed=seed, max_bytes=max_bytes))
     plan = plan_of(complete)
     if plan.chip_notice:
-        warnings.warn(str(plan.chip_notice.message), stacklevel=2)
+        warn(plan.chip_notice.message)
     machine = Machine(plan, _checked_fault(plan, fault), None if core is None else plan.checked_core(core))
     check_size(complete, max_bytes, held=given)
     _check_tiles(plan, integer("max_bytes", max_bytes))
@@ -65,7 +64,7 @@ def simulate(
             f"The fault {fault} changes nothing with this plan and these inputs.",
             f"在此切分和输入下，故障 {fault} 不影响结果。",
         )
-        warnings.warn(str(notice), stacklevel=2)
+        warn(notice)
     return outputs
 
 

@@ -1,6 +1,5 @@
 """How a plan changes along one or two parameters."""
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from ascendviz.core.case import Case
-from ascendviz.core.errors import CaseError, must_be, quoted
+from ascendviz.core.errors import CaseError, must_be, quoted, warn
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import CORE
@@ -153,7 +152,7 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
     if all(point.error for point in points.values()):
         plan_of(_case(operator.name, settings, parameters, points[places[0]].values))  # raises the first one's error
     if stand_in and stand_in.chip_notice:
-        warnings.warn(str(stand_in.chip_notice.message), stacklevel=3)
+        warn(stand_in.chip_notice.message)
     return Survey(operator.name, settings, tuple(parameters), points, _origin(own, parameters), names, stand_in)
 
 

@@ -73,8 +73,8 @@ class Verdict:
         if isinstance(blame, SlabBlame):
             slabs = len({slab.number for slab in blame.slabs})
             return Text(
-                f"The wrong sums are in {counted(slabs, 'slab')}, summed by {cores.en}.",
-                f"错误的和位于 {slabs:,} 个通道段中，由{cores.zh} 求和。",
+                f"The wrong values are in {counted(slabs, 'slab')}, from {cores.en}.",
+                f"错误的值位于 {slabs:,} 个段中，出自{cores.zh}。",
             )
         if not blame.is_complete:
             return Text(

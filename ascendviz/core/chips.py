@@ -1,11 +1,10 @@
 """The chips, their families, and the names that people call them."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ascendviz.core.errors import unknown_name
+from ascendviz.core.errors import unknown_name, warn
 from ascendviz.core.parsing import typed
 from ascendviz.core.text import Text
 
@@ -108,5 +107,5 @@ def chip_name(name: Any) -> str:
         variants = [chip for chip in CHIPS if _key(chip).startswith(key)]
         raise unknown_name("platform", Text("chip", "芯片"), name, variants or CHIPS)
     if chip == AMBIGUOUS_CHIP:
-        warnings.warn(str(AMBIGUITY), stacklevel=1)
+        warn(AMBIGUITY)
     return chip

@@ -1,11 +1,10 @@
 """Shape inference and planning for any operator."""
 
 import copyreg
-import warnings
 from typing import Any
 
 from ascendviz.core.case import Case, Tensor
-from ascendviz.core.errors import CaseError
+from ascendviz.core.errors import CaseError, warn
 from ascendviz.core.plan import Plan
 from ascendviz.core.ports import check_outputs
 from ascendviz.core.text import Text
@@ -28,7 +27,7 @@ def plan(case: CaseLike, /, **keywords: Any) -> Plan:
     """
     result = plan_of(stated_case(case, **keywords))
     if notice := result.chip_notice:
-        warnings.warn(str(notice.message), stacklevel=2)
+        warn(notice.message)
     return result
 
 

@@ -1,13 +1,12 @@
 """Every operator, found by name and loaded on first use."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from ascendviz.core.errors import CaseError, must_be, quoted, unknown_name
+from ascendviz.core.errors import CaseError, must_be, quoted, unknown_name, warn
 from ascendviz.core.operator import Counterparts, Operator
 from ascendviz.core.text import Text
 from ascendviz.operators.counterparts import COUNTERPARTS
@@ -148,7 +147,7 @@ def operators() -> list[Operator]:
         try:
             loaded.append(lookup(entry.name))
         except CaseError as error:
-            warnings.warn(str(error), stacklevel=2)
+            warn(error.message)
     return loaded
 
 

@@ -1,7 +1,9 @@
 """The animation of an operator that has none of its own: which elements each element of the output is made from."""
 
+from collections.abc import Iterator
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from ascendviz.core.boxes import Box, box_text, corner, hull, point, volume, whole
 from ascendviz.core.plan import Plan
@@ -26,7 +28,11 @@ _READ = Text("input: framed where this step reads it", "输入：方框为本步
 _WRITTEN = Text("output: coloured by the core that writes it", "输出：按写出它的核着色")
 _ALSO_WRITTEN = Text("output: written along with {output}", "输出：与 {output} 一同写出")
 
-Element = tuple[int, ...]
+
+class _Panel(NamedTuple):
+    tensor: str
+    facets: Facets
+    linked: list[list[Box]]  # for each step
 
 
 def draw(plan: Plan, options: Options) -> Scene:
@@ -42,17 +48,27 @@ def draw(plan: Plan, options: Options) -> Scene:
     cores = [next(schedule.places_in(schedule.regions(output.tensor, element)))[0] for element in elements]
     others = [name for name in schedule.accesses if name != output.tensor]
     links = {name: [schedule.linked(output.tensor, element, name) for element in elements] for name in others}
-    drawn = {name: _arranged(schedule.axes[name], boxes) for name, boxes in links.items() if any(boxes)}
-    drawn[output.tensor] = arrange(output.tensor, output, window, width=_WIDTH, height=_HEIGHT, largest_cell=32)
-    for name in sorted(drawn, key=lambda name: (name in plan.outputs, name != output.tensor)):
-        note = _WRITTEN if name == output.tensor else _ALSO_WRITTEN if name in plan.outputs else _READ
-        _draw_tensor(sheet, drawn[name], note.format(output=output.tensor), cores if name == output.tensor else [])
-    for name in filter(drawn.__contains__, links):
-        _tint_once_used(sheet, drawn[name], links[name], cores)
-    spots = [
-        _draw_step(sheet, plan, output.tensor, element, core, drawn, {name: own[step] for name, own in links.items()})
-        for step, (element, core) in enumerate(zip(elements, cores, strict=True))
-    ]
+    panels = [panel for name in others if any(links[name]) for panel in _panels(schedule.axes[name], links[name])]
+    result = arrange(output.tensor, output, window, width=_WIDTH, height=_HEIGHT, largest_cell=32)
+    for panel in (panel for panel in panels if panel.tensor in schedule.reads):
+        _draw_tensor(sheet, panel.facets, _READ, [])
+    _draw_tensor(sheet, result, _WRITTEN, cores)
+    for panel in (panel for panel in panels if panel.tensor in schedule.writes):
+        _draw_tensor(sheet, panel.facets, _ALSO_WRITTEN.format(output=output.tensor), [])
+    for panel in panels:
+        _tint_once_used(sheet, panel, cores)
+    spots = []
+    for step, (element, core) in enumerate(zip(elements, cores, strict=True)):
+        sources = sources_text({name: links[name][step] for name in schedule.reads})
+        name = box_text(output.tensor, point(element))
+        caption = (_MADE_FROM if sources.en else _CONSTANT).format(core=core, element=name, sources=sources)
+        sheet.step(caption, plan.operator.formula)
+        light = sheet.light(name, [area for panel in panels for area in _mark_sources(sheet, panel, step, core)])
+        (cell,) = result.areas(point(element))
+        sheet.rect(cell, owner(core), "seam", steps=since(step))
+        sheet.rect(cell, stroke="ink", weight=3, steps=only(step), role=output.tensor)
+        line = found_line(plan, output.tensor, element) + " · " + sources
+        spots.append(sheet.spot(cell, line, [light], key=",".join(map(str, element))))
     is_chosen, is_owned = options.element is not None, output == schedule.owned
     return sheet.scene(
         title,
@@ -60,11 +76,11 @@ def draw(plan: Plan, options: Options) -> Scene:
         poster=elements.index(focus) if is_chosen else len(elements) * 2 // 3,
         pinned=spots[elements.index(focus)] if is_chosen else None,
         element=focus if is_owned else None,
-        sliders=drawn[output.tensor].sliders() if is_owned else (),
+        sliders=result.sliders() if is_owned else (),
     )
 
 
-def _focus(plan: Plan, output: Axes, options: Options) -> Element:
+def _focus(plan: Plan, output: Axes, options: Options) -> tuple[int, ...]:
     if options.element is not None:
         tensor, index = plan.named_element(options.element)
         if tensor == output.tensor:
@@ -74,11 +90,20 @@ def _focus(plan: Plan, output: Axes, options: Options) -> Element:
     return corner(whole(output.shape))
 
 
-def _arranged(axes: Axes, linked: list[list[Box]]) -> Facets:
-    boxes = list(dict.fromkeys(box for own in linked for box in own))
-    window = around(axes, hull(boxes))
-    apart = None if volume(window) <= _MOST_CELLS else boxes
-    return arrange(axes.tensor, axes, window, apart, width=_WIDTH, height=_HEIGHT, largest_cell=32)
+def _panels(axes: Axes, linked: list[list[Box]]) -> Iterator[_Panel]:
+    """Pieces that lie far apart, such as two halves of a long row, each get a panel of their own."""
+    counts, window = {len(boxes) for boxes in linked}, around(axes, hull(box for boxes in linked for box in boxes))
+    if counts in ({2}, {3}) and volume(window) > _MOST_CELLS:
+        pieces = [[[boxes[number]] for boxes in linked] for number in range(len(linked[0]))]
+    else:
+        pieces = [linked]
+    for number, piece in enumerate(pieces):
+        boxes = list(dict.fromkeys(box for own in piece for box in own))
+        window, name = around(axes, hull(boxes)), axes.tensor + "'" * number
+        apart = None if volume(window) <= _MOST_CELLS else boxes
+        yield _Panel(
+            axes.tensor, arrange(name, axes, window, apart, width=_WIDTH, height=_HEIGHT, largest_cell=32), piece
+        )
 
 
 def _draw_tensor(sheet: Sheet, facets: Facets, note: Text, cores: list[int]) -> None:
@@ -87,7 +112,7 @@ def _draw_tensor(sheet: Sheet, facets: Facets, note: Text, cores: list[int]) -> 
         sheet.rect(facet.area, "cell")
     facets.draw_grid(sheet)
     facets.draw_frames(sheet)
-    name, shape, width = facets.axes.tensor, facets.axes.shape, max(facets.width, _WIDTH * bool(cores))
+    name, axes, width = facets.facets[0].area.panel, facets.axes, max(facets.width, _WIDTH * bool(cores))
     left, top = 0.0, facets.height + 8
     for core in sorted(set(cores))[:OWNER_COLOURS]:
         words = str(Text(f"core {core}", f"核 {core}"))
@@ -97,40 +122,21 @@ def _draw_tensor(sheet: Sheet, facets: Facets, note: Text, cores: list[int]) -> 
         sheet.label(Point(name, left + 17, top + 6), words, size=11, anchor="start")
         left += room
     height = top + 14 if cores else facets.height
-    sheet.panel(name, f"{name} {shape_text(shape)}", width, height, joined("\n", [note, facets.describe()]))
+    sheet.panel(name, f"{axes.tensor} {shape_text(axes.shape)}", width, height, joined("\n", [note, facets.describe()]))
 
 
-def _tint_once_used(sheet: Sheet, facets: Facets, linked: list[list[Box]], cores: list[int]) -> None:
+def _tint_once_used(sheet: Sheet, panel: _Panel, cores: list[int]) -> None:
     first_steps: dict[Box, int] = {}
-    for step, boxes in enumerate(linked):
+    for step, boxes in enumerate(panel.linked):
         for box in boxes:
             first_steps.setdefault(box, step)
     for box, step in first_steps.items():
-        for area in facets.areas(box):
+        for area in panel.facets.areas(box):
             sheet.rect(area, owner_soft(cores[step]), "seam", steps=since(step))
 
 
-def _draw_step(
-    sheet: Sheet,
-    plan: Plan,
-    output: str,
-    element: Element,
-    core: int,
-    drawn: dict[str, Facets],
-    linked: dict[str, list[Box]],
-) -> int:
-    """Add one element's step and marks, and return its spot."""
-    schedule, name = plan.schedule, box_text(output, point(element))
-    sources = sources_text({tensor: boxes for tensor, boxes in linked.items() if tensor in schedule.reads})
-    caption = (_MADE_FROM if sources.en else _CONSTANT).format(core=core, element=name, sources=sources)
-    step, found = sheet.step(caption, plan.operator.formula), found_line(plan, output, element)
-    areas: list[Area] = []
-    for tensor, boxes in linked.items():
-        for area in (visible(area) for box in boxes for area in drawn[tensor].areas(box)):
-            sheet.rect(area, owner(core), "ink", weight=2, steps=only(step), role=tensor)
-            areas.append(area)
-    (cell,) = drawn[output].areas(point(element))
-    sheet.rect(cell, owner(core), "seam", steps=since(step))
-    sheet.rect(cell, stroke="ink", weight=3, steps=only(step), role=output)
-    light = sheet.light(name, areas)
-    return sheet.spot(cell, found + " · " + sources, [light], key=",".join(map(str, element)))
+def _mark_sources(sheet: Sheet, panel: _Panel, step: int, core: int) -> list[Area]:
+    areas = [visible(area) for box in panel.linked[step] for area in panel.facets.areas(box)]
+    for area in areas:
+        sheet.rect(area, owner(core), "ink", weight=2, steps=only(step), role=panel.tensor)
+    return areas

@@ -42,6 +42,8 @@ def boxes_text(axes: Axes, boxes: Sequence[Box]) -> Text | str:
 
 def _first_of(tensor: str, boxes: Sequence[Box]) -> Text | str:
     first, more = box_text(tensor, boxes[0]), len(boxes) - 1
+    if more == 1:
+        return Text("{one} and {other}", "{one} 和 {other}").format(one=first, other=box_text(tensor, boxes[1]))
     return first + Text(f" and {counted(more, 'more piece')}", f" 及另外 {more} 片") if more else first
 
 

@@ -1,13 +1,12 @@
 """From a request to one range on each axis of x, and to the shape of y."""
 
-import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ascendviz.core.arithmetic import ceil_div, extent
 from ascendviz.core.boxes import Box, corner, point
 from ascendviz.core.case import UNKNOWN_DIM, UNKNOWN_RANK, Case, Tensor
-from ascendviz.core.errors import CaseError, must_be
+from ascendviz.core.errors import CaseError, must_be, warn
 from ascendviz.core.ports import check_outputs
 from ascendviz.core.text import Text
 from ascendviz.operators.strided_slice.ascend950.quirks import UNKNOWN_RANK_AS_VECTOR
@@ -116,7 +115,7 @@ def infer(case: Case) -> dict[str, Tensor]:
             shape.append(size)
     check_slots("y.shape", len(shape), field="new_axis_mask")
     if x.shape == (UNKNOWN_RANK,):
-        warnings.warn(str(UNKNOWN_RANK_AS_VECTOR.description), stacklevel=3)
+        warn(UNKNOWN_RANK_AS_VECTOR.description)
     return {"y": Tensor(tuple(shape), x.dtype)}
 
 
