@@ -121,7 +121,7 @@ def _results(plan: Plan) -> dict[Any, Any]:
         Text("tiles", "分块数"): f"{sum(plan.tile_counts):,}",
         Text("most elements on a core", "单核最多元素数"): f"{max(plan.loads):,}",
         Text("UB allocated", "已分配的 UB"): f"{Usage.of(plan).used:,} B",
-        Text("copies of a buffer", "缓冲区份数"): max((buffer.copies for buffer in plan.buffers), default=0),
+        Text("copies of a buffer", "缓冲区份数"): plan.most_copies,
     }
 
 

@@ -1,5 +1,6 @@
 """A plan: how CANN's host code tiles one case, and why."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -114,6 +115,12 @@ class Plan:
     @cached_property
     def buffers(self) -> tuple[Buffer, ...]:
         return tuple(made(self._choice.buffers))
+
+    @property
+    def most_copies(self) -> int:
+        """The most copies that any buffer has: 2 in a kernel that is double-buffered."""
+        apart = Counter(buffer.copy_of for buffer in self.buffers if buffer.copy_of)
+        return max((*apart.values(), *(buffer.copies for buffer in self.buffers)), default=0)
 
     @cached_property
     def phases(self) -> tuple[Phase, ...]:

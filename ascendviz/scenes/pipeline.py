@@ -98,7 +98,7 @@ def _draw_timeline(sheet: Sheet, plan: Plan, pipeline: Pipeline, core: int, cost
     ends = {buffers: finish_times(times, buffers, is_in_place=pipeline.is_in_place) for buffers in _SCHEMES}
     chart = _Chart(pipeline.stages, ends[1][-1][-1] or 1)
     _draw_axis(sheet, chart)
-    copies = min(2, max((buffer.copies for buffer in plan.buffers), default=0))
+    copies = min(2, plan.most_copies)
     for buffers in _SCHEMES:
         _draw_lanes(sheet, chart, buffers, ends[buffers][-1][-1], is_actual=buffers == copies)
     if count == 1:

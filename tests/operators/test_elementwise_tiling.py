@@ -56,16 +56,17 @@ def test_the_probes_reach_every_key():
 @pytest.mark.parametrize(
     ("op", "keywords", "buffers"),
     [
-        ("Gelu", {"dtype": "float16"}, ["x even", "y even", "temp 1", "temp 2", "x odd", "y odd"]),
-        ("SwishGrad", {}, ["grad even", "x even", "grad_x even", "grad odd", "x odd", "grad_x odd"]),
+        ("Gelu", {"dtype": "float16"}, ["x (even)", "y (even)", "temp 1", "temp 2", "x (odd)", "y (odd)"]),
+        ("SwishGrad", {}, ["grad (even)", "x (even)", "grad_x (even)", "grad (odd)", "x (odd)", "grad_x (odd)"]),
         ("SigmoidGrad", {}, ["y", "y", "dy", "dy", "z", "z"]),
-        ("Trunc", {"dtype": "int8"}, ["input_x even", "input_x odd"]),
-        ("Round", {"dtype": "int32", "decimals": -10}, ["y even", "y odd"]),
+        ("Trunc", {"dtype": "int8"}, ["input_x (even)", "input_x (odd)"]),
+        ("Round", {"dtype": "int32", "decimals": -10}, ["y (even)", "y (odd)"]),
     ],
 )
 def test_buffers_lie_in_the_kernels_order(op, keywords, buffers):
     plan = av.plan(op, **{lookup(op).inputs[0].name: (100,)}, **keywords)
     assert [buffer.name for buffer in plan.buffers for _ in range(buffer.copies)] == buffers
+    assert plan.most_copies == 2
 
 
 def test_a_tile_reads_only_what_is_loaded():

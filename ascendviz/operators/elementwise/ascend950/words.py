@@ -196,16 +196,16 @@ HOLDS_INPUT = Text("A tile of {name}, in {dtype}.", "{name} 的一个分块（{d
 HOLDS_OUTPUT = Text("A tile of {name}, in {dtype}, waiting to be stored.", "{name} 的一个分块（{dtype}），等待搬出。")
 HOLDS_TEMP = Text("An intermediate result, used by every tile.", "中间结果，各分块共用。")
 _TURNS = (
-    (Text("even", "偶"), Text(" Tiles 0, 2, 4 and so on use it.", "供分块 0、2、4 等使用。")),
-    (Text("odd", "奇"), Text(" Tiles 1, 3, 5 and so on use it.", "供分块 1、3、5 等使用。")),
+    (Text(" (even)", "（偶）"), Text(" Tiles 0, 2, 4 and so on use it.", "供分块 0、2、4 等使用。")),
+    (Text(" (odd)", "（奇）"), Text(" Tiles 1, 3, 5 and so on use it.", "供分块 1、3、5 等使用。")),
 )
 
 
 def one_copy(buffer: Buffer, *, is_odd: bool) -> Buffer:
     """Name one of a tensor's two buffers, which do not lie side by side."""
     turn, users = _TURNS[is_odd]
-    name = f"{buffer.name} " + turn
-    return replace(buffer, name=name.en, name_zh=name.zh, copies=1, holds=buffer.holds + users)
+    name = buffer.name + turn
+    return replace(buffer, name=name.en, name_zh=name.zh, copies=1, holds=buffer.holds + users, copy_of=buffer.name)
 
 
 def room(ub_bytes: int, extra_bytes: int) -> str:

@@ -32,7 +32,7 @@ def draw_ub(sheet: Sheet, plan: Plan, member: Member) -> list[Slot]:
     sheet.rect(bar, "faint", "ink")
     slots, seen = list[Slot](), list[str]()
     for buffer in [each for each in plan.buffers for _ in range(each.copies)]:
-        tensor = buffer.name.partition(" ")[0]
+        tensor = buffer.copy_of or buffer.name
         kind = "out" if tensor == member.output else "in" if tensor in plan.case.inputs else "temp"
         area = bar._replace(x=bar.x + len(slots) * buffer.bytes * scale, width=buffer.bytes * scale)
         slots.append(Slot(kind, None if kind == "temp" else seen.count(tensor), area))
