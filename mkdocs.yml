@@ -7,6 +7,7 @@ nav:
   - Home: index.md
   - Operators:
       - op_list.md
+      - frameworks/elementwise.md
   - Playground: playground.md
   - Course:
       - course/index.md
