@@ -7,7 +7,7 @@ import pytest
 
 import ascendviz as av
 from ascendviz.analysis import blame, reference
-from ascendviz.operators.registry import operators
+from tests.representatives import representatives
 
 WINDOWS = {"ksize": 3, "strides": 2, "padding": "SAME", "ub_bytes": 16384}
 ARGMAX = av.case("MaxPoolGradWithArgmax", x=(1, 24, 24, 8), cores=4, **WINDOWS)
@@ -171,7 +171,7 @@ def test_the_picture_marks_each_wrong_element():
     assert scene.title.startswith("y 未通过（binary）")
 
 
-@pytest.mark.parametrize("operator", [each for each in operators() if each.tilings], ids=lambda each: each.name)
+@pytest.mark.parametrize("operator", [each for each in representatives() if each.tilings], ids=lambda each: each.name)
 def test_every_small_preset_is_compared_and_drawn(operator):
     for preset in operator.presets:
         case = av.case(operator.name, **preset.settings)

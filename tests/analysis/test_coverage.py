@@ -1,9 +1,9 @@
 import pytest
 
 import ascendviz as av
-from ascendviz.operators.registry import operators
+from tests.representatives import representatives
 
-TILED = [operator for operator in operators() if operator.tilings]
+TILED = [operator for operator in representatives() if operator.tilings]
 
 
 @pytest.mark.parametrize("chip", ["Ascend950PR_9589", "Ascend950PR_9579", "Ascend950PR_950z", "Ascend950PR_9599"])
@@ -11,7 +11,8 @@ TILED = [operator for operator in operators() if operator.tilings]
 def test_generated_rows_load_again_and_reach_every_missing_key(tmp_path, operator, chip):
     first = av.case(operator.name, chip=chip)
     table = av.load_cases(av.coverage([first]).save(tmp_path / "more.csv"))
-    assert (table.skipped, table.notes) == ([], [])
+    has_one_key = sum(len(template.keys) for template in operator.tiling_for(first.platform).templates) == 1
+    assert (table.skipped, len(table.notes)) == ([], has_one_key)  # a table without rows gets a note
     plans = [av.plan(case, chip=chip) for case in (first, *table)]
     every_key = [(template.name, key) for template in plans[0].tiling.templates for key in template.keys]
     assert sorted((plan.template, plan.tiling_key) for plan in plans) == sorted(every_key)

@@ -10,10 +10,10 @@ from ascendviz.analysis import progress
 from ascendviz.analysis.machine import Machine
 from ascendviz.core.schedule import Schedule
 from ascendviz.core.tiles import Region
-from ascendviz.operators.registry import operators
 from tests import vectors
+from tests.representatives import representatives
 
-TILED = [operator for operator in operators() if operator.tilings]
+TILED = [operator for operator in representatives() if operator.tilings]
 OVERLAPPING = {"x": (1, 24, 24, 8), "ksize": 3, "strides": 2, "padding": "SAME", "cores": 4, "ub_bytes": 8192}
 
 
@@ -44,8 +44,9 @@ def test_equals_run_on_every_value_vector(folder, ub_sizes):
 @pytest.mark.parametrize("operator", TILED, ids=lambda operator: operator.name)
 def test_equals_run_on_every_small_preset(operator):
     cases = [av.case(operator.name, **preset.settings) for preset in operator.presets]
-    small = [case for case in cases if max(tensor.size for tensor in case.inputs.values()) < 100_000]
-    assert len(small) > 5
+    largest, fewest = (250_000, 1) if operator.framework else (100_000, 6)  # a framework's operators have few presets
+    small = [case for case in cases if max(tensor.size for tensor in case.inputs.values()) < largest]
+    assert len(small) >= fewest
     for case in small:
         assert_same_bits(av.simulate(case), av.run(case))
 

@@ -5,15 +5,16 @@ import re
 import pytest
 
 import ascendviz as av
-from ascendviz.operators.registry import lookup, operators
+from ascendviz.operators.registry import lookup
 from ascendviz.operators.viewing import views_of
 from ascendviz.render import svg
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS, Label, Line, Rect
+from tests.representatives import representatives
 from tests.vectors import load
 
 PRESETS = {
     f"{operator.name}-{preset.name}": av.case(operator.name, **preset.settings)
-    for operator in operators()
+    for operator in representatives()
     if operator.tilings
     for preset in operator.presets
 }

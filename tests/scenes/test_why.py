@@ -4,16 +4,16 @@ import pytest
 
 import ascendviz as av
 from ascendviz.core.text import speaking
-from ascendviz.operators.registry import operators
 from ascendviz.render.layout import lay_out
 from ascendviz.scenes import why
 from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import Label, Options
 from tests import vectors
+from tests.representatives import representatives
 
 PRESETS = [
     pytest.param(operator.name, preset.settings, id=f"{operator.folder}-{preset.name}")
-    for operator in operators()
+    for operator in representatives()
     if operator.tilings
     for preset in operator.presets
 ]

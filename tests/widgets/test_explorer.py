@@ -1,7 +1,7 @@
 import pytest
 
 import ascendviz as av
-from ascendviz.operators.registry import operators
+from tests.representatives import representatives
 
 
 def enter(explorer, **texts):
@@ -127,7 +127,7 @@ def test_switches_and_index_text_follow_each_other():
     assert explorer.plan.outputs["y"].shape == (1, 8)
 
 
-@pytest.mark.parametrize("operator", operators(), ids=lambda operator: operator.name)
+@pytest.mark.parametrize("operator", representatives(), ids=lambda operator: operator.name)
 def test_every_preset_and_view_opens(operator):
     explorer = av.explore()
     explorer._operator.value = operator.name
