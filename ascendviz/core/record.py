@@ -100,8 +100,8 @@ class Buffer:
     stage: Text | None = None  # buffers of different stages take turns in the same memory
     name_zh: str = ""  # for Chinese pictures; a buffer named after its tensor needs none
     memory: str = "UB"  # one of `Platform.memories`
-    copy_of: str | None = None  # where copies lie apart in memory, each is listed alone, with their common name here
     stride: int | None = None  # from one copy's start to the next, if other buffers or a gap lie between them
+    copy_of: str | None = None  # where copies lie apart in memory, each is listed alone, with their common name here
 
     def __post_init__(self) -> None:
         accept_strings(self, "holds")
