@@ -6,7 +6,10 @@ from math import ceil
 from typing import Any
 
 from ascendviz.analysis.sweep import Parameter, Place, Point, Survey
+from ascendviz.core.platform import DEFAULT_CHIP
 from ascendviz.core.text import Text, joined
+from ascendviz.operators.registry import lookup
+from ascendviz.operators.short_form import PLATFORM_KEYWORDS
 from ascendviz.scenes.kinds import with_notice
 from ascendviz.scenes.lettering import first_that_fits, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Scene, on_owner, owner
@@ -57,10 +60,15 @@ def draw(survey: Survey) -> Scene:
 
 
 def _fixed(survey: Survey) -> str:
-    settings = survey.settings
+    """List all that does not vary, at its default or not."""
+    settings = {setting.name: setting.default for setting in lookup(survey.op).settings} | dict(survey.settings)
+    if {*settings, *(parameter.keyword for parameter in survey.parameters)}.isdisjoint(PLATFORM_KEYWORDS):
+        settings["chip"] = DEFAULT_CHIP
     for parameter in survey.parameters:
         settings = parameter.applied(settings, "·")
-    return ", ".join(f"{name}={value}".replace("'", "") for name, value in settings.items() if value not in ("·", 0))
+    return ", ".join(
+        f"{name}={value}".replace("'", "") for name, value in settings.items() if value not in ("·", 0, None)
+    )
 
 
 def _where(survey: Survey, point: Point) -> str:

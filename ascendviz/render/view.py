@@ -1,6 +1,6 @@
 """`show`, and the `View` that it returns."""
 
-import json
+import gzip
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 SUFFIXES = (".html", ".svg", ".png", ".gif")
+_LARGEST_PLAIN_BYTES = 400_000  # a page that would be larger is compressed, and then needs its script to show
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,23 +99,25 @@ class View:
     def _page(self, theme: str) -> str:
         light, dark = (PALETTES[name]["paper"] for name in ("light", "dark"))
         scheme = "light dark" if theme == "auto" else theme
+        if len((body := self._markup()).encode()) > _LARGEST_PLAIN_BYTES:
+            named = self._named
+            lines = (named.title, *named.subtitle.splitlines(), named.steps[named.poster].caption)
+            body = "".join(f"<p>{escape(line)}</p>" for line in lines) + _packed(body)
         return (
             f'<!doctype html><html lang="{self.lang}"><head><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width,initial-scale=1"><link rel="icon" href="data:,">'
             f"<title>{escape(self.scene.title)}</title><style>{player.stylesheet()}html{{color-scheme:{scheme};"
             f"background:light-dark({light},{dark})}}main{{max-width:{WIDE}px;margin:auto}}</style></head>"
-            f'<body class="av-{theme}"><main class="av-view">{self._markup()}</main>'
+            f'<body class="av-{theme}"><main class="av-view">{body}</main>'
             f'<script type="module">{bundle("view")}</script></body></html>'
         )
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         """No widget, so it outlives its kernel; and an image underneath, for where scripts may not run."""
         stills = self._stills()
-        markup = json.dumps(f"<style>{player.stylesheet()}</style>{self._markup()}", ensure_ascii=False)
-        inert = markup.replace("</", "<\\/")
+        markup = _packed(f"<style>{player.stylesheet()}</style>{self._markup()}")
         html = (
-            f'<div class="av-view" style="width:100%">{stills["text/html"]}'
-            f'<script class="av-markup" type="application/json">{inert}</script></div>'
+            f'<div class="av-view" style="width:100%">{stills["text/html"]}{markup}</div>'
             f'<script type="module">{bundle("view")}</script>'
         )
         return stills | {"text/html": html, "text/plain": repr(self)}
@@ -127,6 +130,12 @@ class View:
 
     def __repr__(self) -> str:
         return f"<View {self.scene.title}: {self.scene.steps[self.scene.poster].caption}>"
+
+
+def _packed(markup: str) -> str:
+    """Return an inert element that js/view.js unpacks. A player's markup shrinks to about a fifth."""
+    packed = b64encode(gzip.compress(markup.encode(), 6, mtime=0)).decode()
+    return f'<script class="av-markup" type="application/gzip">{packed}</script>'
 
 
 def read_options(core: Any = None, element: Any = None, zoom: Any = None, model: Any = None) -> Options:

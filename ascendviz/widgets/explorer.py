@@ -18,8 +18,9 @@ from ascendviz.operators.registry import operators
 from ascendviz.operators.short_form import PLATFORM_KEYWORDS, CaseLike, as_case
 from ascendviz.render.exploration import Exploration
 from ascendviz.render.view import View
+from ascendviz.scenes.controls import PLATFORM_CONTROLS
 from ascendviz.scenes.model import Options
-from ascendviz.widgets.fields import Field, Message, OperatorSearch, labelled, on_value, styled
+from ascendviz.widgets.fields import Field, Message, OperatorSearch, close_all, labelled, on_value, styled
 from ascendviz.widgets.keepsake import Bundle, Keepsake, with_note
 from ascendviz.widgets.player import Player
 
@@ -109,13 +110,14 @@ class Explorer(widgets.VBox):
 
     def _build(self) -> None:
         state, react = self._state, self._reacting
+        replaced = self.children
         self._built_for = state.case.op, state.lang
         self._choices = self._list_choices()
         titles = [(str(title), index) for index, (title, _, _) in enumerate(self._choices)]
         names = [operator.name for operator in operators()]
         self._operator, self._search = _menu(names, react(state.switch)), OperatorSearch(names, react(state.switch))
         self._picker = _menu([(str(Text("(your own)", "（自定义）")), _OWN_CASE), *titles], react(self._pick))
-        self._picker.layout.max_width = "420px"
+        self._picker.layout.width = "100%"
         language = _tabs([("English", "en"), ("中文", "zh")], state.lang, react(state.speak))
         self._tabs = _tabs([(str(label), name) for name, label in state.views.items()], state.view, react(state.look))
         self._fields = {
@@ -125,6 +127,7 @@ class Explorer(widgets.VBox):
             styled(labelled(Text("Operator", "算子"), self._operator), "operator"),
             styled(labelled(Text("Find an operator", "查找算子"), self._search, self._search.message), "search"),
             styled(labelled(Text("Case", "用例") if self._cases else Text("Preset", "预设"), self._picker), "picker"),
+            *(self._fields[control.name].box for control in PLATFORM_CONTROLS),
         ]
         boxes = [field.box for field in self._fields.values()]
         masks = [field.box for field in self._fields.values() if field.setting.kind == "bits"]
@@ -134,7 +137,7 @@ class Explorer(widgets.VBox):
         self.children = [
             styled(widgets.HBox(top), "row"),
             *([styled(widgets.HTML(self._file._repr_html_()), "footer")] if self._file else []),
-            styled(widgets.HBox([box for box in boxes if box not in masks]), "row"),
+            styled(widgets.HBox([box for box in boxes if box not in top + masks]), "row"),
             *([styled(widgets.HBox(masks), "row")] if masks else []),
             styled(widgets.HBox([styled(self._tabs, "views"), styled(language, "language")]), "row"),
             self._message,
@@ -142,6 +145,7 @@ class Explorer(widgets.VBox):
             styled(self._code, "footer"),
             *([details] if state.operator.tilings else []),
         ]
+        close_all(replaced, but=(self._message, self._player, self._code, self._explanation))
 
     def _list_choices(self) -> list[_Choice]:
         if self._cases:

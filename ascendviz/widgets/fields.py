@@ -29,6 +29,14 @@ def on_value(widget: Any, handler: Callable[[Any], None]) -> Any:
     return widget
 
 
+def close_all(controls: Sequence[Any], but: Sequence[Any] = ()) -> None:
+    """A widget that is never closed stays in the kernel, and is sent again whenever the page is reloaded."""
+    for control in (control for control in controls if control not in but):
+        close_all(getattr(control, "children", ()), but)
+        for widget in (control, control.layout, getattr(control, "style", control)):
+            widget.close()
+
+
 def labelled(label: Text | str, *children: Any) -> widgets.VBox:
     return styled(widgets.VBox([styled(widgets.Label(str(label)), "name"), *children]), "field")
 
@@ -49,7 +57,7 @@ class OperatorSearch(widgets.Combobox):
     """Suggests names as the reader types. Any part of a name will do, in either spelling, if no other name has it."""
 
     def __init__(self, names: Sequence[str], on_pick: Callable[[str], None]) -> None:
-        super().__init__(options=names, continuous_update=False, layout={"width": "130px"})
+        super().__init__(options=names, continuous_update=False, layout={"width": "104px"})
         self.message, self._on_pick = Message(), on_pick
         self._lang = language()
         on_value(self, self._search)

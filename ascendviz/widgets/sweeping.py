@@ -70,7 +70,7 @@ class Sweep:
 
         from ascendviz.widgets.player import Player
 
-        return VBox([Player(self.view._markup(), self._open)], layout={"max_width": "1120px"})
+        return VBox([Player(self.view._markup(), self._open)], layout={"max_width": "1120px"}).add_class("av-sweep")
 
     @cached_property
     def _keepsake(self) -> "Keepsake":

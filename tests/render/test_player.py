@@ -1,6 +1,7 @@
 """The player in a saved page, where there is no Python."""
 
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -136,6 +137,18 @@ def test_a_saved_overview_is_light_and_names_its_case_and_any_elements_core(page
         index = [generator.randrange(size) for size in tensor.shape]
         assert find(player, str(index)) == f"{name}{index} → core {plan.owner(index).core}"
     expect(player.locator(".av-pointed")).to_be_attached()
+
+
+@in_both_browsers
+def test_a_crowded_picture_is_still_saved_light(page, tmp_path):
+    swept = av.sweep("Add", x=(range(1, 81), range(1, 51)))
+    path = swept.save(tmp_path / "sweep.html")
+    assert path.stat().st_size < 500_000 < len(swept.view._markup())
+    page.goto(path.as_uri())
+    player = page.locator(".av-ready")
+    expect(player.locator(".av-head")).to_contain_text(re.compile("dtype=float.*chip=Ascend950"))
+    page.mouse.move(*centre(player, spot_of(player, "x[0] = 70, x[1] = 30:")))
+    expect(player.locator(".av-readout")).to_contain_text("x[0] = 70, x[1] = 30:")
 
 
 def test_theme_motion_and_a_narrow_window(page, player):
