@@ -87,7 +87,9 @@ def test_enter_a_layer_play_open_a_core_and_find(page, address):
         expect(player.locator(".av-find")).to_have_value(index)
 
     enter(explorer.locator(".av-search input"), "strided_slice")
+    expect(explorer.locator(".av-setting-index")).to_be_visible()
     enter(explorer.locator(".av-setting-x input"), "4, 5, 6, 7")
+    expect(explorer.locator(".av-code")).to_contain_text("x=(4, 5, 6, 7)")
     enter(explorer.locator(".av-setting-index input"), "[::-1, :, ::2, :]")
     strides = explorer.locator(".av-setting-strides input")
     expect(strides).to_have_value("-1, 1, 2, 1")
