@@ -83,6 +83,8 @@ class Exploration:
         chosen = {name: value for name, value in vars(read_options(**self.options)).items() if value not in (None, {})}
         if not self.scene.costs:
             chosen.pop("model", None)
+        if len(self.scene.zooms) < 2:
+            chosen.pop("zoom", None)
         return python_line(self.case, "show", view=self.view, **chosen, **({"lang": "zh"} if self.lang == "zh" else {}))
 
     @property

@@ -36,6 +36,8 @@ _KEPT = Text(
 class Explorer(widgets.VBox):
     """Controls and views of a case. `case`, `plan`, `view` and `code` give what it shows now."""
 
+    children: Sequence[Any]
+
     def __init__(self, exploration: Exploration, cases: Sequence[Case] = (), file: CaseFile | None = None) -> None:
         super().__init__()
         styled(self, "explorer", "themed")
