@@ -8,9 +8,10 @@ from statistics import median
 from playwright.sync_api import Page, sync_playwright
 
 import ascendviz as av
-from ascendviz.operators.registry import operators
+from ascendviz.operators.registry import lookup
 from ascendviz.operators.viewing import views_of
 
+OPERATORS = ("MaxPoolGradWithArgmax", "MaxPoolGrad", "MaxPoolWithArgmax", "StridedSlice", "BNTrainingReduce")
 STEPS = 15
 # From the trigger until the frame that shows it has been painted.
 TIMED = """async (step) => {
@@ -46,7 +47,7 @@ def main() -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         ours, theirs = (browser.new_page(viewport={"width": 1200, "height": 1100}) for _ in range(2))
-        for operator in operators():
+        for operator in map(lookup, OPERATORS):
             for name in views_of(operator):
                 if len((view := av.show(operator.name, name)).scene.steps) > 1:
                     own, other = race(view, ours, theirs, Path(folder))

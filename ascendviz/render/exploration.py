@@ -124,8 +124,9 @@ class Exploration:
         keeps_chip = self.keeps_chip or any(control.name in edits for control in PLATFORM_CONTROLS)
         try:
             case = as_case(self.case, **keywords, name=None)
-            if not keeps_chip and self._has_other_shapes(case) and self._is_on_a_presets_chip:
-                case = as_case(case, platform=real_chip(case.platform))
+            real = real_chip(case.platform)
+            if not keeps_chip and real != case.platform and self._has_other_shapes(case) and self._is_on_a_presets_chip:
+                case = as_case(case, platform=real)
             self._draw(case, self.view, self._lasting_options)
         except CaseError as error:
             return error

@@ -24,7 +24,7 @@ def shares_of(plan: Plan) -> list[Shares]:
     tensor, shape = schedule.owned.tensor, schedule.owned.shape
     if len(cores) > _MOST_CORES:
         return []
-    if (row := schedule.round_length) is None:
+    if not (row := schedule.round_length):
         names = dict.fromkeys([tensor, *(name for name in schedule.accesses if name in schedule.views)])
         return [] if schedule.deal.share(0) is None else [_of_tensor(schedule, name, cores) for name in names]
     # With a row for each round, every core's share is a column.

@@ -14,7 +14,7 @@ from ascendviz.core.text import Text, speaking
 from ascendviz.files.cases import is_case_file, load_cases
 from ascendviz.files.entries import CaseFile
 from ascendviz.operators.planning import plan_of
-from ascendviz.operators.registry import operators
+from ascendviz.operators.registry import entries
 from ascendviz.operators.short_form import PLATFORM_KEYWORDS, CaseLike, as_case
 from ascendviz.render.exploration import Exploration
 from ascendviz.render.view import View
@@ -116,7 +116,7 @@ class Explorer(widgets.VBox):
         self._built_for = state.case.op, state.lang
         self._choices = self._list_choices()
         titles = [(str(title), index) for index, (title, _, _) in enumerate(self._choices)]
-        names = [operator.name for operator in operators()]
+        names = sorted((entry.name for entry in entries()), key=str.lower)
         self._operator, self._search = _menu(names, react(state.switch)), OperatorSearch(names, react(state.switch))
         self._picker = _menu([(str(Text("(your own)", "（自定义）")), _OWN_CASE), *titles], react(self._pick))
         self._picker.layout.width = "100%"

@@ -44,7 +44,7 @@ def test_stepping_playing_and_keys(page, player):
 def test_hovering_links_both_ways(page, player):
     readout = player.locator(".av-readout")
     page.mouse.move(*centre(player, spot_of(player, "y[0, 2, 4, 0]")))
-    expect(readout).to_have_text("y[0, 2, 4, 0] → core 1, tile 0 · from grad[0, 1, 2, 0]")
+    expect(readout).to_have_text("y[0, 2, 4, 0] → core 1, tile 0 · from grad[0, 1, 2, 0], argmax[0, 1, 2, 0]")
     expect(player.locator(".av-linked")).to_have_count(4)  # tile, halo, lane and window
     page.mouse.move(*centre(player, spot_of(player, "grad[0, 1, 2, 0:2]")))
     expect(readout).to_contain_text("core 0, tile 0; core 1, tile 0 · ↔ y[0, 1:4, 3:6, 0:2]")
@@ -137,6 +137,14 @@ def test_a_saved_overview_is_light_and_names_its_case_and_any_elements_core(page
         index = [generator.randrange(size) for size in tensor.shape]
         assert find(player, str(index)) == f"{name}{index} → core {plan.owner(index).core}"
     expect(player.locator(".av-pointed")).to_be_attached()
+
+
+def test_a_saved_overview_finds_an_element_of_another_tensor(page, tmp_path):
+    view = av.show("BNTrainingReduce", x=(8, 32, 16, 28, 28), data_format="NCDHW", dtype="float16")
+    page.goto(view.save(tmp_path / "view.html").as_uri())
+    player = page.locator(".av-ready")
+    assert find(player, "sum[17]") == "sum[17] → cores 34, 35"
+    assert find(player, "sum[32]") == "sum (32) has no such element."
 
 
 @in_both_browsers

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 import ascendviz as av
@@ -137,6 +140,14 @@ def test_every_preset_and_view_opens(operator):
     for _, view in explorer._tabs.options:
         explorer._tabs.value = view
         assert f"view={view!r}" in explorer.code and not explorer._message.value
+
+
+def test_an_explorer_loads_only_its_own_operator():
+    script = "import sys, ascendviz as av; av.explore('StridedSlice'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert [name for name in modules if name.endswith(".definition")] == [
+        "ascendviz.operators.strided_slice.definition"
+    ]
 
 
 def test_chinese_labels_and_messages():
