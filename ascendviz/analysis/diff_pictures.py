@@ -6,6 +6,7 @@ from itertools import accumulate, chain, groupby
 
 from ascendviz.core.boxes import Box, corner, hull, volume, whole
 from ascendviz.core.plan import Plan
+from ascendviz.core.platform import count_of_cores
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Axes, Tile
 from ascendviz.scenes.lettering import shape_text
@@ -18,7 +19,7 @@ from ascendviz.scenes.windows import tile_window, tiles_in
 WIDTH = 410
 _MAP_HEIGHT, _BARS_HEIGHT = 190, 64
 _MOST_TILES, _MOST_LINES = 96, 32
-_CORES = Text("{busy} of {cores:#core} at work", "{cores} 个核中有 {busy} 个在工作")
+_CORES = Text("{busy} of {cores} at work", "{cores}中有 {busy} 个在工作")
 _BARS = Text(
     "a bar for each core, as tall as its work: up to {most:#tile}", "每核一根柱，高度为其工作量：至多 {most} 个分块"
 )
@@ -52,7 +53,8 @@ def _shared_map(plans: Sequence[Plan], axes: Axes) -> tuple[TileMap, list[list[T
     for window in _windows(plans, axes):
         found = [tiles_in(plan.schedule, _inside(window, plan), _MOST_TILES) for plan in plans]
         if len(tiles := [own for own in found if own is not None]) == len(plans):
-            both = TileMap.of_tiles(axes, [*chain(*tiles)], window, corner(window), (WIDTH, _MAP_HEIGHT))
+            depths = {t.block: p.schedule.depth(t.block) for p, own in zip(plans, tiles, strict=True) for t in own}
+            both = TileMap.of_tiles(axes, [*chain(*tiles)], window, corner(window), (WIDTH, _MAP_HEIGHT), depths.get)
             if window == whole(axes.shape) or len(both.facets.facets) == 1:
                 return both, tiles
             maps.append((both, tiles))
@@ -104,6 +106,9 @@ def _draw_cores(plan: Plan, pitch: float, most: int) -> Sheet:
         place = Point("cores", core and (core + 1) * pitch, _BARS_HEIGHT + 9)
         if core == 0 or place.x > 100:
             sheet.label(place, _CORE.format(core=core), size=11, colour="muted", anchor=anchor)
-    title, note = _CORES.format(busy=plan.busy_cores, cores=plan.cores), _BARS.format(most=max(plan.tile_counts))
+    title, note = (
+        _CORES.format(busy=plan.busy_cores, cores=count_of_cores(plan.cores, plan.core_noun)),
+        _BARS.format(most=max(plan.tile_counts)),
+    )
     sheet.panel("cores", title, WIDTH, _BARS_HEIGHT + 16, note)
     return sheet

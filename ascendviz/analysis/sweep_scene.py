@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any
 
 from ascendviz.analysis.sweep import Parameter, Place, Point, Survey
-from ascendviz.core.platform import DEFAULT_CHIP
+from ascendviz.core.platform import CORE, DEFAULT_CHIP
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import PLATFORM_KEYWORDS
@@ -59,6 +59,11 @@ def draw(survey: Survey) -> Scene:
     return with_notice(scene, survey.stand_in) if survey.stand_in else scene
 
 
+def _busy(survey: Survey) -> Text:
+    noun = survey.core_noun
+    return Text(f"Busy {noun.en}s", "工作核数" if noun == CORE else f"工作的 {noun.zh}数")
+
+
 def _fixed(survey: Survey) -> str:
     """List all that does not vary, at its default or not."""
     settings = {setting.name: setting.default for setting in lookup(survey.op).settings} | dict(survey.settings)
@@ -80,8 +85,9 @@ def _line(survey: Survey, point: Point) -> Text:
     if point.error:
         return Text(f"{where}: {point.error.en}", f"{where}：{point.error.zh}")
     return Text(
-        f"{where}: {point.template}, key {point.tiling_key}, {point.busy_cores} of {point.cores} cores",
-        f"{where}：{point.template}，key {point.tiling_key}，{point.cores} 核中 {point.busy_cores} 个工作",
+        f"{where}: {point.template}, key {point.tiling_key}, {point.busy_cores} of {point.cores} {point.core_noun.en}s",
+        f"{where}：{point.template}，key {point.tiling_key}，"
+        f"{point.cores} {point.core_noun.zh}中 {point.busy_cores} 个工作",
     )
 
 
@@ -193,7 +199,13 @@ class _Bars(_Chart):
         )
         height = self.legend(plot, self.template_legend())
         sheet.panel(
-            plot.panel, Text("Template and busy cores", "模板与工作核数"), plot.x + plot.width + 14, height, note
+            plot.panel,
+            Text("Template and busy {noun}s", "模板与{busy}").format(
+                noun=self.survey.core_noun, busy=_busy(self.survey)
+            ),
+            plot.x + plot.width + 14,
+            height,
+            note,
         )
 
 
@@ -242,7 +254,7 @@ class _Maps(_Chart):
             ),
             (
                 self.plots[1],
-                Text("Busy cores", "工作核数"),
+                _busy(survey),
                 Text("lines: a quarter of the cores start or stop", "线：工作核数变化达四分之一"),
                 shades,
             ),

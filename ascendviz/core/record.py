@@ -101,6 +101,7 @@ class Buffer:
     name_zh: str = ""  # for Chinese pictures; a buffer named after its tensor needs none
     memory: str = "UB"  # one of `Platform.memories`
     stride: int | None = None  # from one copy's start to the next, if other buffers or a gap lie between them
+    operand: str | None = None  # buffers through which one operand passes are drawn in one colour
     copy_of: str | None = None  # where copies lie apart in memory, each is listed alone, with their common name here
 
     def __post_init__(self) -> None:

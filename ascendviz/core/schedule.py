@@ -60,6 +60,11 @@ class Schedule:
     def is_reduction(self) -> bool:
         return self.owned.tensor not in self.writes
 
+    @property
+    def is_combined(self) -> bool:
+        """Several tiles may add to one element of the owned tensor."""
+        return self.owned.tensor in self.writes and self.accesses[self.owned.tensor].combine is not None
+
     @cached_property
     def _owned_view(self) -> Tied:
         """Where no tile touches the owned tensor, as when it is empty, the grid's own space stands for it."""
@@ -123,6 +128,14 @@ class Schedule:
     def locate(self, element: tuple[int, ...]) -> Place:
         """Return the place of the tile that holds an element of the owned tensor; of several, the one that starts."""
         return self.deal.place(corner(self.regions(self.owned.tensor, element)[0]))
+
+    def depth(self, block: Box) -> tuple[float, float] | None:
+        """If a block computes only a part of each of its results, return where that starts and stops, from 0 to 1."""
+        if self.is_combined:
+            for axis, (span, size) in enumerate(zip(block, self.grid.sizes, strict=True)):
+                if axis not in self._owned_view.axes and extent(span) < size:
+                    return span.start / size, span.stop / size
+        return None
 
     def share(self, core: int) -> list[Box] | None:
         """Return all that a core owns as a few boxes, or None if its tiles are too scattered."""

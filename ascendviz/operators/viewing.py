@@ -19,7 +19,10 @@ from ascendviz.scenes.model import Options, Scene
 
 
 def views_of(operator: Operator) -> Views:
-    return {**(PLAN_VIEWS if operator.tilings else {}), **cast(Views, made(operator.views))}
+    views = dict(PLAN_VIEWS) if operator.tilings else {}
+    if any(tiling.uses_cube for tiling in operator.tilings):
+        views["ub"] = replace(views["ub"], label=Text("Buffers", "缓冲区"))
+    return {**views, **cast(Views, made(operator.views))}
 
 
 def scene_of(case: Case, view: str, options: Options) -> Scene:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from ascendviz.core.arithmetic import ceil_div, round_up
 from ascendviz.core.boxes import volume
 from ascendviz.core.plan import Plan
-from ascendviz.core.text import Text, joined
+from ascendviz.core.text import Text, joined, sentence_start
 from ascendviz.core.tiles import Tile
 from ascendviz.scenes.lettering import first_that_fits, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point, on_owner, owner
@@ -87,7 +87,9 @@ class Lanes:
             else:
                 has_tails |= self._draw_bar(sheet, core, count)
         columns = ceil_div(len(self.cores), self.rows)
-        title = Text(f"Cores ({len(self.plan.tile_counts)})", f"各核（{len(self.plan.tile_counts)} 个）")
+        title = Text("{noun}s ({count})", "{noun}（{count} 个）").format(
+            noun=sentence_start(self.plan.core_noun), count=self.plan.cores
+        )
         sheet.panel(
             PANEL, title, columns * self.column_width - 8, self.rows * self.pitch + 2, self._note(has_tails), tucks=True
         )

@@ -33,6 +33,8 @@ class Costs:
     copy_cost: float = 0  # added to every load and store
     passes: float = 2  # model units for each 256 bytes computed
     gm_rate: float = GM_RATE_PER_CORE  # shared by all cores; `default_gm_rate` scales it to a chip
+    move_rate: float = 256  # from L1 to L0
+    cube_cost: float = 1  # model units for one product of two 16 × 16 fractals
 
     @classmethod
     def of(cls, model: Mapping[str, Any]) -> Self:
@@ -46,14 +48,21 @@ class Costs:
                 raise must_be("model", value, rule, subject=f"model[{name!r}]")
         return cls(**{name: float(value) for name, value in model.items()})
 
-    def of_tile(self, tile: Tile, pipeline: Pipeline, register_bytes: int) -> Times:
-        def time(stage: Stage) -> float:
-            size = stage_bytes(stage, tile)
-            if stage.kind == "compute":
-                return ceil_div(size, register_bytes) * self.passes
-            return size / (self.load_rate if stage.kind == "load" else self.store_rate) + self.copy_cost if size else 0
+    def used_by(self, pipeline: Pipeline) -> dict[str, float]:
+        unused = ("passes",) if pipeline.loop else ("move_rate", "cube_cost")
+        return {name: value for name, value in vars(self).items() if name not in unused}
 
-        return tuple(map(time, pipeline.stages))
+    def time(self, stage: Stage, size: int, register_bytes: int) -> float:
+        if stage.kind == "compute":
+            return ceil_div(size, register_bytes) * self.passes
+        if stage.kind == "multiply":
+            return size * self.cube_cost
+        if stage.kind == "move":
+            return size / self.move_rate
+        return size / (self.load_rate if stage.kind == "load" else self.store_rate) + self.copy_cost if size else 0
+
+    def of_tile(self, tile: Tile, pipeline: Pipeline, register_bytes: int) -> Times:
+        return tuple(self.time(stage, stage_bytes(stage, tile), register_bytes) for stage in pipeline.stages)
 
 
 def stage_bytes(stage: Stage, tile: Tile) -> int:
@@ -84,6 +93,31 @@ def finish_times(tiles: Iterable[Times], buffers: int, *, is_in_place: bool = Fa
         for cost, queue, buffer in zip(costs, previous, freed, strict=True):
             own.append(max(own[-1], queue, buffer) + cost)
         ends.append(tuple(own[1:]))
+    return ends
+
+
+def job_ends(jobs: Iterable[tuple[int, float]], copies: Sequence[int]) -> list[float]:
+    """Return when each job ends, given its stage and its cost in the order of the program.
+
+    As in `finish_times`, but several jobs may fill one copy of a buffer, and several may read it. `copies` has the
+    number of them after each stage but the last.
+
+    >>> [job_ends([(0, 2), (1, 1), (2, 1)] * 4, (buffers, buffers))[-1] for buffers in (1, 2)]
+    [13, 10]
+    """
+    latest: list[float] = [0] * (len(copies) + 1)
+    freed: list[list[float]] = [[] for _ in copies]  # for each filling of a buffer, when its last reader ends
+    is_filling, ends = [False] * len(copies), []
+    for stage, cost in jobs:
+        start = max(latest[max(0, stage - 1) : stage + 1])
+        if stage < len(copies) and not is_filling[stage]:
+            start = max(start, freed[stage][-copies[stage]]) if len(freed[stage]) >= copies[stage] else start
+            freed[stage].append(0)
+            is_filling[stage] = True
+        latest[stage] = start + cost
+        if stage:
+            freed[stage - 1][-1], is_filling[stage - 1] = latest[stage], False
+        ends.append(latest[stage])
     return ends
 
 

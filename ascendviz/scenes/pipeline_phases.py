@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import groupby
 
 from ascendviz.core.plan import Plan
+from ascendviz.core.platform import count_of_cores
 from ascendviz.core.record import Phase
 from ascendviz.core.text import Text, counted
 from ascendviz.scenes.lettering import first_that_fits, text_width, wrap
@@ -19,7 +20,7 @@ _DETAILS_WIDTH = 286
 def draw_phases(sheet: Sheet, plan: Plan) -> None:
     """Add the lanes, a list of what each phase does, and a step for each."""
     lanes, phases = _lanes(plan), plan.phases
-    left = max(text_width(str(_lane_name(lane)), _SIZE) for lane in lanes) + 8
+    left = max(text_width(str(_lane_name(lane, plan.core_noun)), _SIZE) for lane in lanes) + 8
     pitch = (MAX_PANEL_WIDTH - left) / len(phases)
     names = [wrap(f"{number}. {phase.name}", pitch - _GAP - 4, _SIZE) for number, phase in enumerate(phases, 1)]
     top = _LINE * max(map(len, names)) + 6
@@ -29,7 +30,7 @@ def draw_phases(sheet: Sheet, plan: Plan) -> None:
         for row in range(len(lanes))
     ]
     for lane, row in zip(lanes, rows, strict=True):
-        sheet.label(row.at(0).moved(-6), _lane_name(lane), size=_SIZE, anchor="end", colour="muted")
+        sheet.label(row.at(0).moved(-6), _lane_name(lane, plan.core_noun), size=_SIZE, anchor="end", colour="muted")
         if lane[0] >= plan.block_dim:
             sheet.rect(row, "faint", "grid", dashed=True, role="not_launched")
             sheet.label(row.at(), Text("× not launched", "× 未启动"), size=_SIZE, colour="muted")
@@ -48,7 +49,7 @@ def draw_phases(sheet: Sheet, plan: Plan) -> None:
         height = sheet.paragraph(Point("details", 3, details_height), words, _DETAILS_WIDTH - 6, size=_SIZE)
         detail = Area("details", 0, details_height, _DETAILS_WIDTH, height)
         details_height += height + 4
-        step = sheet.step(*_describe(phase, plan.block_dim))
+        step = sheet.step(*_describe(phase, plan.block_dim, plan.core_noun))
         light = sheet.light(f"phase{number}", (column, detail))
         for area in (column, detail):
             sheet.rect(area.grown(2), stroke="accent", weight=2, radius=4, steps=only(step), role="current")
@@ -76,13 +77,13 @@ def _lanes(plan: Plan) -> list[list[int]]:
     return list(lanes.values())
 
 
-def _lane_name(lane: list[int]) -> Text:
+def _lane_name(lane: list[int], noun: Text) -> Text:
     if len(lane) == 1:
-        return Text(f"core {lane[0]}", f"核 {lane[0]}")
+        return noun + f" {lane[0]}"
     runs = [[core for _, core in run] for _, run in groupby(enumerate(lane), lambda pair: pair[1] - pair[0])]
     names = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
     listed = ", ".join(names if len(names) <= 3 else [*names[:2], "…", names[-1]])
-    return Text(f"cores {listed}", f"核 {listed}")
+    return Text(f"{noun.en}s {listed}", f"{noun.zh} {listed}")
 
 
 def _draw_cell(sheet: Sheet, area: Area, phase: Phase, lane: list[int]) -> None:
@@ -96,10 +97,11 @@ def _draw_cell(sheet: Sheet, area: Area, phase: Phase, lane: list[int]) -> None:
     sheet.label(area.at(), fitting, size=_SIZE, colour="ink" if works else "muted")
 
 
-def _describe(phase: Phase, block_dim: int) -> tuple[Text, Text]:
+def _describe(phase: Phase, block_dim: int, noun: Text) -> tuple[Text, Text]:
     working = len(phase.cores)
     formula = Text(
-        f"{working} of {counted(block_dim, 'launched core')}", f"已启动的 {block_dim} 个核中有 {working} 个参与"
+        f"{working} of {counted(block_dim, f'launched {noun.en}')}",
+        f"已启动的 {count_of_cores(block_dim, noun).zh}中有 {working} 个参与",
     )
     if phase.barrier_after:
         formula += Text(", then a barrier", "，随后全核同步")

@@ -1,7 +1,7 @@
 """The tensor, coloured and labelled by owner."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from ascendviz.core.boxes import Box, point, whole
 from ascendviz.core.schedule import Schedule
@@ -18,6 +18,7 @@ from ascendviz.scenes.sheet import Sheet, since
 PANEL = "map"
 SIZE = 540, 330
 Size = tuple[float, float]
+Depth = tuple[float, float]
 _MOST_FACETS_ON_OWN_AXES = 32
 
 
@@ -28,6 +29,24 @@ class Part:
     core: int
     boxes: list[Box]  # on the drawn axes
     tile: Tile | None = None
+    depths: Mapping[Box, Depth] = field(default_factory=dict)  # of the boxes whose sums it shares with other cores
+
+    @classmethod
+    def of(cls, schedule: Schedule, core: int, blocks: Iterable[Box]) -> "Part":
+        boxes = [
+            (box, schedule.depth(block)) for block in blocks for box in schedule.boxes(schedule.owned.tensor, block)
+        ]
+        return cls(core, [box for box, _ in boxes], None, {box: depth for box, depth in boxes if depth})
+
+
+def stripe(area: Area, depth: Depth | None) -> Area:
+    """Cores that share a block's sums each get a stripe of it."""
+    if depth is None:
+        return area
+    start, stop = depth
+    if area.width > 2 * area.height:
+        return area._replace(x=area.x + start * area.width, width=(stop - start) * area.width)
+    return area._replace(y=area.y + start * area.height, height=(stop - start) * area.height)
 
 
 @dataclass(frozen=True)
@@ -35,19 +54,40 @@ class TileMap:
     lens: Lens
     facets: Facets
     parts: list[Part]
+    is_sample: bool = False  # only some rounds are drawn
 
     @classmethod
     def of_tiles(
-        cls, axes: Axes, tiles: Sequence[Tile], window: Box, focus: Sequence[int], size: Size = SIZE
+        cls,
+        axes: Axes,
+        tiles: Sequence[Tile],
+        window: Box,
+        focus: Sequence[int],
+        size: Size = SIZE,
+        depth: Callable[[Box], Depth | None] = lambda block: None,
     ) -> "TileMap":
-        parts = [Part(tile.core, tile.boxes(axes.tensor), tile) for tile in tiles]
+        parts = []
+        for tile in tiles:
+            boxes, own = tile.boxes(axes.tensor), depth(tile.block)
+            parts.append(Part(tile.core, boxes, tile, dict.fromkeys(boxes, own) if own else {}))
         return cls._arranged(axes, parts, window, focus, size)
+
+    @classmethod
+    def of_rounds(
+        cls, schedule: Schedule, cores: Sequence[int], rounds: Sequence[int], focus: Sequence[int], size: Size = SIZE
+    ) -> "TileMap":
+        """For shares that are too scattered to list: the whole tensor, with the tiles of some rounds."""
+        deal, axes = schedule.deal, schedule.owned
+        parts = [
+            Part.of(schedule, core, [deal.block(core, at) for at in rounds if at < deal.count(core)]) for core in cores
+        ]
+        return replace(cls._through(Lens.plain(axes), parts, whole(axes.shape), focus, size), is_sample=True)
 
     @classmethod
     def of_cores(cls, schedule: Schedule, cores: Sequence[int], focus: Sequence[int], size: Size = SIZE) -> "TileMap":
         axes = schedule.owned
         if schedule.round_length is None:
-            parts = [Part(core, schedule.share(core) or []) for core in cores]
+            parts = [Part.of(schedule, core, schedule.deal.share(core) or ()) for core in cores]
             return cls._arranged(axes, parts, whole(axes.shape), focus, size)
         # With a row for each round, every core's share is a column.
         lens, threads = Lens.in_rows(axes, schedule.round_length), schedule.full_tile
@@ -64,6 +104,8 @@ class TileMap:
         cls, axes: Axes, parts: list[Part], window: Box, focus: Sequence[int], size: Size = SIZE
     ) -> "TileMap":
         own = cls._through(Lens.plain(axes), parts, window, focus, size)
+        if any(part.depths for part in parts):
+            return own
         is_clear = own.facets.legibility >= 0.6 and not own.facets.pinned
         if (is_clear and len(own.facets.facets) <= _MOST_FACETS_ON_OWN_AXES) or window != whole(axes.shape):
             return own
@@ -80,7 +122,7 @@ class TileMap:
         return cls(lens, facets, [part for part in parts if any(map(facets.areas, part.boxes))])
 
     def part_areas(self, part: Part) -> list[Area]:
-        return [area for box in part.boxes for area in self.facets.areas(box)]
+        return [stripe(area, part.depths.get(box)) for box in part.boxes for area in self.facets.areas(box)]
 
     def areas(self, boxes: Sequence[Box]) -> list[Area]:
         """Return where boxes on the tensor's own axes are drawn."""
@@ -92,6 +134,11 @@ class TileMap:
     def draw(self, sheet: Sheet, chosen: int | None, done_at: Sequence[int]) -> None:
         """Paint the parts; each is veiled until its step in `done_at`, and dimmed unless its core is `chosen`."""
         painted = [(part, self.part_areas(part), chosen in (None, part.core)) for part in self.parts]
+        for facet in self.facets.facets if self.is_sample else ():
+            sheet.rect(facet.area, "cell")
+        for part in self.parts:  # the core that starts a sum owns all of its block, beneath the stripes
+            for area in (a for box, (start, _) in part.depths.items() if not start for a in self.facets.areas(box)):
+                sheet.rect(area, "cell", role=f"core {part.core}")
         for part, areas, is_lit in painted:
             for area in areas:
                 sheet.rect(area, owner(part.core) if is_lit else "cell", role=f"core {part.core}")
@@ -102,7 +149,7 @@ class TileMap:
         for (part, areas, is_lit), step in zip(painted, done_at, strict=True):
             for area in areas if step else ():
                 sheet.rect(area, "veil", steps=range(step))
-            for area in _worth_labelling(areas):
+            for area in _worth_labelling(part, areas):
                 text, size = _label(part, area)
                 if step:
                     sheet.label(
@@ -118,7 +165,7 @@ class TileMap:
     def back_labels(self, sheet: Sheet, chosen: int | None, steps: range) -> None:
         """Keep the labels legible while tiles pass beneath them."""
         for part in (part for part in self.parts if chosen in (None, part.core)):
-            for area in _worth_labelling(self.part_areas(part)):
+            for area in _worth_labelling(part, self.part_areas(part)):
                 text, size = _label(part, area)
                 _, x, y = area.at()
                 half = text_width(text, size) / 2 + 1
@@ -131,14 +178,24 @@ class TileMap:
             where = Text("flattened, with a row for each round: the cores take turns", "已展平，每行一轮：各核轮流领取")
         elif not self.lens.is_plain:
             where = Text("axes fused: ", "轴已合并：") + where
-        return joined("\n", [Text("coloured by the core that owns it", "按负责的核着色"), where])
+        lines = [Text("coloured by the core that owns it", "按负责的核着色")]
+        if self.is_sample:
+            lines = [Text("only some rounds are coloured, by core", "只有部分轮次按核着色")]
+        if any(part.depths for part in self.parts):
+            lines.append(
+                Text(
+                    "stripes: cores that share a block's sums; each covers all of it",
+                    "条纹：分担同一块累加的各核，每个都覆盖整块",
+                )
+            )
+        return joined("\n", [*lines, where])
 
 
-def _worth_labelling(areas: list[Area]) -> list[Area]:
+def _worth_labelling(part: Part, areas: list[Area]) -> list[Area]:
     """Label each large piece of a part, since its pieces may lie in different facets."""
-    largest = max(area.width * area.height for area in areas)
+    largest = 0 if part.depths else max(area.width * area.height for area in areas)
     large = [area for area in areas if area.height >= 8 and 2 * area.width * area.height > largest]
-    return large[:6]
+    return large[:20] if len(large) <= len(part.boxes) else large[:6]
 
 
 def _label(part: Part, area: Area) -> tuple[str, float]:

@@ -7,6 +7,7 @@ from math import prod
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, box_text, point, volume
 from ascendviz.core.plan import Plan
+from ascendviz.core.platform import count_of_cores
 from ascendviz.core.text import Text, counted, joined
 from ascendviz.core.tiles import Axes, Tile
 from ascendviz.scenes.lens import flat_hull
@@ -99,7 +100,12 @@ def tile_caption(plan: Plan, tile: Tile) -> Text:
     boxes = tile.boxes(owned.tensor)
     size = sum(map(volume, boxes))
     verb = Text("reads ", "读入 ") if plan.schedule.is_reduction else Text("writes ", "写出 ")
-    if tile.is_tail:
+    if depth := plan.schedule.depth(tile.block):
+        verb = Text("adds to ", "累加到 ")
+        amount = Text(
+            f": from {depth[0]:.0%} to {depth[1]:.0%} of each sum.", f"：每个和的 {depth[0]:.0%} 到 {depth[1]:.0%}。"
+        )
+    elif tile.is_tail:
         amount = Text(f": a tail, {size:,} of {full:,} elements.", f"：尾块，{size:,} 个元素（整块为 {full:,}）。")
     else:
         amount = Text(f": {counted(size, 'element')}.", f"：{size:,} 个元素。")
@@ -128,8 +134,8 @@ def round_words(plan: Plan, tiles: Sequence[Tile]) -> tuple[Text, Text]:
     """Caption a step in which several cores, or one, do a tile each."""
     if len(tiles) == 1:
         return tile_caption(plan, tiles[0]), tile_traffic(plan, tiles[0])
-    cores, index = len(tiles), tiles[0].index
-    caption = Text(f"{cores} cores each do their tile {index:,}.", f"{cores} 个核各自处理自己的分块 {index:,}。")
+    cores, index = count_of_cores(len(tiles), plan.core_noun), tiles[0].index
+    caption = Text(f"{cores.en} each do their tile {index:,}.", f"{cores.zh}各自处理自己的分块 {index:,}。")
     return caption, tile_caption(plan, tiles[-1])
 
 

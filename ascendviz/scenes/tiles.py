@@ -16,7 +16,7 @@ from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.partner_map import PartnerMap
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_links import Links
-from ascendviz.scenes.tile_map import SIZE, Size, TileMap
+from ascendviz.scenes.tile_map import SIZE, Size, TileMap, stripe
 from ascendviz.scenes.tile_words import (
     core_line,
     found_line,
@@ -146,20 +146,33 @@ def _focus(plan: Plan, options: Options, chosen: int | None) -> tuple[int, ...]:
     return corner(schedule.tile(core, 0).boxes(schedule.owned.tensor)[0])
 
 
+def _has_shares(plan: Plan) -> bool:
+    return plan.schedule.round_length is not None or plan.schedule.deal.share(0) is not None
+
+
+def _played_rounds(plan: Plan, cores: Sequence[int]) -> list[int]:
+    rounds = max((plan.tile_counts[core] for core in cores), default=0)
+    return sampled(rounds, max(2, min(_MOST_ROUNDS, _MOST_MARKERS // max(1, len(cores)))))
+
+
 def _zooms(plan: Plan, focus: Sequence[int]) -> tuple[str, ...]:
     owned = plan.schedule.owned
-    has_shares = plan.schedule.round_length is not None or plan.schedule.deal.share(0) is not None
-    has_overview = has_shares and sum(plan.tile_counts) > _MOST_TILES and plan.busy_cores <= _MOST_CORES_IN_OVERVIEW
+    can_draw_whole = _has_shares(plan) or (len(owned.shape) == 2 and len(plan.schedule.grid.sizes) > 2)
+    has_overview = can_draw_whole and sum(plan.tile_counts) > _MOST_TILES and plan.busy_cores <= _MOST_CORES_IN_OVERVIEW
     has_cells = cell_window(owned, focus) != whole(owned.shape) or sum(plan.tile_counts) > _MOST_TILES
     return tuple(zoom for zoom, exists in zip(ZOOMS, (has_overview, True, has_cells), strict=True) if exists)
 
 
 def _tile_map(plan: Plan, zoom: str, focus: Sequence[int], size: Size = SIZE) -> TileMap:
     if zoom == "overview":
-        return TileMap.of_cores(plan.schedule, [core for core, load in enumerate(plan.loads) if load], focus, size)
+        schedule, cores = plan.schedule, [core for core, load in enumerate(plan.loads) if load]
+        if _has_shares(plan):
+            return TileMap.of_cores(schedule, cores, focus, size)
+        rounds = sorted({*_played_rounds(plan, cores), schedule.locate(tuple(focus))[1]})
+        return TileMap.of_rounds(schedule, cores, rounds, focus, size)
     window, tiles = _window(plan, zoom, focus)
     in_order = sorted(tiles, key=lambda tile: (tile.index, tile.core))
-    return TileMap.of_tiles(plan.schedule.owned, in_order, window, focus, size)
+    return TileMap.of_tiles(plan.schedule.owned, in_order, window, focus, size, plan.schedule.depth)
 
 
 def _window(plan: Plan, zoom: str, focus: Sequence[int]) -> tuple[Box, list[Tile]]:
@@ -235,15 +248,15 @@ def _play_tiles(
 def _play_rounds(sheet: Sheet, plan: Plan, tile_map: TileMap, lanes: Lanes, chosen: int | None) -> int:
     """Add a step for some rounds, in each of which every core does one tile. Return how many."""
     cores = [part.core for part in tile_map.parts if chosen in (None, part.core)]
-    rounds = max((plan.tile_counts[core] for core in cores), default=0)
-    played = sampled(rounds, max(2, min(_MOST_ROUNDS, _MOST_MARKERS // max(1, len(cores)))))
+    played = _played_rounds(plan, cores)
     for before, index in pairwise([-1, *played]):
         tiles = [plan.schedule.tile(core, index) for core in cores if index < plan.tile_counts[core]]
         caption, detail = round_words(plan, tiles)
         step = sheet.step(caption + skipped(range(before + 1, index)), detail)
         for tile in tiles:
             for area in tile_map.areas(tile.boxes(plan.schedule.owned.tensor)):
-                sheet.rect(visible(area), owner(tile.core), "ink", weight=0.7, steps=only(step), role="tile")
+                own = visible(stripe(area, plan.schedule.depth(tile.block)))
+                sheet.rect(own, owner(tile.core), "ink", weight=0.7, steps=only(step), role="tile")
             for area in lanes.chip(tile.core, index):
                 fill = None if area.width > 8 else "paper"
                 sheet.rect(area, fill, "ink", weight=1 if fill else 2, steps=only(step), role="chip")

@@ -1,4 +1,4 @@
-"""The "ub" view: a core's buffers to scale against its UB."""
+"""The "ub" view: a core's buffers to scale against its UB, or against each memory that it uses."""
 
 from collections import defaultdict
 from typing import Any
@@ -6,50 +6,51 @@ from typing import Any
 from ascendviz.core.plan import Plan
 from ascendviz.core.record import Buffer
 from ascendviz.core.text import Text, joined
-from ascendviz.scenes.lettering import first_that_fits, text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Options, Point, Scene
+from ascendviz.scenes.lettering import text_width
+from ascendviz.scenes.model import Area, Options, Point, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
+from ascendviz.scenes.ub_bars import BAR, SIZE, UNFILLED, WIDTH, Places, draw_copy, fills, write_inside
 from ascendviz.scenes.ub_layout import Stage, Usage, percent, total_bytes, unfilled_bytes
+from ascendviz.scenes.ub_memories import draw_memories, memories_summary
 
-_WIDTH = MAX_PANEL_WIDTH - 2
-_BAR, _STAGE_NAME, _BAR_GAP = 46, 18, 8
+_STAGE_NAME, _BAR_GAP = 18, 8
 _THIN = 24  # px; a narrower copy has no room for its label
-_SIZE = 11
 _RESERVE, _FREE = Text("reserve", "预留"), Text("free", "剩余")
+_IN_UB = Text("{op}: what one core keeps in UB", "{op}：一个核的 UB 里放了什么")
+_IN_VECTOR_UB = Text("{op}: what one vector core keeps in UB", "{op}：一个 Vector 核的 UB 里放了什么")
+_ON_CORE = Text("{op}: what one {core} keeps in its memories", "{op}：一个 {core}的各级存储里放了什么")
 _UNUSED = Text("unused in this stage", "本阶段未使用")
-# Not the cores' colours: all of this is one core.
-_FILLS = ("shade2", "warm_soft", "good_soft", "shade1", "shade2", "cell")
-
-Places = dict[int, list[Area]]  # where each buffer is drawn
 
 
 def draw(plan: Plan, options: Options) -> Scene:
     sheet, usage = Sheet(), Usage.of(plan)
     places: Places = defaultdict(list)
-    _draw_whole(sheet, usage, places, len(plan.buffers))
-    _draw_magnified(sheet, usage, places)
+    is_all_ub = all(buffer.memory == "UB" for buffer in plan.buffers)
+    if is_all_ub:
+        _draw_whole(sheet, usage, places, fills(plan.buffers))
+        _draw_magnified(sheet, usage, places, fills(plan.buffers))
+    else:
+        draw_memories(sheet, plan, places)
     _draw_table(sheet, plan, usage, places)
     for number, buffer in enumerate(plan.buffers):
-        caption, formula = _describe(buffer, usage.capacity)
+        caption, formula = _describe(buffer, plan.case.platform.memories[buffer.memory])
         sheet.step(caption, formula)
         light = sheet.light(f"buffer{number}", places[number])
         for area in places[number]:
             sheet.rect(area, stroke="accent", weight=3, steps=only(number), role="current")
             sheet.spot(area, f"{buffer.name}: " + formula, [light], key=buffer.name)
-    poster = sheet.step(*_summary(plan, usage))
-    title = plan.case.op + Text(": what one core keeps in UB", "：一个核的 UB 里放了什么")
+    poster = sheet.step(*_summary(plan, usage) if is_all_ub else memories_summary(plan))
+    title = (_IN_UB if is_all_ub else _ON_CORE).format(op=plan.case.op, core=plan.core_noun)
+    if is_all_ub and plan.tiling.uses_cube:
+        title = _IN_VECTOR_UB.format(op=plan.case.op)
     return sheet.scene(title, f"{plan.template} · " + plan.describe_chip(), poster=poster)
-
-
-def _fill(number: int) -> str:
-    return _FILLS[number % len(_FILLS)]
 
 
 def _describe(buffer: Buffer, capacity: int) -> tuple[Text, Text]:
     caption = buffer.title + Text(": ", "：") + buffer.holds
     total, share = total_bytes(buffer), percent(total_bytes(buffer), capacity)
     size = f"{buffer.copies} × {buffer.bytes:,} B = {total:,} B" if buffer.copies > 1 else f"{total:,} B"
-    formula = Text(f"{size}, {share} of UB", f"{size}，占 UB 的 {share}")
+    formula = Text(f"{size}, {share} of {buffer.memory}", f"{size}，占 {buffer.memory} 的 {share}")
     if unfilled := unfilled_bytes(buffer):
         difference = f"{buffer.bytes:,} − {buffer.data_bytes:,} = {unfilled:,} B"
         formula += Text(f"; the largest tile leaves {difference} unfilled", f"；最大的分块也有 {difference} 未用")
@@ -75,13 +76,14 @@ def _summary(plan: Plan, usage: Usage) -> tuple[Text, Text | str]:
     return caption, f"{working} B {'>' if usage.overflow else '≤'} {capacity:,} B"
 
 
-def _draw_whole(sheet: Sheet, usage: Usage, places: Places, count: int) -> None:
-    scale, top = _WIDTH / max(usage.capacity, usage.used), 0.0
+def _draw_whole(sheet: Sheet, usage: Usage, places: Places, colours: list[str]) -> None:
+    count = len(colours)
+    scale, top = WIDTH / max(usage.capacity, usage.used), 0.0
     for stage in usage.stages:
         top += _name_stage(sheet, Point("ub", 0, top), stage)
-        bar = Area("ub", 1, top, usage.capacity * scale, _BAR)
+        bar = Area("ub", 1, top, usage.capacity * scale, BAR)
         sheet.rect(bar, "faint", "ink", role="ub")
-        _draw_buffers(sheet, bar, stage, usage.used, scale, places)
+        _draw_buffers(sheet, bar, stage, usage.used, scale, places, colours)
         for step in range(count + 1):  # what is free shrinks as each step allocates a buffer
             used = stage.end(usage.used, step)
             free = bar._replace(x=bar.x + used * scale, width=usage.free(used) * scale)
@@ -99,23 +101,23 @@ def _draw_whole(sheet: Sheet, usage: Usage, places: Places, count: int) -> None:
                 f"dashed: another {slack:,} B lie unused until the fuller stage",
                 f"虚线：另有 {slack:,} B 留给更满的阶段，本阶段未使用",
             )
-            sheet.label(bar.at(1, 0).moved(-5, -10), words, size=_SIZE, colour="muted", anchor="end", steps=steps)
+            sheet.label(bar.at(1, 0).moved(-5, -10), words, size=SIZE, colour="muted", anchor="end", steps=steps)
         if (excess := used - usage.capacity) > 0:
             past = bar._replace(x=end, width=excess * scale).grown(2)
             sheet.rect(past, stroke="bad", weight=3, steps=since(max(stage.buffers)), role="overflow")
-        top += _BAR + _BAR_GAP
+        top += BAR + _BAR_GAP
     end_of_ub = Point("ub", 1 + usage.capacity * scale, top + 6)
-    sheet.label(Point("ub", 1, top + 6), "0", size=_SIZE, colour="muted", anchor="start")
+    sheet.label(Point("ub", 1, top + 6), "0", size=SIZE, colour="muted", anchor="start")
     sheet.line(end_of_ub._replace(y=0), end_of_ub.moved(down=6), stroke="bad" if usage.overflow else "ink", weight=1.5)
     words = Text(f"end of UB: {usage.capacity:,} B", f"UB 末尾：{usage.capacity:,} B")
     if usage.overflow:
         words += Text(f", overrun by {usage.overflow:,} B", f"，越界 {usage.overflow:,} B")
-    if text_width(str(words), _SIZE) + 20 < end_of_ub.x:
+    if text_width(str(words), SIZE) + 20 < end_of_ub.x:
         spot, anchor = end_of_ub.moved(-5), "end"
     else:
         spot, anchor = end_of_ub.moved(5), "start"
-    sheet.label(spot, words, size=_SIZE, colour="bad" if usage.overflow else "muted", anchor=anchor)
-    sheet.panel("ub", Text("UB, to scale", "UB（按比例）"), _WIDTH + 2, top + 14, _legend(usage))
+    sheet.label(spot, words, size=SIZE, colour="bad" if usage.overflow else "muted", anchor=anchor)
+    sheet.panel("ub", Text("UB, to scale", "UB（按比例）"), WIDTH + 2, top + 14, _legend(usage))
 
 
 def _legend(usage: Usage) -> Text:
@@ -124,7 +126,7 @@ def _legend(usage: Usage) -> Text:
         (any(b.copies > 1 for b in buffers), Text("a and b: a buffer's two copies", "a、b：同一缓冲区的两份")),
         (
             any(map(unfilled_bytes, buffers)),
-            Text("hatched: unfilled (padding or spare room)", "斜线：未用（填充或富余的空间）"),
+            UNFILLED,
         ),
         (len(usage.stages) > 1, Text("stages take turns in the same memory", "各阶段轮流使用同一块内存")),
     )
@@ -134,26 +136,20 @@ def _legend(usage: Usage) -> Text:
 def _name_stage(sheet: Sheet, corner: Point, stage: Stage) -> float:
     if stage.name is None:
         return 0
-    sheet.label(corner.moved(1, 8), stage.name, size=_SIZE, anchor="start", role="stage")
+    sheet.label(corner.moved(1, 8), stage.name, size=SIZE, anchor="start", role="stage")
     return _STAGE_NAME
 
 
-def _draw_buffers(sheet: Sheet, bar: Area, stage: Stage, fullest: int, scale: float, places: Places) -> None:
+def _draw_buffers(
+    sheet: Sheet, bar: Area, stage: Stage, fullest: int, scale: float, places: Places, colours: list[str]
+) -> None:
     for number, offset in stage.offsets(fullest).items():
-        buffer, steps = stage.buffers[number], since(number)
+        buffer = stage.buffers[number]
         whole = bar._replace(x=bar.x + offset * scale, width=total_bytes(buffer) * scale)
         places[number].append(whole.grown(max(0, 2 - whole.width / 2)))
         for copy in range(buffer.copies):
             area = bar._replace(x=whole.x + copy * buffer.bytes * scale, width=buffer.bytes * scale)
-            sheet.rect(area, _fill(number), "ink", weight=0.8, steps=steps, role="buffer")
-            tag = f"{number + 1}{chr(ord('a') + copy) if buffer.copies > 1 else ''}"
-            names = [f"{tag} {buffer.title}", tag]
-            text = _write_inside(sheet, area, names, buffer.bytes, steps=steps)
-            if width := unfilled_bytes(buffer) * scale:
-                unfilled = area._replace(x=area.x + area.width - width, width=width)
-                sheet.rect(unfilled, "hatch", steps=steps, role="unfilled")
-                if text.width and text.x + text.width > unfilled.x:  # keep the hatching from under the label
-                    sheet.rect(text, _fill(number), radius=3, steps=steps)
+            draw_copy(sheet, area, number, buffer, copy, colours[number])
 
 
 def _draw_rest(
@@ -162,25 +158,14 @@ def _draw_rest(
     if not size:
         return
     sheet.rect(area, weight=0.8, steps=steps, role=name.en, **style)
-    _write_inside(sheet, area, [str(name)], size, colour="ink" if "fill" in style else "muted", steps=steps)
+    write_inside(sheet, area, [str(name)], size, colour="ink" if "fill" in style else "muted", steps=steps)
     if has_spot:
         sheet.spot(area, name + f": {size:,} B")
 
 
-def _write_inside(sheet: Sheet, area: Area, names: list[str], size: int, **style: object) -> Area:
-    """Write a name and a size, as far as they fit, and return the area that they take."""
-    name, amount = (first_that_fits(words, area.width - 3, _SIZE) for words in (names, [f"{size:,} B"]))
-    lines = [line for line in (name, amount) if name and line]
-    width, height = max((text_width(line, _SIZE) + 2 for line in lines), default=0), 14 * len(lines)
-    text = Area(area.panel, area.at().x - width / 2, area.at().y - height / 2, width, height)
-    for row, line in enumerate(lines):
-        sheet.label(text.at(0.5, (row + 0.5) / len(lines)), line, size=_SIZE, **style)
-    return text
-
-
-def _draw_magnified(sheet: Sheet, usage: Usage, places: Places) -> None:
+def _draw_magnified(sheet: Sheet, usage: Usage, places: Places, colours: list[str]) -> None:
     """Enlarge the buffers when they use little of UB, or else just those too thin to read."""
-    whole_scale = _WIDTH / max(usage.capacity, usage.used)
+    whole_scale = WIDTH / max(usage.capacity, usage.used)
     buffers = {number: b for stage in usage.stages for number, b in stage.buffers.items() if b.bytes}
     is_little = 3 * usage.used < usage.capacity
     chosen = {n: b for n, b in buffers.items() if is_little or b.bytes * whole_scale < _THIN}
@@ -191,47 +176,53 @@ def _draw_magnified(sheet: Sheet, usage: Usage, places: Places) -> None:
         del chosen[largest]  # it would squeeze the others all over again
     stages = [Stage(s.name, {n: b for n, b in s.buffers.items() if n in chosen}) for s in usage.stages]
     fullest = max(stage.bytes for stage in stages)
-    scale, top = _WIDTH / fullest, 0.0
+    scale, top = WIDTH / fullest, 0.0
     for stage in filter(lambda stage: stage.buffers, stages):
         top += _name_stage(sheet, Point("magnified", 0, top), stage)
-        bar = Area("magnified", 1, top, _WIDTH, _BAR)
+        bar = Area("magnified", 1, top, WIDTH, BAR)
         sheet.rect(bar, "faint", "grid")
-        _draw_buffers(sheet, bar, stage, fullest, scale, places)
-        top += _BAR + _BAR_GAP
+        _draw_buffers(sheet, bar, stage, fullest, scale, places, colours)
+        top += BAR + _BAR_GAP
     times = f"{scale / whole_scale:,.0f}"
     title = Text(f"The buffers, magnified {times}×", f"缓冲区放大 {times} 倍")
     if len(chosen) < len(buffers):
         title = Text(f"Only the small buffers, magnified {times}×", f"仅较小的缓冲区，放大 {times} 倍")
-    sheet.panel("magnified", title, _WIDTH + 2, top - _BAR_GAP + 2, new_row=True)
+    sheet.panel("magnified", title, WIDTH + 2, top - _BAR_GAP + 2, new_row=True)
 
 
 def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
     if not plan.buffers and not usage.reserve:
         return
     name_end = 34 + min(
-        170, max(text_width(name, _SIZE * 1.06) for name in ("reserve", *(str(b.title) for b in plan.buffers)))
+        170, max(text_width(name, SIZE * 1.06) for name in ("reserve", *(str(b.title) for b in plan.buffers)))
     )
     ends = (name_end + 100, name_end + 155, name_end + 215)
     holds_at = ends[-1] + 16
 
     def row(top: float, name: Text | str, figures: tuple[Text | str, ...], holds: Text, **style: object) -> Area:
-        sheet.label(Point("table", 28, top + 12), name, size=_SIZE, anchor="start", **({"bold": True} | style))
+        sheet.label(Point("table", 28, top + 12), name, size=SIZE, anchor="start", **({"bold": True} | style))
         for end, figure in zip(ends, figures, strict=True):
-            sheet.label(Point("table", end, top + 12), figure, size=_SIZE, anchor="end", **style)
-        height = 9 + sheet.paragraph(Point("table", holds_at, top + 4), holds, _WIDTH - holds_at, size=_SIZE, **style)
-        area = Area("table", 1, top, _WIDTH, height)
+            sheet.label(Point("table", end, top + 12), figure, size=SIZE, anchor="end", **style)
+        height = 9 + sheet.paragraph(Point("table", holds_at, top + 4), holds, WIDTH - holds_at, size=SIZE, **style)
+        area = Area("table", 1, top, WIDTH, height)
         sheet.line(area.at(0, 1), area.at(1, 1), stroke="grid", weight=0.6)
         return area
 
-    headings = (Text("size", "大小"), Text("of UB", "占 UB"), Text("unfilled", "未用"))
+    capacities, is_all_ub = plan.case.platform.memories, all(buffer.memory == "UB" for buffer in plan.buffers)
+    headings = (
+        Text("size", "大小"),
+        Text("of UB", "占 UB") if is_all_ub else Text("share", "占比"),
+        Text("unfilled", "未用"),
+    )
     top = row(0, Text("name", "名称"), headings, Text("holds", "内容"), colour="muted", bold=False).height
     for number, buffer in enumerate(plan.buffers):
         size = f"{buffer.copies} × {buffer.bytes:,} B" if buffer.copies > 1 else f"{buffer.bytes:,} B"
         unfilled = percent(unfilled_bytes(buffer), buffer.bytes) if unfilled_bytes(buffer) else "–"
-        area = row(top, buffer.title, (size, percent(total_bytes(buffer), usage.capacity), unfilled), buffer.holds)
+        share = percent(total_bytes(buffer), capacities[buffer.memory])
+        area = row(top, buffer.title, (size, share, unfilled), buffer.holds)
         swatch = Area("table", 4, top + 3, 18, 18)
-        sheet.rect(swatch, _fill(number), "ink", weight=0.8, radius=3)
-        sheet.label(swatch.at(), str(number + 1), size=_SIZE)
+        sheet.rect(swatch, fills(plan.buffers)[number], "ink", weight=0.8, radius=3)
+        sheet.label(swatch.at(), str(number + 1), size=SIZE)
         places[number].append(area)
         top += area.height
     if usage.reserve:
@@ -239,5 +230,5 @@ def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
         figures = (f"{usage.reserve:,} B", percent(usage.reserve, usage.capacity), "–")
         top += row(top, _RESERVE, figures, Text("Held back by the tiling.", "切分时预先扣除的空间。")).height
     sheet.panel(
-        "table", Text("Buffers, in order of allocation", "缓冲区（按分配顺序）"), _WIDTH + 2, top + 2, new_row=True
+        "table", Text("Buffers, in order of allocation", "缓冲区（按分配顺序）"), WIDTH + 2, top + 2, new_row=True
     )

@@ -1,6 +1,6 @@
 """The "why" view: a plan's decisions as a path that ends at its template, and its tiling key in pieces."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from math import inf
 
@@ -11,6 +11,7 @@ from ascendviz.core.trace import Decision
 from ascendviz.scenes.lettering import text_width, wrap
 from ascendviz.scenes.model import Area, Options, Point, Scene
 from ascendviz.scenes.sheet import LINE_HEIGHT, Sheet, only
+from ascendviz.scenes.why_chart import draw_chart
 
 _COLUMN = 474  # two fit 1000 px
 _TALL = 600
@@ -30,12 +31,15 @@ def draw(plan: Plan, options: Options) -> Scene:
     sheet = Sheet()
     for decision in plan.decisions:
         sheet.step(_sentence(decision), _formula(decision))
+    if plan.chart:
+        sheet.step(plan.chart.caption)
     terms = " + ".join(str(field.adds) for field in plan.key_fields)
     poster = sheet.step(
         plan.kernel.idea,
         f"tiling key = {terms} = {plan.tiling_key}" if len(plan.key_fields) > 1 else f"tiling key = {plan.tiling_key}",
     )
-    left, right = _columns(_blocks(plan))
+    off_path = [title for stage, title in STAGES.items() if stage != "template"]
+    left, right = _columns(_blocks(plan), [*off_path, plan.chart.title] if plan.chart else off_path)
     sheet.panel("left", left[0][0], _COLUMN, _draw_column(sheet, "left", left))
     if right:
         heading = right[0][0] + (Text(" (continued)", "（续）") if right[0][0] == left[-1][0] else "")
@@ -55,10 +59,12 @@ def _blocks(plan: Plan) -> list[Block]:
         if plan.key_fields:
             key = f"key {plan.tiling_key}"
             blocks.append((Text(f"What makes tiling {key}", f"tiling {key} 的组成"), partial(_draw_key, plan)))
+    if plan.chart:
+        blocks.append((plan.chart.title, partial(draw_chart, plan.chart, len(plan.decisions), _COLUMN)))
     return blocks
 
 
-def _columns(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
+def _columns(blocks: list[Block], off_path: Collection[Text]) -> tuple[list[Block], list[Block]]:
     """Cut the blocks into two nearly equal columns: in reading order or, if that is too tall, with the path first."""
     heights = {block: block[1](Sheet(), Point("", 0, 0)) + _BLOCK_GAP for block in blocks}
 
@@ -70,7 +76,7 @@ def _columns(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
 
     if height(columns := best_cut(blocks)) <= _TALL:
         return columns
-    path_first = sorted(blocks, key=lambda block: block[0] in STAGES.values() and block[0] != STAGES["template"])
+    path_first = sorted(blocks, key=lambda block: block[0] in off_path)
     return min(columns, best_cut(path_first), key=height)
 
 

@@ -1,6 +1,7 @@
 """Which part of a tensor to draw, and which tiles lie in it."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, contains, corner, point, subtract
@@ -13,6 +14,10 @@ _CELL_ROWS, _CELL_COLUMNS = 14, 26
 
 def tiles_in(schedule: Schedule, window: Box, most: int) -> list[Tile] | None:
     """Return the tiles that meet a window, or None if there are more than `most`."""
+    if schedule.is_combined:
+        regions = schedule.views[schedule.owned.tensor].regions(window, schedule.owned.shape)
+        places = list(islice(schedule.places_in(regions), most + 1))
+        return [schedule.tile(*place) for place in places] if len(places) <= most else None
     found: list[Tile] = []
     uncovered = [window]
     while uncovered:
