@@ -78,7 +78,9 @@ def _reference() -> Reference:
 
 
 def _views() -> "Views":
-    return {}
+    from ascendviz.operators.mat_mul_v3.scene.animation import VIEWS
+
+    return VIEWS
 
 
 OPERATOR = Operator(

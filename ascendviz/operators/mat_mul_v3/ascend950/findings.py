@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.deals import Turns
+from ascendviz.core.grid import Grid
 from ascendviz.core.platform import CORE_KINDS, count_of_cores
 from ascendviz.core.record import Candidate, Chart, Finding, Phase
 from ascendviz.core.text import Text
@@ -63,13 +64,13 @@ def _traffic(product: Product, reads: Traffic) -> Finding:
     return Finding("traffic", _READS.format(ratio=sum(reads) / sum(least), **facts))
 
 
-def vector_reads(product: Product, deal: Turns) -> Traffic:
-    least, (down, across, _) = least_reads(product), deal.grid.counts
+def vector_reads(product: Product, grid: Grid) -> Traffic:
+    least, (down, across, _) = least_reads(product), grid.counts
     return Traffic(least.a * across, least.b * down, least.bias * down)
 
 
 def of_vector(product: Product, deal: Turns) -> Iterator[Finding]:
-    yield _traffic(product, vector_reads(product, deal))
+    yield _traffic(product, vector_reads(product, deal.grid))
     rounds, left = divmod(deal.grid.count, deal.cores)
     if rounds and left:
         cores = count_of_cores(deal.cores, CORE_KINDS["vector"])

@@ -143,7 +143,7 @@ class CubeKernel:
             is_halved = copies == 2 and not (memory == "L1" and cut.resident)
             stride = ASCEND_950.memories[memory] // 2 if is_halved else None
             text, name_zh = holds.format(cut=cut, p=product, **facts), f"{memory} 中的 {name}"
-            return Buffer(f"{name} in {memory}", room, copies, text, data, None, name_zh, memory, stride)
+            return Buffer(f"{name} in {memory}", room, copies, text, data, None, name_zh, memory, stride, name)
 
         if cut.resident == "A":
             yield buffer("A", "L1", 1, product.m16 * product.k16 * size, product.m * product.k * size, words.ALL_OF_A)

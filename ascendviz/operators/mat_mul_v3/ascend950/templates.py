@@ -231,9 +231,13 @@ def _wasteful(f: Any) -> str:
     )
 
 
-def _starved(f: Any) -> str:
+def _starved(f: Any) -> Text:
     block, bar = f.search.winner, f.search.bar
-    return f"1/{block.m} + 1/{block.n} = {block.cost:.5f} {'>' if block.cost > bar else '≤'} {bar:.5f}"
+    words = Text(
+        "cost 1/{b.m} + 1/{b.n} = {b.cost:.5f} {sign} bar {bar:.5f}",
+        "代价 1/{b.m} + 1/{b.n} = {b.cost:.5f} {sign} 门槛 {bar:.5f}",
+    )
+    return words.format(b=block, sign=">" if block.cost > bar else "≤", bar=bar)
 
 
 def _ragged(f: Any) -> str:
@@ -296,8 +300,8 @@ IS_DEEP = Question(
 IS_WASTEFUL = Question(
     "template",
     Text(
-        "Is K long, with 256 × 256 blocks leaving a thin last round?",
-        "K 很长，且 256 × 256 的整块使最后一轮过半空闲吗？",
+        "Is K long, and the last round at least half idle?",
+        "K 很长，且最后一轮至少一半的核空闲吗？",
     ),
     _wasteful,
     yes=Text("Share out K, for that round's blocks only.", "仅对这一轮的块沿 K 切分。"),
@@ -308,9 +312,7 @@ IS_STARVED = Question(
     "template",
     Text("Do the best block's loads outlast its arithmetic?", "最优块的搬入比计算更耗时吗？"),
     _starved,
-    yes=Text(
-        "The Cube is starved, so keeping an operand in L1 may pay.", "Cube 在等数据，让一个操作数常驻 L1 可能划算。"
-    ),
+    yes=Text("The Cube starves; a resident operand may help.", "Cube 在等数据，让一个操作数常驻 L1 可能划算。"),
     no=Text("The Cube stays fed.", "Cube 不必等数据。"),
     needs=tuple(RESIDENT),
 )
@@ -318,7 +320,7 @@ IS_RAGGED = Question(
     "template",
     Text("Does writing y dominate, in unaligned rows?", "写出 y 是主要开销，且各行未对齐吗？"),
     _ragged,
-    yes=Text("Vector cores write such rows better than Fixpipe.", "这样的行由 Vector 核写出比 Fixpipe 更合适。"),
+    yes=Text("Leave such rows to the vector cores.", "这样的行交给 Vector 核写出。"),
     no=Text("Fixpipe writes y itself.", "由 Fixpipe 直接写出 y。"),
     picks=(B_FULL_LOAD_FIXPIPE.name, WINDOW_FIXPIPE.name),
 )

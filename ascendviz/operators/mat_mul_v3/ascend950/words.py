@@ -22,13 +22,13 @@ def compared(value: int, wanted: str, limit: int) -> str:
 def _bound(facts: Any) -> Text:
     if facts.search.is_memory_bound:
         words = Text(
-            "Even the ideal block costs {s.ideal_cost:.5f}, so memory is the bottleneck.",
-            "连理想的块也要 {s.ideal_cost:.5f}，瓶颈在内存。",
+            "Memory-bound: even the ideal block costs {s.ideal_cost:.5f}. The bar starts at 85% of this.",
+            "瓶颈在内存：连理想的块也要 {s.ideal_cost:.5f}。门槛的初值取上式的 85%。",
         )
     else:
         words = Text(
-            "The ideal block costs {s.ideal_cost:.5f}, so the Cube can be kept fed.",
-            "理想的块只要 {s.ideal_cost:.5f}，Cube 可以不等数据。",
+            "Enough for the ideal block, at {s.ideal_cost:.5f}. The bar starts at 85% of this.",
+            "供得上理想的块（{s.ideal_cost:.5f}）。门槛的初值取上式的 85%。",
         )
     return words.format(s=facts.search)
 
@@ -44,8 +44,8 @@ def _break_even(facts: Any) -> Text:
 BREAK_EVEN = Question(
     "tile",
     Text(
-        "An m × n block reads 1/m + 1/n elements per multiplication. What can it afford?",
-        "m × n 的块每做一次乘法要读 1/m + 1/n 个元素。能承受多少？",
+        "How many reads per multiplication can the memory keep up with?",
+        "每次乘法读多少个元素，内存才供得上？",
     ),
     _break_even,
     _bound,
@@ -72,8 +72,8 @@ DEPTH = Question(
     Text("How much of K does one Cube instruction take?", "一条 Cube 指令处理多长的 K？"),
     "⌊{half} B / ({size} B · max({m}, {n}))⌋ = {room}",
     Text(
-        "{k}: half of L0A or L0B has room for {room}, which is aligned and cut to the K there is.",
-        "{k}：半个 L0A 或 L0B 放得下 {room}，再做对齐，并以实际的 K 为限。",
+        "baseK = {k}: what half of L0A or L0B holds, aligned, and at most K.",
+        "baseK = {k}：半个 L0A 或 L0B 的容量，对齐后且不超过 K。",
     ),
 )
 _CHUNK = Text("How much of K does one load into L1 bring?", "一次搬入 L1 的 K 有多长？")

@@ -1,0 +1,1 @@
+"""MatMulV3's own animation."""
