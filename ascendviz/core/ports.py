@@ -45,6 +45,8 @@ class Attribute:
     kind: Literal["int", "ints", "float", "bool", "string"]
     default: Any = None  # None: required
     choices: tuple[str, ...] = ()  # of a string
+    _: KW_ONLY
+    aliases: tuple[str, ...] = ()  # other frameworks' names, which the short form and av.ops accept too
 
     def __post_init__(self) -> None:
         accept_strings(self, "description")

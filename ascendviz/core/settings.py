@@ -101,7 +101,12 @@ class DefaultForm:
                 yield Setting(f"{port.name}_dtype", label, "dtype", None, port.dtypes, fields=(port.name,))
         for item in self.attributes:
             yield Setting(
-                item.name, as_text(item.name), "choice" if item.choices else item.kind, item.default, item.choices
+                item.name,
+                as_text(item.name),
+                "choice" if item.choices else item.kind,
+                item.default,
+                item.choices,
+                aliases=item.aliases,
             )
 
     def _usual_shape(self, port: Port, first: Shape) -> Shape | None:

@@ -14,7 +14,7 @@ from ascendviz.core.parsing import integers
 from ascendviz.core.ports import Port, spelled
 from ascendviz.operators.arrays import as_array, described, values_of
 from ascendviz.operators.running import outputs_for
-from ascendviz.operators.short_form import as_case
+from ascendviz.operators.short_form import as_case, given_twice
 
 
 def call(operator: Operator, given: Mapping[str, Any], attrs: Mapping[str, Any]) -> dict[str, np.ndarray]:
@@ -56,8 +56,13 @@ def function_of(operator: Operator) -> Callable[..., Any]:
     defaults |= {a.name: Parameter.empty if a.default is None else a.default for a in operator.attributes}
     names = sorted(defaults, key=lambda name: defaults[name] is not Parameter.empty)
     signature = Signature([Parameter(n, Parameter.POSITIONAL_OR_KEYWORD, default=defaults[n]) for n in names])
+    aliases = {alias: attribute.name for attribute in operator.attributes for alias in attribute.aliases}
 
     def function(*arguments: Any, **keywords: Any) -> Any:
+        for alias in [keyword for keyword in keywords if keyword in aliases]:
+            if aliases[alias] in keywords:
+                raise given_twice(aliases[alias], alias)
+            keywords[aliases[alias]] = keywords.pop(alias)
         given = signature.bind(*arguments, **keywords).arguments
         attrs = {attribute.name: given[attribute.name] for attribute in operator.attributes if attribute.name in given}
         results = tuple(call(operator, given, attrs).values())

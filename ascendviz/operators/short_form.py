@@ -97,7 +97,7 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
                 raise _missing(operator, setting.name)
             settings[setting.name] = setting.default
         elif clash := next((name for name in setting.replaces if name in given), None):
-            raise _both(setting.name, clash)
+            raise given_twice(setting.name, clash)
         else:
             settings[setting.name] = setting.read(given[setting.name])
     inputs, attrs = operator.form.build(settings)
@@ -131,7 +131,7 @@ def by_setting_names(operator: Operator, keywords: Settings) -> dict[str, Any]:
         if renamed.get(name) is None:
             renamed[name] = value
         elif value is not None:
-            raise _both(next(other for other in keywords if names[other] == name), keyword)
+            raise given_twice(next(other for other in keywords if names[other] == name), keyword)
     return renamed
 
 
@@ -151,7 +151,7 @@ def _changed(case: Case, keywords: Settings) -> Case:
 
 def _platform(base: Platform, keywords: Settings) -> Platform:
     if keywords.get("platform") is not None and keywords.get("chip") is not None:
-        raise _both("chip", "platform")
+        raise given_twice("chip", "platform")
     named = keywords.get("chip") if keywords.get("platform") is None else keywords["platform"]
     platform = base if named is None else Platform.of(named)
     numbers = {name: keywords[name] for name in ("cores", "ub_bytes") if keywords.get(name) is not None}
@@ -194,7 +194,7 @@ def _typed_attributes(operator: Operator, given: Settings) -> dict[str, Any]:
     return attrs
 
 
-def _both(name: str, other: str) -> CaseError:
+def given_twice(name: str, other: str) -> CaseError:
     return CaseError(name, Text(f"Give {name} or {other}, not both.", f"{name} 与 {other} 只能给出一个。"))
 
 
