@@ -31,11 +31,11 @@ class Entry(NamedTuple):
         return self.path.partition("/")[0]
 
 
-def _own(name: str, path: str, package: str, families: tuple[str, ...] = ("950",)) -> Entry:
+def _own(name: str, path: str, package: str, families: tuple[str, ...] = ("950",), variable: str = "OPERATOR") -> Entry:
     counterparts = COUNTERPARTS.get(name, Counterparts())
 
     def load() -> Operator:
-        return replace(resolve_name(f"ascendviz.operators.{package}.definition:OPERATOR"), counterparts=counterparts)
+        return replace(resolve_name(f"ascendviz.operators.{package}.definition:{variable}"), counterparts=counterparts)
 
     return Entry(name, path, load, name if path else "", None, families, counterparts)
 
@@ -48,6 +48,8 @@ _OWN = (
     _own("BNTrainingReduce", "norm/bn_training_reduce", "bn_training_reduce"),
     _own("MatMulV3", "matmul/mat_mul_v3", "mat_mul_v3"),
     _own("RmsNorm", "norm/rms_norm", "rms_norm", families=("950", "A2", "A3")),
+    _own("SoftmaxV2", "activation/softmax_v2", "softmax_v2"),
+    _own("LogSoftmaxV2", "activation/log_softmax_v2", "softmax_v2", variable="LOG_OPERATOR"),
     _own("SwiGlu", "activation/swi_glu", "swi_glu", families=("950", "A2", "A3")),
     _own("Add", "", "add", families=()),
 )

@@ -1,0 +1,1 @@
+"""SoftmaxV2 and LogSoftmaxV2, which share their rules and their tiling."""
