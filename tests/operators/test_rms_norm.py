@@ -170,8 +170,9 @@ def test_animation_shows_the_cases_own_numbers():
     x, gamma = {"shape": [2, 2], "value": [1, 7, 0, 0]}, {"value": [2, 3]}
     inputs = {"x": {**x, "dtype": "float32"}, "gamma": {**gamma, "dtype": "float32"}}
     scene = av.show({"op": "RmsNorm", "inputs": inputs, "attrs": {"epsilon": 0}}, view="data").scene
-    assert (shown(scene, "working square", 0), shown(scene, "working square", 1)) == ([], ["1", "49"])
-    assert shown(scene, "row value", scene.poster) == ["sum = 50", "mean = 25", "rstd = 0.2"]
+    assert (shown(scene, "working x²", 0), shown(scene, "working x²", 1)) == ([], ["1", "49"])
+    assert shown(scene, "row value", scene.poster) == ["50", "0.2"]
+    assert scene.steps[3].formula == "rstd = 1 / √(50 / 2 + 0) = 0.2"
     assert shown(scene, "rstd", scene.poster) == ["0.2", "∞"]
     assert shown(scene, "y", scene.poster) == ["0.4", "4.2", "NaN", "NaN"]
 

@@ -156,3 +156,31 @@ def test_axes_of_one_element(shape):
     plan = av.plan("SoftmaxV2", x=shape, dim=len(shape) // 2, deterministic_level=3)
     check_cover(plan)
     np.testing.assert_array_equal(av.simulate(plan)["y"], av.run(plan)["y"])
+
+
+def shown(scene, role, step):
+    return [mark.text for mark in scene.shown(step) if mark.role == role]
+
+
+def test_animation_shows_the_cases_own_columns():
+    x = {"shape": [2, 2], "dtype": "float32", "value": [5, -math.inf, 5 + math.log(3), -math.inf]}
+    scene = av.show({"op": "SoftmaxV2", "inputs": {"x": x}, "attrs": {"axes": [0]}}, view="data").scene
+    assert (shown(scene, "row value", 0), shown(scene, "row value", scene.poster)) == ([], ["6.1", "1.33"])
+    assert shown(scene, "y", scene.poster) == ["0.25", "0.75", "NaN", "NaN"]
+    assert [spot.key for spot in scene.spots] == ["0,0", "1,0", "0,1", "1,1"]
+    scene = av.show({"op": "LogSoftmaxV2", "inputs": {"logits": x}, "attrs": {"axes": [0]}}, view="data").scene
+    assert shown(scene, "y", scene.poster) == ["-1.39", "-0.288", "NaN", "NaN"]
+
+
+def test_animation_reads_a_long_row_three_times():
+    x = np.linspace(-3, 2, 170, dtype=np.float32)
+    inputs, chip = {"x": {"dtype": "float32", "value": x.tolist()}}, {"ub_bytes": 2880}
+    scene = av.show({"op": "SoftmaxV2", "inputs": inputs, "platform": chip}, view="data").scene
+    chunks = [int(step.caption.split()[4]) // 32 for step in scene.steps[:-1]]
+    assert chunks == [*range(6), 0, 4, 1, 5, 2, 3, *range(6)]
+    assert shown(scene, "row value", 0) == [f"so far, {x[31]:.3g}"]
+    assert shown(scene, "row value", 7) == ["2", f"so far, {np.exp(x[np.r_[:32, 128:160]] - 2).sum():.3g}"]
+    assert shown(scene, "row value", scene.poster) == ["2", f"{np.exp(x - 2).sum():.3g}"]
+    huge = av.show("SoftmaxV2", x=(10**6, 10**12, 3), dim=1, element=(77, 10**11, 2), view="data").scene
+    assert len(huge.steps) == 13 and huge.spots[huge.pinned].key == f"77,{10**11},2"
+    assert max(panel.width for panel in huge.panels) <= 320

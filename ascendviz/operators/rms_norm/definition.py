@@ -34,7 +34,7 @@ def _reference() -> Reference:
 
 
 def _views() -> "Views":
-    from ascendviz.operators.rms_norm.scene.view import VIEWS
+    from ascendviz.operators.rms_norm.scene import VIEWS
 
     return VIEWS
 

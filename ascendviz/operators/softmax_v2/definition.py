@@ -42,7 +42,9 @@ def _reference() -> Reference:
 
 
 def _views() -> "Views":
-    return {}
+    from ascendviz.operators.softmax_v2.scene import VIEWS
+
+    return VIEWS
 
 
 OPERATOR = Operator(

@@ -113,8 +113,8 @@ _FITS_BUT_REREAD = Text(
     "该轴的 {length} 个值本可以一次放进 UB，但该模板不会在各遍之间保留它们。",
 )
 _HALF_SAVES_NOTHING = Text(
-    "In float32 this case is read once, and moves 8 B an element. Here it moves {moved} B.",
-    "若用 float32，此用例只读一遍，每个元素搬运 8 B；现在则要搬运 {moved} B。",
+    "Half precision saves no traffic here: it moves {moved} B an element, and float32, which is read once, moves 8.",
+    "半精度在这里省不下搬运量：每个元素要搬运 {moved} B，而 float32 只读一遍，每个元素搬运 8 B。",
 )
 _NARROW_STRIP = Text(
     "A strip has room for {cut.strip} columns and uses {cut.layer.q}, in runs of {run} B.",

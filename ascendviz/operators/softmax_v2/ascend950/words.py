@@ -52,17 +52,17 @@ ARA_RECOMPUTE = Template(
     ),
 )
 
+_LINES = Text(
+    "R is the axis that is normalised; A and Q are the products of the sizes before and after it.",
+    "R 是被归一化的轴；A 和 Q 分别是它前、后各维的乘积。",
+)
+_SINGLES = Text("The axis has length 1, so every element counts as a column.", "该轴长度为 1，所以每个元素各算一列。")
 SHAPE = Question(
     "shape",
     Text("What does the tiling see?", "切分看到的是什么？"),
     "{shape} → A × R × Q = {layer.a} × {layer.r} × {layer.q}",
     lambda facts: _LINES if facts.layer.r > 1 else _SINGLES,
 )
-_LINES = Text(
-    "R is the axis that is normalised; A and Q are the products of the sizes before and after it.",
-    "R 是被归一化的轴；A 和 Q 分别是它前、后各维的乘积。",
-)
-_SINGLES = Text("The axis has length 1, so every element counts as a column.", "该轴长度为 1，所以每个元素各算一列。")
 _COLUMNS = Text("They are columns: their values lie {q} apart.", "它们是列：相邻的值相隔 {q} 个元素。")
 _BATCH_OF_ONE = Text(
     "Under batch invariance a trailing 1 may be a batch of one, so they count as columns.",
@@ -125,7 +125,7 @@ def _fit_question(template: Template, text: Text, each: Text) -> Question:
     yes = Text(
         "It fits {room.fit:#time}, with every copy that the kernel needs.", "连同所需的各份副本，放得下 {room.fit} 份。"
     )
-    no = Text("UB is too small for {name}.", "UB 太小，无法使用 {name}。").format(name=template.name)
+    no = Text("UB cannot hold every copy that the kernel needs.", "UB 放不下 kernel 所需的各份副本。")
     return Question("template", text, working.format(each=each), yes=yes, no=no, picks=(template.name,))
 
 
@@ -160,7 +160,7 @@ ROWS = Question(
 CHUNK = Question(
     "tile",
     _HOW_LARGE,
-    "ubFactor = min({cut.layer.r}, 32 × {room.fit}) = {cut.chunk}",
+    "ubFactor = min({cut.layer.r:d}, 32 × {room.fit}) = {cut.chunk}",
     Text(
         "{cut.chunk:#element} of one row, which has {cut.chunks:#chunk}; the input is read three times.",
         "一行中的 {cut.chunk} 个元素，每行 {cut.chunks} 段；输入要读三遍。",
@@ -171,10 +171,10 @@ STRIP = Question(
     Text("How wide is a strip?", "条带多宽？"),
     Text(
         "needed = ⌈{cut.layer.q} / {room.step}⌉ = {needed}\nfair = ⌈{cut.layer.a} × {needed} / {cores}⌉ = {fair}\n"
-        "tileA0Len = {room.step} × min({room.fit}, {needed}, {fair}) = {cut.strip}",
+        "tileA0Len = {room.step} × min({room.fit:d}, {needed:d}, {fair:d}) = {cut.strip}",
         "所需份数 = ⌈{cut.layer.q} / {room.step}⌉ = {needed}\n"
         "每核份数 = ⌈{cut.layer.a} × {needed} / {cores}⌉ = {fair}\n"
-        "tileA0Len = {room.step} × min({room.fit}, {needed}, {fair}) = {cut.strip}",
+        "tileA0Len = {room.step} × min({room.fit:d}, {needed:d}, {fair:d}) = {cut.strip}",
     ),
     Text(
         "{cut.strip} columns: no more than fit UB, than Q needs, or than a core's fair share.",
@@ -186,7 +186,7 @@ SHARES = Question(
     Text("How many {units} does a core get?", "每个核分到多少{units}？"),
     "⌈{cut.units} / {cores}⌉ = {cut.per_core}\nblockDim = ⌈{cut.units} / {cut.per_core}⌉ = {cut.busy}",
     Text(
-        "Up to {cut.per_core} each, on {cut.busy:#core}. Values that are normalised together never cross cores.",
+        "Runs of {cut.per_core}, on {cut.busy:#core}. Values that are normalised together never cross cores.",
         "{cut.busy} 个核，每核至多 {cut.per_core} 份。一起归一化的值不会跨核。",
     ),
 )
