@@ -78,7 +78,10 @@ class TileBlame(Blame):
     def _add_part(self, tile: Tile, box: Box, shared: Box, marks: np.ndarray) -> None:
         if not (count := int(np.count_nonzero(marks))):
             return
-        self.counts[tile.core, tile.index] += count
+        schedule, places = self.plan.schedule, [(tile.core, tile.index)]
+        if schedule.depth(tile.block):  # any of the tiles that add to these elements may be at fault
+            places = list(schedule.places_in(schedule.regions(self.output, corner(box))))
+        self.counts.update(dict.fromkeys(places, count))
         if not self.is_all_over:
             self._measure_depths(tile, box, shared, marks)
             is_deep = self.from_run_end > BLOCK_BYTES and min(map(self.edge_share, EDGES)) > MOST_EDGE_SHARE

@@ -9,6 +9,7 @@ from ascendviz.analysis.diff_steps import StepPair, paired_steps, parting
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.explanation import tile_summary
 from ascendviz.core.plan import Plan
+from ascendviz.core.platform import count_of_cores
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.short_form import settings_of
 from ascendviz.scenes.controls import control_text
@@ -116,11 +117,16 @@ def _results(plan: Plan) -> dict[Any, Any]:
         Text("template", "模板"): plan.template,
         "tiling key": plan.tiling_key,
         "blockDim": plan.block_dim,
-        Text("busy cores", "工作核数"): plan.busy_cores,
+        Text("busy cores", "工作核数"): count_of_cores(plan.busy_cores, plan.core_noun)
+        if plan.tiling.uses_cube
+        else plan.busy_cores,
         Text("first tile", "第一个分块"): _tile_shape(plan),
         Text("tiles", "分块数"): f"{sum(plan.tile_counts):,}",
         Text("most elements on a core", "单核最多元素数"): f"{max(plan.loads):,}",
-        Text("UB allocated", "已分配的 UB"): f"{Usage.of(plan).used:,} B",
+        **{
+            Text(f"{memory} allocated", f"已分配的 {memory}"): f"{Usage.of(plan, memory).used:,} B"
+            for memory in dict.fromkeys(buffer.memory for buffer in plan.buffers) or ("UB",)
+        },
         Text("copies of a buffer", "缓冲区份数"): plan.most_copies,
     }
 

@@ -117,6 +117,12 @@ def _one_tile(blame: TileBlame) -> Iterator[Pattern]:
     if len(blame.counts) == 1 and sum(blame.plan.tile_counts) > 1:
         boxes = boxes_text(schedule.owned, schedule.tile(*next(iter(blame.counts))).boxes(blame.output))
         yield Pattern("one_tile", _every(Text("in ", "在") + _tile_words(blame) + Text(": ", "中：") + boxes))
+    elif schedule.is_combined and len(blame.counts) <= blame.plan.cores:
+        box, *others = {box for place in blame.counts for box in schedule.tile(*place).boxes(blame.output)}
+        if not others:
+            place = Text("in {box}, whose sums are shared by {cores}", "在 {box} 中，它的累加由{cores} 分担")
+            facts = {"box": boxes_text(schedule.owned, [box]), "cores": cores_text(blame.cores)}
+            yield Pattern("one_slab", _every(place.format(**facts)))
 
 
 def _one_core(blame: Blame) -> Iterator[Pattern]:

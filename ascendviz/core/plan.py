@@ -161,8 +161,11 @@ class Plan:
         """The number of elements that each core of the chip handles."""
         return tuple(count and self.schedule.load(core) for core, count in enumerate(self.tile_counts))
 
-    @property
+    @cached_property
     def has_tails(self) -> bool:
+        if self.schedule.is_combined:  # a share of a block's sums is less work than the block, but no tail
+            view = self.schedule.views[self.schedule.owned.tensor]
+            return any(size % length for size, length in zip(view.shape, view.full_block, strict=True))
         return sum(self.loads) < sum(self.tile_counts) * self.schedule.full_tile
 
     @property

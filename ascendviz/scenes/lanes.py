@@ -120,7 +120,7 @@ class Lanes:
         bar = bar._replace(width=max(1.5, bar.width * count / self.most))
         room = count * self.plan.schedule.full_tile
         lacking = 1 - self.plan.loads[core] / room if room else 0
-        has_tails = self.plan.loads[core] < room
+        has_tails = self.plan.has_tails and self.plan.loads[core] < room
         hatched = min(bar.width - 1, max(4, bar.width * lacking)) * has_tails
         sheet.rect(bar._replace(width=bar.width - hatched), self._fill(core))
         if has_tails:

@@ -40,13 +40,11 @@ class Usage:
     stages: tuple[Stage, ...]
 
     @classmethod
-    def of(cls, plan: Plan) -> "Usage":
-        names = dict.fromkeys(buffer.stage for buffer in plan.buffers if buffer.stage)
-        stages = (
-            Stage(name, {number: b for number, b in enumerate(plan.buffers) if b.stage in (None, name)})
-            for name in names or (None,)
-        )
-        return cls(plan.case.platform.ub_bytes, plan.ub_reserve, tuple(stages))
+    def of(cls, plan: Plan, memory: str = "UB") -> "Usage":
+        own = {number: buffer for number, buffer in enumerate(plan.buffers) if buffer.memory == memory}
+        names = dict.fromkeys(buffer.stage for buffer in own.values() if buffer.stage)
+        stages = (Stage(name, {n: b for n, b in own.items() if b.stage in (None, name)}) for name in names or (None,))
+        return cls(plan.case.platform.memories[memory], plan.ub_reserve * (memory == "UB"), tuple(stages))
 
     @property
     def fullest(self) -> Stage:

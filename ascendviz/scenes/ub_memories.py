@@ -9,7 +9,7 @@ from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import Area
 from ascendviz.scenes.sheet import Sheet
 from ascendviz.scenes.ub_bars import BAR, SIZE, UNFILLED, WIDTH, Places, draw_copy, fills
-from ascendviz.scenes.ub_layout import percent, total_bytes, unfilled_bytes
+from ascendviz.scenes.ub_layout import Usage, percent, total_bytes, unfilled_bytes
 
 _HEADING, _GAP = 34, 16
 _USED = Text("{share} used", "已用 {share}")
@@ -23,7 +23,7 @@ _SUMMARY = Text(
 
 def _used(plan: Plan) -> dict[str, int]:
     memories = dict.fromkeys(buffer.memory for buffer in plan.buffers)
-    return {name: sum(total_bytes(buffer) for buffer in plan.buffers if buffer.memory == name) for name in memories}
+    return {name: Usage.of(plan, name).used for name in memories}
 
 
 def _starts(plan: Plan, memory: str) -> Iterator[tuple[int, Buffer, list[int]]]:
