@@ -20,6 +20,7 @@ SWEEPS: dict[str, dict[str, Any]] = {
     "MaxPoolGrad": {"x": (2, 8, range(3, 103), range(3, 103)), "ksize": 3, "strides": 2, "data_format": "NCHW"},
     "StridedSlice": {"x": (range(1, 1001, 10), range(1, 301, 3)), "index": "[:, ::2]"},
     "BNTrainingReduce": {"x": (range(1, 101), range(1, 101), 56, 56)},
+    "MatMulV3": {"m": range(16, 1601, 16), "k": 4096, "n": range(128, 12801, 128), "transpose_x2": True},
 }
 
 

@@ -15,10 +15,14 @@ def test_generated_rows_load_again_and_reach_every_missing_key(tmp_path, operato
     assert (table.skipped, len(table.notes)) == ([], has_one_key)  # a table without rows gets a note
     plans = [av.plan(case, chip=chip) for case in (first, *table)]
     every_key = [(template.name, key) for template in plans[0].tiling.templates for key in template.keys]
+    if (operator.name, chip) == ("MatMulV3", "Ascend950PR_950z"):
+        # These need float32 with N > 64, which makes three blocks of 32: too many for stream-K on 4 cube cores.
+        every_key = [(name, key) for name, key in every_key if key // 4096 != 2 * 256 + 7]
     assert sorted((plan.template, plan.tiling_key) for plan in plans) == sorted(every_key)
     for plan in plans[1:]:  # small, unless the key is one for 64-bit indices
         if plan.template != "single_buffer":  # this one is chosen only when every core's UB is full
-            assert not 2**17 < max(tensor.size for tensor in plan.case.inputs.values()) < 2**31
+            most = 2**24 if plan.kernel.unit == "cube" else 2**17  # more 256 × 256 blocks than cores, and a long K
+            assert not most < max(tensor.size for tensor in plan.case.inputs.values()) < 2**31
     assert av.coverage([first, *table], chip=chip).examples == []
 
 

@@ -238,3 +238,20 @@ def test_counts_name_the_kind_of_core():
     assert "4 of 32 cube cores work" in plan(64, 3840, 64).explain()
     assert "32 个 Cube 核中有 4 个" in plan(64, 3840, 64).explain("zh")
     assert "9 of 64 vector cores work" in plan(3, 0, 3).explain()
+
+
+def test_a_wrong_sum_blames_every_share_of_its_block():
+    planned = plan(8, 4096, 512, chip=TOY_CHIP)
+    y = av.run(planned)["y"]
+    y[3, 300] += 1000
+    result = av.compare(planned, {"y": y})
+    assert result.cores == [2, 3]
+    assert "y[0:8, 256:512], whose sums are shared by cores 2–3" in str(result)
+
+
+def test_float32_is_as_accurate_whole_as_by_tile():
+    planned, rng = plan(32, 4096, 32, dtype="float32", chip=TOY_CHIP), np.random.default_rng(0)
+    inputs = {name: rng.standard_normal(x.shape, np.float32) for name, x in planned.case.inputs.items()}
+    exact = inputs["x1"].astype(np.longdouble) @ inputs["x2"].astype(np.longdouble)
+    for y in (av.run(planned, inputs)["y"], av.simulate(planned, inputs)["y"]):
+        np.testing.assert_allclose(y, exact, rtol=1e-7)

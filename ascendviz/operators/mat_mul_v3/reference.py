@@ -10,13 +10,14 @@ from ascendviz.core.text import Text
 
 
 def _product(case: Case, x1: np.ndarray, x2: np.ndarray, bias: np.ndarray | None) -> Arrays:
-    """The sums stay float32, so that stream-K's parts are added before anything is rounded."""
-    a, b = x1.astype(np.float32, copy=False), x2.astype(np.float32, copy=False)
+    """Sums are wider than y, so that stream-K's parts are added before any rounding, and order matters little."""
+    wide = "float64" if case.inputs["x1"].dtype == "float32" else "float32"
+    a, b = x1.astype(wide), x2.astype(wide)
     y = (a.T if case.attrs["transpose_x1"] else a) @ (b.T if case.attrs["transpose_x2"] else b)
     if bias is not None:
         if not bias.size:
             raise must_be("bias", list(bias.shape), Text("not empty", "非空的形状"), subject="bias.shape")
-        y += bias.reshape(-1)[: y.shape[1]].astype(np.float32)
+        y += bias.reshape(-1)[: y.shape[1]].astype(wide)
     return {"y": y}
 
 

@@ -22,6 +22,10 @@ def _layer(name: str, en: str, zh: str, m: int, k: int, n: int, view: str = "dat
 
 PRESETS = (
     _toy("split_tail", "Nine blocks on four cube cores", "九块分给四个 Cube 核", 768, 512, 768),
+    _toy("one_instruction", "A single Cube instruction", "只有一条 Cube 指令", 16, 64, 16),
+    _toy(
+        "bias", "A small Linear layer with a bias", "带 bias 的小 Linear 层", 40, 600, 100, transpose_x2=True, bias=True
+    ),
     _toy("window", "The window slides and turns", "窗口滑动并折返", 2304, 512, 768),
     _toy("window_split_k", "float32: K in two runs", "float32：K 分两段", 512, 2048, 512, dtype="float32"),
     _toy("window_fixpipe", "Unaligned rows leave through UB", "未对齐的行经 UB 写出", 768, 64, 500),
@@ -30,7 +34,7 @@ PRESETS = (
     _toy("b_full_load_fixpipe", "B stays, and rows are unaligned", "B 常驻，且各行未对齐", 4096, 64, 200),
     _toy("stream_k", "Stream-K: two cube cores to a block", "stream-K：两个 Cube 核分担一块", 64, 4096, 512),
     _toy("hybrid_stream_k", "Stream-K for the last round only", "仅最后一轮用 stream-K", 512, 4096, 768),
-    _toy("to_mul", "High precision: a vector times a matrix", "高精度：向量乘矩阵", 1, 1000, 200, **_PRECISE),
+    _toy("to_mul", "High precision: a vector times a matrix", "高精度：向量乘矩阵", 1, 1000, 96, **_PRECISE),
     _toy(
         "to_multi_mul", "High precision: dot products", "高精度：逐个点积", 48, 200, 96, transpose_x2=True, **_PRECISE
     ),
@@ -49,10 +53,11 @@ PRESETS = (
 
 
 def probes() -> Iterator[Settings]:
-    shapes = [(16, 16, 16), (1, 16, 16), (16, 0, 16), (16, 64, 65536), (65536, 64, 16), (32768, 16, 200)]
-    shapes += [(m, k, n) for m, n in ((16, 16), (4, 65)) for k in (8192, 81920)]
-    shapes += [(512, 2048, 500), (2048, 256, 2100)]
-    shapes += [(256 * down, k, 256 * across) for down, across in ((2, 3), (3, 3), (6, 7)) for k in (2048, 4096, 16384)]
+    shapes = [(16, 16, 16), (1, 16, 16), (16, 0, 16), (1, 16, 32768), (32768, 16, 1), (8192, 16, 200), (16384, 16, 200)]
+    shapes += [(m, k, n) for m, n in ((1, 1), (4, 65)) for k in (4096, 8192, 32768, 81920)]
+    shapes += [(16, 2048, 1100), (2048, 16, 2100), (1024, 256, 1100)]
+    grids = (2, 3), (3, 4), (6, 7), (6, 8)  # each leaves a thin last round on some chip
+    shapes += [(256 * down, k, 256 * across) for down, across in grids for k in (2048, 4096, 6144)]
     types = ("float16", 1), ("float32", 1), ("float32", HF32), ("float32", HIGH_PRECISION)
     for (m, k, n), (dtype, mode), a, b in product(shapes, types, (False, True), (False, True)):
         yield {"m": m, "k": k, "n": n, "dtype": dtype, "opImplMode": mode, "transpose_x1": a, "transpose_x2": b}

@@ -107,10 +107,11 @@ def full_load_cut(product: Product, cores: int, base: Base, resident: Operand, t
         strip = round_down(strip, 128 // size)
     fit = room // (2 * k * strip * size)
     most = min(ceil_div(product.k, k), fit, _MOST_STEPS)
+    trace.note(words.STRIP, streamed="B" if resident == "A" else "A", strip=strip, **limits)
     if is_k_inner and most == fit and most * k % 256 and 2 * k * other * size <= HALF_L0:
         k *= 2
         strip = min(strip, HALF_L0 // (k * size))
-    trace.note(words.STRIP, streamed="B" if resident == "A" else "A", strip=strip, k=k, **limits)
+        trace.note(words.LONGER_ROWS, fit=fit, short=k // 2, k=k, strip=strip)
 
     def is_efficient(steps: int) -> bool:
         return strip * steps * k * size >= _EFFICIENT_COPY and not (is_k_inner and steps * k * size % 256)

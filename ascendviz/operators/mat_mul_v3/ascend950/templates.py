@@ -300,8 +300,8 @@ IS_DEEP = Question(
 IS_WASTEFUL = Question(
     "template",
     Text(
-        "Is K long, and the last round at least half idle?",
-        "K 很长，且最后一轮至少一半的核空闲吗？",
+        "Do whole 256² blocks with a long K half-fill the last round?",
+        "y 恰为整数个 256² 的块、K 很长，且最后一轮至多半满吗？",
     ),
     _wasteful,
     yes=Text("Share out K, for that round's blocks only.", "仅对这一轮的块沿 K 切分。"),

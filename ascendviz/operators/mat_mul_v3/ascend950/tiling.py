@@ -42,7 +42,8 @@ def tile(case: Case, trace: Trace) -> Choice:
     is_wasteful = k * size >= 8192 and blocks > cores and 1 <= blocks % cores <= cores // 2
     if trace.ask(templates.IS_WASTEFUL, is_aligned and is_wasteful, blocks=blocks, **facts):
         return _stream_k(case, product, chip, trace, templates.HYBRID_STREAM_K)
-    return _searched(case, product, chip, trace, just_misses_hybrid=is_wasteful)
+    is_nearly_aligned = 10 * m * n >= 9 * blocks * SQUARE**2
+    return _searched(case, product, chip, trace, just_misses_hybrid=is_wasteful and is_nearly_aligned)
 
 
 def _stream_k(case: Case, product: Product, chip: CubeChip, trace: Trace, template: Template) -> Choice:

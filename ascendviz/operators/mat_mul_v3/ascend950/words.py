@@ -108,7 +108,13 @@ STRIP = Question(
         "at most: {searched} (search), {in_l1} (L1), {in_l0c} (L0C), {fair} (one for each cube core)",
         "上限：{searched}（搜索）、{in_l1}（L1）、{in_l0c}（L0C）、{fair}（每个 Cube 核一条）",
     ),
-    Text("{strip} once aligned, with baseK = {k}.", "对齐后为 {strip}，baseK = {k}。"),
+    Text("{strip}, once aligned.", "对齐后为 {strip}。"),
+)
+LONGER_ROWS = Question(
+    "tile",
+    Text("How can the strip's short rows be copied faster?", "条带的行太短，怎样搬得更快？"),
+    "{fit} × {short} mod 256 ≠ 0",
+    Text("Double baseK to {k}, for a strip of {strip}.", "把 baseK 加倍为 {k}，条带宽度为 {strip}。"),
 )
 STAGES = Question(
     "tile",
