@@ -16,12 +16,11 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.reference import Arrays
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Tile
-from ascendviz.operators.arrays import numpy_dtype, part, with_standard_nans
+from ascendviz.operators.arrays import COMBINES, numpy_dtype, part, with_standard_nans
 from ascendviz.operators.blocks import BlockInputs, computed
 
 FAULTS = ("skipped_tail", "missing_halo", "unaligned_store", "missing_range_check")
 WINDOW_FAULTS = ("missing_halo", "missing_range_check")
-_JOINS: dict[Combine, np.ufunc] = {"sum": np.add, "prod": np.multiply, "max": np.maximum, "min": np.minimum}
 
 
 def as_planned(plan: Plan, inputs: Arrays) -> Arrays:
@@ -35,7 +34,7 @@ class _Partial:
     """A tensor that is combined from the parts that several tiles give, in the dtype that they come in."""
 
     def __init__(self, shape: tuple[int, ...], combine: Combine) -> None:
-        self.values, self.is_set, self.join = np.zeros(shape), np.zeros(shape, bool), _JOINS[combine]
+        self.values, self.is_set, self.join = np.zeros(shape), np.zeros(shape, bool), COMBINES[combine]
         self.is_untouched = True
 
     def store(self, box: Box, values: np.ndarray, where: Any = True) -> None:

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ascendviz.core.access import Combine
 from ascendviz.core.boxes import Box
 from ascendviz.core.case import Tensor
 from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.text import Text
 
+COMBINES: dict[Combine, np.ufunc] = {"sum": np.add, "prod": np.multiply, "max": np.maximum, "min": np.minimum}
 _RAW_BITS = {"hifloat8": "uint8", "complex32": "uint32"}  # NumPy has no such types; they are only ever copied
 _FROM_ML_DTYPES = ("bfloat16", "float8_e5m2", "float8_e4m3fn")  # imported only for these, as it can take a second
 
@@ -72,6 +74,7 @@ def small_integers(tensor: Tensor, rng: np.random.Generator, low: int = -9, high
 
 def with_standard_nans(values: np.ndarray) -> np.ndarray:
     """Give every NaN the same bits, in place: which NaN an addition hands on differs between CPUs and compilers."""
-    with np.errstate(invalid="ignore"):
-        values[np.isnan(values)] = np.nan
+    if values.dtype.kind not in "biu":
+        with np.errstate(invalid="ignore"):
+            values[np.isnan(values)] = np.nan
     return values

@@ -56,7 +56,7 @@ def function_of(operator: Operator) -> Callable[..., Any]:
     defaults |= {a.name: Parameter.empty if a.default is None else a.default for a in operator.attributes}
     names = sorted(defaults, key=lambda name: defaults[name] is not Parameter.empty)
     signature = Signature([Parameter(n, Parameter.POSITIONAL_OR_KEYWORD, default=defaults[n]) for n in names])
-    aliases = {alias: attribute.name for attribute in operator.attributes for alias in attribute.aliases}
+    aliases = {alias: item.name for item in operator.settings if item.name in names for alias in item.aliases}
 
     def function(*arguments: Any, **keywords: Any) -> Any:
         for alias in [keyword for keyword in keywords if keyword in aliases]:

@@ -75,6 +75,8 @@ def _settings_of_arrays(operator: Operator, arrays: Arrays) -> dict[str, Any]:
     for name, array in arrays.items():
         if kinds.get(name) == "shape":
             settings[name] = array.shape
+        if kinds.get(name) == "ints":
+            settings[name] = array
         if f"{name}_dtype" in kinds:
             settings[f"{name}_dtype"] = array.dtype.name
     return settings
