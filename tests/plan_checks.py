@@ -12,7 +12,7 @@ from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import settings_of, without_repeats
 
 
-def check_vector(vector):
+def check_vector(vector, with_words=True):
     case, expect = av.Case.from_dict(vector), vector["expect"]
     if "error" in expect:
         with pytest.raises(av.CaseError) as caught:
@@ -30,7 +30,8 @@ def check_vector(vector):
         tile = plan.owner(flat)
         assert (tile.core, tile.index) == (core, index)
         assert plan.tiles(core)[index] == tile
-    check_record(plan)
+    if with_words:
+        check_record(plan)
 
 
 def check_record(plan):

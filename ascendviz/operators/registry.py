@@ -54,7 +54,7 @@ _OWN = (
     _own("Add", "", "add", families=()),
 )
 # Each has a table in frameworks/, and a folder of its own.
-_FRAMEWORKS: tuple[str, ...] = ("elementwise",)
+_FRAMEWORKS: tuple[str, ...] = ("elementwise", "reduce")
 
 _registered: dict[str, Entry] = {}
 

@@ -177,7 +177,7 @@ def test_every_small_preset_is_compared_and_drawn(operator):
         case = av.case(operator.name, **preset.settings)
         if max(tensor.size for tensor in case.inputs.values()) < 20_000:
             name, array = next(iter(av.run(case).items()))
-            array.flat[array.size - 1 :] = 101
+            array.flat[array.size - 1 :] = ~array.flat[-1:] if array.dtype == bool else 101
             result = av.compare(case, {name: array})
             assert result.passed == (not array.size) == (not result.tiles)
             roles = {mark.role for mark in result.show().scene.marks}

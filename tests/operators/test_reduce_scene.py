@@ -115,7 +115,7 @@ def test_a_long_run_names_both_halves_of_a_pair_and_counts_with_a_unit():
     assert texts(scene, "chunk")[:3] == ["#0:2048", "+ #8192:10240", "#2048:4096"]
     assert texts(scene, "node")[0] == "4,096 chunks"
     assert all(text.endswith(" chunks") for text in texts(scene, "node"))
-    assert "#8192:12484 onto #0:4292" in " ".join(texts(scene, "pairing"))
+    assert "#8192:12484 with #0:4292" in " ".join(texts(scene, "pairing"))
     assert texts(scene, "chunk_name")[-1] == "#24967"
 
 

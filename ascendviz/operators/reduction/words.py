@@ -1,12 +1,16 @@
 """What every reduction says about its templates and cores."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from ascendviz.core.arithmetic import ceil_div
+from ascendviz.core.record import Finding
 from ascendviz.core.text import Text
 from ascendviz.core.trace import Question
 from ascendviz.operators.reduction.slabs import cores_needed
 
+SLAB = Text("slab", "保留段")
+CHANNEL_SLAB = Text("slab", "通道段")  # where all that is kept is the channels
 TAIL_IDEAS = {
     "a": Text("A tile is reduced by joining its rows, element by element.", "分块的各行对位合并即完成归约。"),
     "r": Text("Each row of a tile collapses to one number.", "分块的每一行归约成一个数。"),
@@ -35,13 +39,22 @@ def _groups_working(facts: Any) -> Text:
     ).format(tiles=tiles, most=ceil_div(tiles, facts.cores), needed=cores_needed(tiles, facts.cores), **vars(facts))
 
 
-# Its facts are `slabs`, the chip's `cores`, the `groups` that `cores_per_slab` gave, and `block_dim`.
+# Its facts are `slabs`, the chip's `cores`, the `groups` that `cores_per_slab` gave, `block_dim`, and a slab's `noun`.
 GROUPS = Question(
     "cores",
-    Text("How many cores share a slab?", "一个通道段由几个核分担？"),
+    Text("How many cores share a slab?", "一个{noun}由几个核分担？"),
     _groups_working,
     Text(
         "blockDim = {slabs.count}·{slabs.groups} = {block_dim}; a core takes up to {slabs.run_length:#chunk}.",
         "blockDim = {slabs.count}·{slabs.groups} = {block_dim}；每个核最多 {slabs.run_length} 个归约段。",
     ),
 )
+
+
+def padding_findings(elements: int, slots: int) -> Iterator[Finding]:
+    if padding := slots - elements:
+        message = Text(
+            "The largest tile has {elements:#element} in {slots} places of UB: {padding} ({share:.1%}) are padding.",
+            "最大的分块有 {elements} 个元素，在 UB 中占 {slots} 个位置：其中 {padding} 个（{share:.1%}）是填充。",
+        )
+        yield Finding("padding", message.format(elements=elements, slots=slots, padding=padding, share=padding / slots))

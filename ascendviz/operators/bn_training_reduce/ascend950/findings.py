@@ -10,6 +10,7 @@ from ascendviz.operators.bn_training_reduce.ascend950 import quirks, templates
 from ascendviz.operators.bn_training_reduce.ascend950.search import MAX_WIDENED_SLAB, TileSize, merge_columns
 from ascendviz.operators.bn_training_reduce.rules import Reduction
 from ascendviz.operators.reduction.slabs import Slabs
+from ascendviz.operators.reduction.words import padding_findings
 
 _SCALING_KEYS = (0, 1, 4, 9)  # these scale x down before summing it
 _SMALLEST_NORMAL_EXPONENT = -126
@@ -17,7 +18,7 @@ _SMALLEST_NORMAL_EXPONENT = -126
 
 def general(case: Case, x: Reduction, key: int, slabs: Slabs, narrow: TileSize, size: TileSize) -> Iterator[Finding]:
     cores, is_ordered = case.platform.cores, bool(key & templates.DETERMINISTIC_BIT)
-    yield from _padding(size.slab * size.chunk, size.lanes * size.padded_chunk)
+    yield from padding_findings(size.slab * size.chunk, size.lanes * size.padded_chunk)
     yield from _idle_groups(slabs, is_ordered)
     if is_ordered:
         yield from _merge_overrun(size, slabs.groups)
@@ -40,7 +41,7 @@ def general(case: Case, x: Reduction, key: int, slabs: Slabs, narrow: TileSize, 
 
 
 def small_r(x: Reduction, slabs: int, cores: int) -> Iterator[Finding]:
-    yield from _padding(min(x.channels, templates.SMALL_R_SLAB) * x.after, templates.SMALL_R_SLAB * x.after)
+    yield from padding_findings(min(x.channels, templates.SMALL_R_SLAB) * x.after, templates.SMALL_R_SLAB * x.after)
     if slabs < cores:
         message = Text(
             "The tiling data says aSmallCoreLoopCnt = 1 and aBigCoreCnt = 0, where other templates would say "
@@ -58,15 +59,6 @@ def empty(case: Case) -> Iterator[Finding]:
             "x 为空时 aclnn 直接把输出填零，不会启动本 kernel；这里给出的是图模式的切分。",
         )
         yield Finding.of(quirks.ACLNN_SKIPS_EMPTY, message)
-
-
-def _padding(elements: int, slots: int) -> Iterator[Finding]:
-    if padding := slots - elements:
-        message = Text(
-            "The largest tile has {elements:#element} in {slots} places of UB: {padding} ({share:.1%}) are padding.",
-            "最大的分块有 {elements} 个元素，在 UB 中占 {slots} 个位置：其中 {padding} 个（{share:.1%}）是填充。",
-        )
-        yield Finding("padding", message.format(elements=elements, slots=slots, padding=padding, share=padding / slots))
 
 
 def _idle_groups(slabs: Slabs, is_ordered: bool) -> Iterator[Finding]:

@@ -21,7 +21,7 @@ from ascendviz.operators.bn_training_reduce.ascend950.search import SUM_BYTES, F
 from ascendviz.operators.bn_training_reduce.ascend950.templates import buffer
 from ascendviz.operators.bn_training_reduce.rules import OUTPUTS, Reduction, validate
 from ascendviz.operators.reduction.slabs import CACHE_BYTES, Slabs, cores_per_slab
-from ascendviz.operators.reduction.words import GROUPS
+from ascendviz.operators.reduction.words import CHANNEL_SLAB, GROUPS
 
 _AXIS_SLOTS = 9
 _FIELDS = """axisNum axisShape axisStride aLoopCntTotal aSplitChunkCnt aBigCoreLoopCnt aSmallCoreLoopCnt aBigCoreCnt
@@ -70,7 +70,7 @@ def _general(case: Case, x: Reduction, trace: Trace) -> Choice:
         if trace.ask(words.IS_ORDERED, is_asked, **facts):
             sharing, workspace = "deterministic_group", workspace + partial_sums
         slabs, used = Slabs.shared(kept, reduced, groups), count * groups
-        trace.note(GROUPS, slabs=slabs, cores=cores, groups=groups, block_dim=used)
+        trace.note(GROUPS, slabs=slabs, cores=cores, groups=groups, block_dim=used, noun=CHANNEL_SLAB)
         group_fields = {"usedCoreNum": used, "rGroupCnt": groups}
     else:
         sharing, slabs, used, group_fields = "normal", _dealt(kept, reduced, cores, trace), min(count, cores), {}

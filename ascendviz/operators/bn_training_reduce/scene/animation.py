@@ -22,8 +22,9 @@ from ascendviz.operators.reduction.scene.focus import Focus
 from ascendviz.operators.reduction.scene.labels import number
 from ascendviz.operators.reduction.scene.tiles import draw_tiles
 from ascendviz.operators.reduction.scene.trees import Trees
-from ascendviz.operators.reduction.scene.words import ATOMIC, ORDERED, OWNED, Merge
+from ascendviz.operators.reduction.scene.words import ATOMIC, ORDERED, OWNED, TILES, Merge
 from ascendviz.operators.reduction.slabs import Slabs
+from ascendviz.operators.reduction.words import CHANNEL_SLAB
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.kinds import CaseView, Views, with_notice
 from ascendviz.scenes.lettering import shape_text
@@ -91,6 +92,7 @@ def _draw_tiled(sheet: Sheet, example: Example, plan: Plan) -> tuple[Facets, int
         output=f"sum[{channel}]",
         result_of=partial(example.total, channel) if example.has_sums else None,
         has_long_values=example.values is not None,
+        slab_noun=CHANNEL_SLAB,
     )
     facets, pinned = draw_x(sheet, example, slabs)
     mark = partial(_mark, sheet, focus, facets, draw_tiles(sheet, focus, "C", CHUNK_STEP))
@@ -124,7 +126,7 @@ def _tell_cuts(sheet: Sheet, x: Reduction, slabs: Slabs, cores: int) -> None:
         words.CHUNKS if slabs.chunks > 1 else words.FITS,
         words.SHARED if slabs.groups > 1 else words.UNSHARED,
     )
-    tiles = words.TILES.format(slabs=slabs, tiles=slabs.count * slabs.chunks, cores=cores)
+    tiles = TILES.format(slabs=slabs, tiles=slabs.count * slabs.chunks, cores=cores)
     sheet.step((cut + sharing).format(slabs=slabs, chunk=prod(slabs.reduced.lengths)), tiles)
 
 

@@ -9,17 +9,17 @@ from ascendviz.core.text import Text
 from ascendviz.core.tiles import Axes
 from ascendviz.operators.bn_training_reduce.rules import OUTPUTS, Reduction
 from ascendviz.operators.bn_training_reduce.scene.example import CHUNK_STEP, FUSE_STEP, Example
+from ascendviz.operators.reduction.scene.axes import Axis, draw_fusion
 from ascendviz.operators.reduction.scene.labels import SIZE, fitting_size, number
 from ascendviz.operators.reduction.slabs import Slabs
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.lettering import shape_text, text_width
 from ascendviz.scenes.model import Area, Point, owner_soft
-from ascendviz.scenes.sheet import Sheet, only, since
+from ascendviz.scenes.sheet import Sheet, since
 
 _X_WIDTH, _X_HEIGHT, _CELL = 440, 186, 24
 _MAX_CHANNELS = 8
-_AXES_WIDTH = 196
 
 
 def tile_box(slabs: Slabs, slab: int, chunk: int) -> Box:
@@ -35,27 +35,9 @@ def draw_axes(sheet: Sheet, x: Reduction) -> None:
     groups += [("Q", range(axis + 1, rank), x.after)] * (axis + 1 < rank)
     if x.channels == 1 and x.reduced:
         groups = [("Q", range(rank), x.reduced)]
-    pitch = _AXES_WIDTH / rank
-
-    def box(axes: range, top: float, name: str, size: int) -> Area:
-        area = Area("axes", 1 + axes.start * pitch, top, len(axes) * pitch - 4, 34)
-        sheet.rect(area, "accent_soft" if name == "C" else "cell", "accent" if name == "C" else "grid", radius=4)
-        sheet.label(area.at().moved(down=-7), name, bold=True)
-        sheet.label(area.at().moved(down=8), str(size), size=fitting_size(str(size), area.width), role="axis_size")
-        return area
-
-    above = [box(range(place, place + 1), 1, name, x.shape[place]) for place, name in enumerate(x.axis_names)]
-    for name, axes, size in groups:
-        fused = box(axes, 62, name, size)
-        for place in axes:
-            start = above[place].at(0.5, 1)
-            sheet.line(start, Point("axes", (start.x + fused.at().x) / 2, fused.y), stroke="muted", arrow=True)
-        sheet.label(fused.at(0.5, 1).moved(down=11), "A" if name == "C" else "R", bold=True, role="axis_kind")
-    key = Text("A is kept; R is added up.", "A 轴保留；R 轴归约。")
-    sheet.label(Point("axes", 1, 127), key, size=SIZE, colour="muted", anchor="start")
-    whole = Area("axes", 0, 0, _AXES_WIDTH - 2, 116).grown(2)
-    sheet.rect(whole, stroke="accent", weight=2, radius=5, steps=only(FUSE_STEP))
-    sheet.panel("axes", Text(f"The axes of {x.format} fuse", f"{x.format} 合轴"), _AXES_WIDTH, 136)
+    own = [Axis(name, x.shape[place], name == "C") for place, name in enumerate(x.axis_names)]
+    fused = [Axis(name, size, name == "C", axes) for name, axes, size in groups]
+    draw_fusion(sheet, Text(f"The axes of {x.format} fuse", f"{x.format} 合轴"), own, fused, FUSE_STEP)
 
 
 def _window(example: Example, cell: float) -> Box:

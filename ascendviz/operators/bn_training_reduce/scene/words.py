@@ -19,7 +19,6 @@ CHUNKS = Text(
 FITS = Text("A whole slab fits UB as one chunk.", "整个通道段作为一个归约段就放得进 UB。")
 SHARED = Text(" {slabs.groups} cores share each slab.", "每个通道段由 {slabs.groups} 个核分担。")
 UNSHARED = Text(" Each slab stays on one core.", "每个通道段只由一个核负责。")
-TILES = "{slabs.count} × {slabs.chunks} = " + Text("{tiles:#tile} on {cores:#core}", "{tiles} 个分块，{cores} 个核")
 
 SKIPPED = Merge(
     Text("skipped in CANN", "CANN 中被跳过"),

@@ -10,15 +10,17 @@ from ascendviz.scenes.sheet import Sheet, since
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 50, 15, 26, 24
 _OVERHANG = 6  # of the last chunk's name
-_TITLE = Text("{slabs.count:#slab} × {slabs.chunks:#chunk}", "{slabs.count} 个通道段 × {slabs.chunks} 个归约段")
-_NOTE = Text("slabs ↓  chunks → · numbers are cores", "通道段 ↓  归约段 → · 数字为核号")
+_TITLE = Text("{slabs.count:#slab} × {slabs.chunks:#chunk}", "{slabs.count} 个{noun} × {slabs.chunks} 个归约段")
+_NOTE = Text("slabs ↓  chunks → · numbers are cores", "{noun} ↓  归约段 → · 数字为核号")
 _TILE = Text(
     "slab {slab:d}, chunk {chunk:d} · core {core:d}, tile {index:d} · {reads}",
-    "通道段 {slab:d}，归约段 {chunk:d} · 核 {core:d}，分块 {index:d} · {reads}",
+    "{noun} {slab:d}，归约段 {chunk:d} · 核 {core:d}，分块 {index:d} · {reads}",
 )
 
 
-def draw_tiles(sheet: Sheet, focus: Focus, kept_axis: str, dealt_step: int) -> dict[tuple[int, int], Area]:
+def draw_tiles(
+    sheet: Sheet, focus: Focus, kept_axis: str, dealt_step: int, *, new_row: bool = False
+) -> dict[tuple[int, int], Area]:
     """Return where the drawn tiles are, by slab and chunk. Each joins the light "tile{slab},{chunk}"."""
     slabs, chunks = elided(focus.slabs.count, focus.slab, 6), elided(focus.slabs.chunks, focus.chunk, 7)
     for column, chunk in enumerate(chunks):
@@ -44,7 +46,8 @@ def draw_tiles(sheet: Sheet, focus: Focus, kept_axis: str, dealt_step: int) -> d
                 areas[slab, chunk] = area
                 _draw_tile(sheet, focus, slab, chunk, area, since(dealt_step))
     width, height = max(_LEFT + _WIDTH * len(chunks) + _OVERHANG, 215), _TOP + _HEIGHT * len(slabs) + 2
-    sheet.panel("tiles", _TITLE.format(slabs=focus.slabs), width, height, _NOTE)
+    note = _NOTE.format(noun=focus.slab_noun)
+    sheet.panel("tiles", _TITLE.format(slabs=focus.slabs, noun=focus.slab_noun), width, height, note, new_row=new_row)
     return areas
 
 
@@ -56,5 +59,7 @@ def _draw_tile(sheet: Sheet, focus: Focus, slab: int, chunk: int, area: Area, de
     sheet.label(area.at(), str(core), size=size, colour=on_owner(core), steps=dealt, role="core")
     name, reads = f"tile{slab},{chunk}", focus.schedule.tile(core, index).reads
     sheet.light(name, (*sheet.lights.get(name, ()), area))
-    words = _TILE.format(slab=slab, chunk=chunk, core=core, index=index, reads=", ".join(map(str, reads)))
+    words = _TILE.format(
+        noun=focus.slab_noun, slab=slab, chunk=chunk, core=core, index=index, reads=", ".join(map(str, reads))
+    )
     sheet.spot(area, words, [name], opens={"element": corner(reads[0].box)})

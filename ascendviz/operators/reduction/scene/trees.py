@@ -11,7 +11,7 @@ from ascendviz.operators.reduction.scene import words
 from ascendviz.operators.reduction.scene.focus import Focus
 from ascendviz.operators.reduction.scene.labels import SIZE, elided, fitting_size, number
 from ascendviz.operators.reduction.tree import Node, summation_tree
-from ascendviz.scenes.lettering import first_that_fits
+from ascendviz.scenes.lettering import first_that_fits, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point, on_owner, owner, owner_soft
 from ascendviz.scenes.sheet import Sheet, only, since
 from ascendviz.scenes.tile_words import compact
@@ -36,7 +36,7 @@ class Trees:
         self.roots: list[tuple[Area, str]] = []
 
     def draw(self) -> int:
-        """Add the panel and its steps; return the step in which the sum is written."""
+        """Add the panel and its steps; return the step in which the output is written."""
         first_core, _ = self.slabs.place_of(self.focus.slab, 0)
         columns = elided(self.slabs.groups, self.core - first_core, _MAX_COLUMNS)
         cores = [None if group is None else first_core + group for group in columns]
@@ -95,14 +95,17 @@ class Trees:
             reads = ", ".join(
                 map(str, focus.schedule.tile(*self.slabs.place_of(focus.slab, node.chunks[0].start)).reads)
             )
-            added = words.CHUNK_TOTAL.format(reads=reads, name=focus.name, total=self._text(node.chunks))
+            added = words.CHUNK_TOTAL.format(
+                reads=reads, name=focus.name, term=focus.reduced_term, total=self._text(node.chunks)
+            )
             return words.LOADS_ONE.format(**facts), added if self.has_values else reads
         is_pair = node.tiles == len(node.chunks) == 2
         caption = (words.LOADS_SEVERAL if not node.children else words.PAIRS if is_pair else words.JOINS).format(
             **facts
         )
-        terms = " + ".join(self._text(child.chunks) for child in node.children)
-        total = f"{terms} = {self._text(node.chunks)}" if terms else self._text(node.chunks)
+        terms, total = [self._text(child.chunks) for child in node.children], self._text(node.chunks)
+        if terms:
+            total = f"{focus.joined(terms) if self.has_values else ' + '.join(terms)} = {total}"
         return caption, total if self.has_values else total + Text(" chunks", " 个归约段")
 
     def _box(self, centre: Point, text: str, fill: str, step: int, width: float = _NODE_WIDTH, **style: str) -> Area:
@@ -174,7 +177,7 @@ class Trees:
     def _draw_merge(self, top: float) -> tuple[int, float]:
         sheet, focus, groups = self.sheet, self.focus, self.slabs.groups
         if self.merge.uses_workspace:
-            stored = sheet.step(words.STORES_PARTIALS, f"workspace: float32 [{groups}, {prod(self.slabs.kept.sizes)}]")
+            stored = sheet.step(words.STORES_PARTIALS, f"workspace: [{groups}, {prod(self.slabs.kept.sizes)}]")
             for area, _ in self.roots:
                 sheet.rect(area.grown(2), stroke="accent", weight=2.5, radius=5, steps=only(stored))
             barrier = Point("tree", 3, top - 22)
@@ -182,10 +185,11 @@ class Trees:
             name = Text("barrier", "全核同步")
             sheet.label(barrier.moved(down=11), name, size=SIZE, colour="warm", anchor="start")
         written = sheet.step(self.merge.caption.format(core=self.core, name=focus.name, groups=groups), self.equation())
-        total = f"{focus.output} = {self._text((range(self.slabs.chunks),))}" if self.has_values else focus.output
+        total = f"{focus.output} = {self._result()}" if self.has_values else focus.output
         middle = self.roots[0][0].at().x if groups == 1 else self.width / 2
+        width = min(max(130, text_width(total, SIZE) + 12), 280)
         result = self._box(
-            Point("tree", middle, top - 14 * (groups == 1)), total, "good_soft", written, 130, role="result"
+            Point("tree", middle, top - 14 * (groups == 1)), total, "good_soft", written, width, role="result"
         )
         for place, (area, _) in enumerate(self.roots, 1):
             end = result.at(place / (len(self.roots) + 1), 0)
@@ -194,13 +198,22 @@ class Trees:
         sheet.label(result.at(1).moved(8), how, size=SIZE, colour="muted", anchor="start", steps=since(written))
         return written, result.y + result.height + 3
 
+    def _result(self) -> str:
+        result = self.focus.result
+        return self._text((range(self.slabs.chunks),)) if result is None else number(result)
+
     def equation(self) -> str:
-        """Write the sum from the cores' partial sums."""
+        """Write the output from the cores' partial results."""
+        focus, last_step = self.focus, self.focus.last_step or "{total}"
         if not self.has_values:
-            return str(words.LONG_SUM.format(output=self.focus.output, count=prod(self.slabs.reduced.sizes)))
+            formula, count = last_step.format(total=focus.reduced_term), prod(self.slabs.reduced.sizes)
+            return str(words.LONG_RESULT.format(output=focus.output, formula=formula, count=count))
         terms = [text for _, text in self.roots]
-        total = self._text((range(self.slabs.chunks),)) + " + ?" * ("?" in terms)
-        return " = ".join([self.focus.output, *[" + ".join(terms)] * (len(terms) > 1), total])
+        total = focus.joined(terms) if len(terms) > 1 else terms[0]
+        if len(terms) > 1 and last_step.startswith("{total} "):
+            total = f"({total})"
+        working = [last_step.format(total=total)] if len(terms) > 1 or focus.last_step else []
+        return " = ".join([focus.output, *working, self._result() + " + ?" * ("?" in terms)])
 
 
 def _names(node: Node) -> Text:

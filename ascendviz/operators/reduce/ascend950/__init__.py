@@ -1,0 +1,1 @@
+"""The reduce framework's tiling on Ascend 950."""

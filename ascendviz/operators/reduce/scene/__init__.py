@@ -1,0 +1,1 @@
+"""The animation of kept and reduced axes, slabs, chunks and the merge."""
