@@ -38,13 +38,12 @@ def session(page, call):
 
 
 def save(page, path, words):
-    """Press Ctrl+S, and wait until the file has these words."""
+    """Press Ctrl+S, and check that the file then has these words."""
+    is_dirty = "jupyterapp.shell.currentWidget.context.model.dirty"
+    assert page.evaluate(is_dirty)
     page.keyboard.press("Control+s")
-    for _ in range(300):
-        if words in path.read_text("utf-8"):
-            return
-        page.wait_for_timeout(100)
-    pytest.fail(f"{path.name} was not saved with {words}")
+    page.wait_for_function(f"!{is_dirty}")
+    assert words in path.read_text("utf-8")
 
 
 def test_enter_a_layer_play_open_a_core_and_find(page, address):
