@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _WIDE = "\u2e80-\ud7ff\uff00-\uffef"
 # Each Chinese character may end a line, but closing punctuation stays with the one before it.
@@ -10,6 +11,7 @@ _NARROW = set("iljtfrI.,:;'|!()[] ·")
 _BROAD = set("mwMW→←…%")
 
 
+@lru_cache(maxsize=8192)  # each layout of a picture measures the same words again
 def text_width(text: str, size: float = 12, *, mono: bool = False) -> float:
     """Estimate the width in pixels, erring on the wide side."""
 

@@ -32,8 +32,9 @@ export class Player {
   /**
    * @param {HTMLElement} root
    * @param {Handlers} handlers
+   * @param {number} [room] the width to fill, if it is known; measuring it makes the browser lay the picture out twice
    */
-  constructor(root, { onOptions, onChange }) {
+  constructor(root, { onOptions, onChange }, room) {
     this.root = root;
     this.onOptions = onOptions;
     /** @type {Scene} */
@@ -47,7 +48,7 @@ export class Player {
     });
     root.classList.add("av-ready");
     root.classList.toggle("av-is-live", Boolean(onOptions));
-    this.arrange();
+    this.arrange(room);
     this.show(this.scene.poster);
     this.wire();
     if (onOptions) wireTools(root, this.scene, onOptions);
@@ -172,8 +173,7 @@ export class Player {
   }
 
   // Picks the widest layout that fits.
-  arrange() {
-    const room = part(this.root, "scroll").clientWidth;
+  arrange(room = part(this.root, "scroll").clientWidth) {
     if (room === this.room) return;
     this.room = room;
     const { layouts } = this.scene;
@@ -227,7 +227,7 @@ export function mountPlayer(holder, { markup, ...handlers } = {}) {
   holder.player?.destroy();
   if (markup !== undefined) holder.innerHTML = markup;
   const root = part(holder, "player");
-  holder.player = new Player(root, handlers);
+  holder.player = new Player(root, handlers, holder.player?.room);
   const findBox = root.querySelector(".av-find");
   if (typed instanceof HTMLInputElement && findBox instanceof HTMLInputElement) {
     findBox.value = typed.value;
