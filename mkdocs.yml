@@ -36,6 +36,7 @@ theme:
   features:
     - content.code.copy
     - navigation.footer
+    - navigation.prune
     - navigation.tabs
     - toc.integrate
   palette:

@@ -24,8 +24,8 @@ _WORDS = {
     "waiting": Text("Loading Python… Your change will follow.", "正在加载 Python……随后即显示你的修改。"),
     "ready": Text("Python is ready: edit any value.", "Python 已就绪：可修改任意值。"),
     "absent": Text(
-        "This site was built without Python: the presets work, but editing is unavailable.",
-        "本站构建时未包含 Python：预设可用，但无法编辑。",
+        "This site was built without Python: it shows only pictures drawn in advance, and cannot be edited.",
+        "本站构建时未包含 Python：只能查看预先画好的图，无法编辑。",
     ),
     "disk": Text(
         "From disk, only some presets work. To edit, serve this folder: python -m http.server",

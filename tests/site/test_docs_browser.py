@@ -263,7 +263,7 @@ def test_op_list_sorts_filters_and_links(tab, site):
     expect(names).to_have_text(sorted(operator.folder for operator in operators()))
     expect(tab.locator("tr:has(.av-badge) a")).to_have_text(["add"])
     tab.select_option("[name=mode]", "op_api")
-    expect(names).to_have_text(["bn_training_reduce", "strided_slice"])
+    expect(names).to_have_text(sorted(operator.folder for operator in operators() if operator.listing.op_api))
     tab.fill(".av-op-list input", "StridedSlice")
     switch_language(tab, "zh")
     expect(names).to_have_text(["strided_slice"])
@@ -278,7 +278,16 @@ def test_op_list_sorts_filters_and_links(tab, site):
 @pytest.mark.parametrize(
     ("prefix", "queries"),
     [
-        ("", {"max_pool_grad": "MaxPoolGrad", "aclnnSlice": "StridedSlice", "ellipsis_mask": "StridedSlice"}),
+        (
+            "",
+            {
+                "max_pool_grad": "MaxPoolGrad",
+                "aclnnSlice": "StridedSlice",
+                "F.leaky_relu": "LeakyRelu",
+                "torch.abs": "Abs",
+                "ellipsis_mask": "StridedSlice",
+            },
+        ),
         ("zh/", {"MaxPoolGrad": "MaxPoolGrad", "切片": "StridedSlice", "批归一化": "BNTrainingReduce"}),
     ],
     ids=["en", "zh"],
@@ -489,18 +498,17 @@ def test_another_operator_and_back_keeps_what_was_typed(playground):
     expect(playground.locator(".av-problem")).to_be_hidden()
 
 
-def test_a_second_find_replaces_the_first(playground):
+def test_finding_an_element_of_any_tensor_and_then_another(playground):
     enter(playground, operator="bn_training_reduce", preset="resnet", data_format="NCDHW", x="8,32,16,28,28")
     enter(playground, dtype="float16")
     click(playground, '[data-view="tiles"]')
-    plan = av.plan(links.read(urlsplit(playground.url).fragment).case)
-    for element in ((0, 3, 0, 0, 0), (7, 17, 0, 0, 0)):
-        playground.fill(".av-find", f"x{list(element)}")
+    for element, words in (("sum[0]", "cores 0 and 1"), ("sum[17]", "cores 34 and 35")):
+        playground.fill(".av-find", element)
         playground.keyboard.press("Enter")
         settle(playground)
-        assert f"x{list(element)} → core {plan.owner(element).core}," in playground.text_content(".av-readout")
-    assert "0, 3, 0" not in playground.text_content(".av-code")
-    assert links.read(urlsplit(playground.url).fragment).options["element"] == "x[7, 17, 0, 0, 0]"
+        assert words in " ".join(playground.locator(".av-caption, .av-readout").all_text_contents())
+    assert "sum[0]" not in " ".join(playground.locator(".av-caption, .av-readout, .av-code").all_text_contents())
+    assert links.read(urlsplit(playground.url).fragment).options["element"] == "sum[17]"
 
 
 def test_a_click_on_a_core_opens_it(playground):

@@ -249,5 +249,5 @@ def test_a_missing_runtime_names_the_way_out(tmp_path):
 @pytest.mark.browser
 def test_the_explorer_starts(page, address):
     page.goto(f"{address}/shape/strided_slice/index.html")
-    page.locator(".av-explorer .av-status", has_text="presets work").wait_for()
+    page.locator(".av-explorer .av-status", has_text="built without Python").wait_for()
     assert page.locator(".av-explorer .av-holder svg").first.is_visible()

@@ -20,7 +20,7 @@ from ascendviz.core.errors import CaseError
 from ascendviz.core.text import LANGUAGES, Text, speaking
 from ascendviz.site import live, search
 from ascendviz.site.docs import examples, markers
-from ascendviz.site.docs.operator_pages import default_pages, listed_operators, other_names, page_path
+from ascendviz.site.docs.operator_pages import by_category, default_pages, listed_operators, other_names, page_path
 from ascendviz.site.lessons import lesson_pages
 from ascendviz.site.publish import maths
 
@@ -72,11 +72,13 @@ def on_config(config: MkDocsConfig) -> None:
     config.extra_css = [*live.EXTRA_CSS, *map(_asset, _STYLES)]
     config.extra_javascript = [*live.EXTRA_JAVASCRIPT, _SCRIPT]
     sections = {title: pages for entry in config.nav or () for title, pages in entry.items()}
-    for title in GENERATED:
-        sections[title] += [path for path in _generated(title, "en") if path not in sections[title]]
-    listed = {path for pages in sections.values() for path in ([pages] if isinstance(pages, str) else pages)}
+    sections["Course"] += [path for path in _generated("Course", "en") if path not in sections["Course"]]
+    sections["Operators"] += [
+        {name: pages} for name, pages in by_category().items() if {name: pages} not in sections["Operators"]
+    ]
+    listed = [path for pages in sections.values() for path in ([pages] if isinstance(pages, str) else pages)]
     written = {path.name for path in Path(config.docs_dir).glob("*.md") if path.suffixes == [".md"]}
-    sections["Manual"] += sorted(written - listed)
+    sections["Manual"] += sorted(path for path in written if path not in listed)
 
 
 def on_pre_build(config: MkDocsConfig) -> None:

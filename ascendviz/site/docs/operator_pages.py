@@ -18,7 +18,17 @@ def page_path(operator: Operator) -> str:
 
 def other_names(operator: Operator) -> list[str]:
     """The names, besides its own, under which a search finds the operator's page first."""
-    return [name for name in (operator.folder, operator.aclnn_name) if name]
+    counterparts = operator.counterparts
+    as_imported = [name.replace("torch.nn.functional.", "F.").removeprefix("torch.") for name in counterparts.torch]
+    return [operator.folder, operator.ir_name, *counterparts.aclnn, *counterparts.torch, *as_imported]
+
+
+def by_category() -> dict[str, list[str]]:
+    """Each category's pages, for the navigation."""
+    pages: dict[str, list[str]] = {}
+    for operator in sorted(operators(), key=page_path):
+        pages.setdefault(operator.listing.category, []).append(page_path(operator))
+    return pages
 
 
 def listed_operators() -> list[Operator]:

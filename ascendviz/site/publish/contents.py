@@ -33,6 +33,7 @@ class Page:
     category: str | None = None  # only an operator's page has one
     names: tuple[str, ...] = ()  # others that find it in a search
     summary: str = ""
+    explored: str | None = None  # the operator of its explorer
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Contents:
     @property
     def explored(self) -> list[str]:
         """The operators whose pages have an explorer."""
-        return sorted({page.title for page in self.pages if page.category and is_known(page.title)})
+        return sorted({page.explored for page in self.pages if page.explored})
 
 
 def gather(checkout: Checkout, source_url: str | None) -> Contents:
@@ -129,11 +130,12 @@ def _operators(readmes: dict[str, Document], rows: list[Row], findings: list[Fin
         summary = pages.operator_summary(folder, row, by_folder[folder], linker)
         heading = _titled(readme, name)
         heading.insert_after(parsed(summary))
-        if is_known(name):
-            add_explorer(readme.body, name, operator_page(folder))
+        # The whole path comes first, since math/add is CANN's operator and add alone the teaching one.
+        if explored := next(filter(is_known, (folder, name)), None):
+            add_explorer(readme.body, explored, operator_page(folder))
         names = (text_of(heading), *_aclnn_names(linker.checkout, folder))
         description = row.cells.get("description", "") if row else ""
-        site.append(Page(operator_page(folder), name, readme.body, category, names, description))
+        site.append(Page(operator_page(folder), name, readme.body, category, names, description, explored))
     return site
 
 
