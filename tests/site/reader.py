@@ -29,5 +29,5 @@ def search_results(tab, query=None):
     if query is not None:
         tab.locator(".md-search__input").select_text()
         tab.keyboard.insert_text(query)
-    tab.wait_for_selector('.md-search[aria-busy="false"]')
+    tab.wait_for_selector('.md-search[aria-busy="false"]', state="attached")
     return [title.partition(" › ")[0] for title in tab.locator(".md-search-result h1").all_text_contents()]

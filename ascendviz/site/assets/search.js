@@ -1,7 +1,9 @@
 // The search box that site/search.py writes. Pagefind finds the pages; this decides their order and shows them.
 
 const CHINESE = /[\u3000-\u9fff\uff00-\uffef]/g;
-const GAP_BETWEEN_CHINESE = /(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef.])/g;
+// The index has a space on each side of a Chinese character, and a full stop after each block.
+const ADDED_SPACE =
+  /(?<=\p{sc=Han}) (?=[\p{sc=Han}.])|(?<=[\u3000-\u303f\uff00-\uffef]) | (?=[\u3000-\u303f\uff00-\uffef])/gu;
 const TERM = /\p{Script=Han}+|[^\s\p{Script=Han}\u3000-\u303f,;"]+/gu;
 const SHORTEST_PART_OF_A_NAME = 2;
 const RESULTS_AT_A_TIME = 20;
@@ -21,7 +23,7 @@ const folded = (name) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 /** @param {string} text */
 const spaced = (text) => text.replace(CHINESE, " $& ").replaceAll('"', " ").trim().replace(/\s+/g, " ");
 /** @param {string} text */
-const unspaced = (text) => text.replace(GAP_BETWEEN_CHINESE, "");
+const unspaced = (text) => text.replace(ADDED_SPACE, "");
 
 /**
  * The page of that name, pages with that other name, and then names that hold it, shortest first.

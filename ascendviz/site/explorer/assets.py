@@ -15,7 +15,7 @@ from ascendviz.site.explorer import frames, links
 from ascendviz.site.explorer.form import preset_cases, preset_links
 
 # For each language, shared evenly among the operators, so that a site's size and build time do not grow with them.
-MOST_FRAMES = 500
+MOST_FRAMES = 350
 _KEY_LENGTH = 16  # characters from the end of a link, where its checksum is
 
 
