@@ -205,7 +205,8 @@ def test_each_operator_has_the_sections_and_tables_of_its_definition(folder, pre
         page = soup(folder, f"{prefix}{operator.listing.category}/{operator.folder}")
         headings = [heading.get_text().removesuffix("¶") for heading in page.select("article h2")]
         assert headings[:6] == SECTIONS[prefix]
-        assert operator.is_teaching or (len(headings) == 10 and page.select('math[display="block"]'))
+        is_written = (DOCS / page_path(operator)).exists()
+        assert not is_written or (len(headings) == 10 and page.select('math[display="block"]')), operator.name
 
         def first_column(kind, page=page):
             return [code.get_text() for code in page.select(f".av-{kind} td:first-child > code")]
@@ -260,10 +261,13 @@ def test_op_list_sorts_filters_and_links(tab, site):
     tab.goto(site + "op_list/")
     names = tab.locator(".av-op-table tbody tr:visible a")
     tab.click("th:nth-child(2)", position={"x": 3, "y": 3})  # beside the words
-    expect(names).to_have_text(sorted(operator.folder for operator in operators()))
+    listed = names.all_text_contents()
+    assert sorted(listed) == sorted(operator.folder for operator in operators())
+    without_digits = [name for name in listed if not re.search(r"\d", name)]  # numbers are sorted by their value
+    assert without_digits == sorted(without_digits)
     expect(tab.locator("tr:has(.av-badge) a")).to_have_text(["add"])
     tab.select_option("[name=mode]", "op_api")
-    expect(names).to_have_text(sorted(operator.folder for operator in operators() if operator.listing.op_api))
+    expect(names).to_have_text([name for name in listed if lookup(name).listing.op_api])
     tab.fill(".av-op-list input", "StridedSlice")
     switch_language(tab, "zh")
     expect(names).to_have_text(["strided_slice"])
