@@ -94,7 +94,7 @@ class RowReader:
 
     def _attributes(self, operator: Operator, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the attributes, and the values of inputs that stand among them."""
-        attributes = {_letters(attribute.name): attribute for attribute in operator.attributes}
+        attributes = {_letters(name): item for item in operator.attributes for name in (item.name, *item.aliases)}
         ports = {_letters(port.name): port.name for port in operator.inputs}
         attrs, values = {}, {}
         for key, value in given.items():

@@ -26,6 +26,8 @@ def _slice(x: Tensor, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], lis
 
 FUNCTIONS = (
     Function("aclnnBatchNormReduce", "BNTrainingReduce"),
+    Function("aclnnLogSoftmax", "LogSoftmaxV2"),
+    Function("aclnnSoftmax", "SoftmaxV2"),
     Function("aclnnSlice", "StridedSlice", _slice),
     Function("aclnnStridedSlice", "StridedSlice"),
 )

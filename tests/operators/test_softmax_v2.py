@@ -65,6 +65,7 @@ def test_inference_only_copies_the_shape():
         ("SoftmaxV2", {"x": (-1, 8)}, "x"),
         ("SoftmaxV2", {"x": (2, 8), "deterministic_level": 4}, "deterministic_level"),
         ("SoftmaxV2", {"x": (4, 5000), "ub_bytes": 2560}, "x"),
+        ("SoftmaxV2", {"x": (2, 8), **HALF, "half_to_float": True, "api": "aclnn"}, "half_to_float"),
         ("LogSoftmaxV2", {"x": (4, 20), "ub_bytes": 1023}, "logits"),
         ("LogSoftmaxV2", {"x": (2, 8), **HALF, "half_to_float": True}, "half_to_float"),
     ],
@@ -156,6 +157,24 @@ def test_axes_of_one_element(shape):
     plan = av.plan("SoftmaxV2", x=shape, dim=len(shape) // 2, deterministic_level=3)
     check_cover(plan)
     np.testing.assert_array_equal(av.simulate(plan)["y"], av.run(plan)["y"])
+
+
+@pytest.mark.parametrize(
+    ("function", "template", "moved"), [("Softmax", "ar_full_load", 4), ("LogSoftmax", "ar_recompute", 16)]
+)
+def test_aclnn_casts_after_softmax_and_before_its_logarithm(function, template, moved, tmp_path):
+    table = tmp_path / "cases.csv"
+    table.write_text(
+        "testcase_name,api_name,tensor_view_shapes,tensor_dtypes,attributes\n"
+        f"""cast,aclnn{function},"((13000,1),(13000,1))","('float16','float32')","{{'dim':0}}"\n"""
+    )
+    (case,) = av.load_cases(table)
+    plan, (x,), (y,) = av.plan(case), av.sample_inputs(case).values(), av.simulate(case).values()
+    assert (plan.template, y.dtype) == (template, np.float32)
+    assert sum(tile.bytes_in + tile.bytes_out for tile in plan.tiles(0)) == moved * x.size
+    wanted = av.ops.softmax_v2(x, 0) if function == "Softmax" else av.ops.log_softmax_v2(x.astype(np.float32), 0)
+    np.testing.assert_array_equal(y, wanted)
+    assert any("Cast" in finding.message.en for finding in plan.findings)
 
 
 def shown(scene, role, step):

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ascendviz.core.arithmetic import INT32_MAX, largest
-from ascendviz.core.platform import Platform
+from ascendviz.core.case import Case
 from ascendviz.core.record import Finding, Quirk
 from ascendviz.core.text import Text
 from ascendviz.operators.softmax_v2.ascend950.cut import LANES, LONGEST_WHOLE_ROW, Cut, for_whole_rows, for_whole_strips
+from ascendviz.operators.softmax_v2.rules import infer
 
 
 def _quirk(name: str, english: str, chinese: str, evidence: Literal["measured", "read"] = "measured") -> Quirk:
@@ -128,10 +129,16 @@ _IDLE_LANES = Text(
     "A register works on one row at a time, so only {length} of its 64 lanes are busy.",
     "寄存器一次只处理一行，所以 64 个通道中只有 {length} 个在工作。",
 )
+_CAST = Text(
+    "A Cast kernel turns {before} into {after} {is_log:before|after} this one. The plan is of this kernel alone, which "
+    "reads and writes {own}.",
+    "另有一个 Cast kernel 在本 kernel {is_log:之前|之后}把 {before} 转为 {after}。"
+    "这里只是本 kernel 的切分，它读写的是 {own}。",
+)
 
 
-def findings(template: str, cut: Cut, platform: Platform) -> Iterator[Finding]:
-    layer, cores = cut.layer, platform.cores
+def findings(template: str, cut: Cut, case: Case) -> Iterator[Finding]:
+    layer, cores = cut.layer, case.platform.cores
     if template == "ar_small_r" and cut.busy < min(cores, layer.a):
         yield Finding.of(UB_BEFORE_CORES, _UB_BEFORE_CORES, cut=cut, cores=cores)
     elif cut.units < cores:
@@ -139,7 +146,7 @@ def findings(template: str, cut: Cut, platform: Platform) -> Iterator[Finding]:
     elif cut.busy < cores:
         yield Finding.of(ONE_MORE_ROW, _ONE_MORE_ROW, cut=cut, cores=cores)
     if cut.chunk:
-        yield from _rereads(cut, platform.ub_bytes)
+        yield from _rereads(cut, case.platform.ub_bytes)
     if 2 * layer.q <= cut.strip:
         yield Finding.of(NARROW_STRIP, _NARROW_STRIP, cut=cut, run=layer.q * layer.x_bytes)
     if cut.padded > layer.r:
@@ -148,7 +155,10 @@ def findings(template: str, cut: Cut, platform: Platform) -> Iterator[Finding]:
         yield Finding("note", _IDLE_LANES.format(length=layer.r))
     if template == "ar_small_r" and cut.units > INT32_MAX:
         yield Finding.of(TILE_COUNT_WRAPS, TILE_COUNT_WRAPS.description)
-    if layer.y_bytes > layer.x_bytes:
+    (x,), (y,) = case.inputs.values(), infer(case).values()
+    if case.api == "aclnn" and x.dtype != y.dtype:
+        yield Finding("note", _CAST.format(before=x.dtype, after=y.dtype, is_log=layer.is_log, own=layer.x_dtype))
+    if (x.dtype, y.dtype, layer.is_log) == ("float16", "float32", False):
         yield Finding.of(TWO_WIDENINGS, TWO_WIDENINGS.description)
 
 

@@ -2,6 +2,7 @@
 
 from ascendviz.core.access import Access, Pass
 from ascendviz.core.arithmetic import ceil_div
+from ascendviz.core.boxes import volume
 from ascendviz.core.case import Case
 from ascendviz.core.deals import Runs, Shares
 from ascendviz.core.errors import CaseError
@@ -86,15 +87,24 @@ def _choice(case: Case, template: Template, cut: Cut) -> Choice:
         deal=Shares(grid, Split(layer.a, cut.per_core))
         if is_full_load
         else Runs(grid, Split(grid.count, cut.per_core * cut.chunks)),
-        # Every result needs its whole line of x: from its own tile or, if the line is cut, through the earlier passes.
-        accesses=lambda: (Access(x, ("a", "r" if cut.chunk else layer.r, "q")), Access(y, ("a", "r", "q"))),
+        accesses=lambda: _accesses(cut, x, y),
         passes=lambda: [Pass(name, (x,), left) for (name, _), left in zip(passes, _LEFT_BY_PASSES, strict=False)],
         phases=lambda: [Phase(*phase, range(cut.busy)) for phase in passes],
         tiling_data=lambda: kernels.STRUCTS[template.name](cut),
         buffers=lambda: kernels.buffers(template.name, cut, x, y),
         ub_reserve=rooms.HELD_BACK * is_full_load,
-        findings=lambda: quirks.findings(template.name, cut, case.platform),
+        findings=lambda: quirks.findings(template.name, cut, case),
         details=cut,
+    )
+
+
+def _accesses(cut: Cut, x: str, y: str) -> tuple[Access, Access]:
+    """Every result needs its whole line of x: from its own tile or, if the line is cut, through the earlier passes."""
+    layer, reads = cut.layer, 3 if cut.chunk else 1
+    along = "r" if cut.chunk else layer.r
+    return (
+        Access(x, ("a", along, "q"), traffic=lambda visit: reads * volume(visit.block) * layer.x_bytes),
+        Access(y, ("a", "r", "q"), traffic=lambda visit: volume(visit.block) * layer.y_bytes),
     )
 
 
