@@ -129,7 +129,7 @@ def _content(path: Path, rows: Iterable[list[str]]) -> bytes:
 
 
 def _remark(case: Case) -> Text:
-    plan, platform = plan_of(case), case.platform.describe()
+    platform = (plan := plan_of(case)).describe_chip()
     remark = f"{plan.template}; tiling key {plan.tiling_key}; " + platform
     if size_of(case) > INT32_MAX:
         remark += Text("; only a tensor this large needs 64-bit indices", "；更小的张量用不到 64 位下标")

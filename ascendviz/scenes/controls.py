@@ -1,5 +1,6 @@
 """An explorer's controls, as plain data that a notebook and a web page both build on."""
 
+from dataclasses import replace
 from typing import Any
 
 from ascendviz.core.chips import CHIPS
@@ -19,7 +20,10 @@ PLATFORM_CONTROLS = (
 
 def controls_of(operator: Operator) -> tuple[Setting, ...]:
     api = Setting("api", Text("Called through", "调用方式"), "choice", "graph", operator.apis)
-    return (*operator.settings, *([api] if len(operator.apis) > 1 else []), *PLATFORM_CONTROLS)
+    chip, cores, ub_bytes = PLATFORM_CONTROLS
+    if any(tiling.uses_cube for tiling in operator.tilings):
+        cores = replace(cores, label=Text("Vector cores", "Vector 核数"))
+    return (*operator.settings, *([api] if len(operator.apis) > 1 else []), chip, cores, ub_bytes)
 
 
 def menu_of(setting: Setting) -> dict[str, Text | str]:

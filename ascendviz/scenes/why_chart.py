@@ -41,7 +41,7 @@ def draw_chart(chart: Chart, step: int, width: float, sheet: Sheet, corner: Poin
     area = Area(corner.panel, corner.x + _LEFT, corner.y + _TOP, width - _LEFT - 4, _PLOT)
     least, most = min(candidate.y for candidate in every), max(candidate.y for candidate in every)
     room = max(most - least, most / 5) or 1
-    plot = _Plot(area, min(logs) - margin, max(logs) + margin, max(0, most - 1.06 * room), most + room / 5)
+    plot = _Plot(area, min(logs) - margin, max(logs) + margin, max(0, most - 1.22 * room), most + room / 5)
     _draw_axes(sheet, plot, chart)
     for candidate in every:
         dot = _around(plot.at(candidate.x, candidate.y), 1.6 if len(every) > 60 else 2.5)

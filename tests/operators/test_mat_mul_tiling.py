@@ -136,7 +136,7 @@ def test_cube_buffers_fit_at_any_size():
         used, product = Counter(), validate(planned.case)
         assert sum(map(planned.schedule.deal.load, range(planned.cores))) == product.m * product.k * product.n
         for buffer in planned.buffers if planned.kernel.unit == "cube" else ():
-            used[buffer.memory] += buffer.copies * buffer.bytes
+            used[buffer.memory] += buffer.copies * buffer.bytes  # so with two copies, each stage fits its half
             assert 0 < buffer.data_bytes <= buffer.bytes
         assert all(size <= planned.case.platform.memories[memory] for memory, size in used.items())
 

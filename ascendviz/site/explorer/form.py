@@ -46,7 +46,8 @@ def form_html(state: Exploration, first: str = "") -> str:
     top = first + _labelled(Text("Preset", "预设"), "picker", menu)
     rows, texts = {"top": top, "own": "", "masks": ""}, state.texts
     for control in state.controls:
-        row = "top" if control in PLATFORM_CONTROLS else "masks" if control.kind == "bits" else "own"
+        is_of_chip = any(control.name == other.name for other in PLATFORM_CONTROLS)
+        row = "top" if is_of_chip else "masks" if control.kind == "bits" else "own"
         rows[row] += _field(control, texts[control.name])
     tabs = "".join(
         f'<button type="button" data-view="{name}" aria-pressed="{str(name == state.view).lower()}">'
