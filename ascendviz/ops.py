@@ -7,7 +7,8 @@ Every operator has a function, named as its folder is: `rms_norm(x, gamma, epsil
 the attributes, and returns the output or, if there are several, a tuple.
 
 In pooling, `ksize` and `strides` are one number, (h, w), or four entries in the order of `data_format`; `strides`
-defaults to `ksize`. `padding` is "VALID" or "SAME", and `data_format` is "NHWC" or "NCHW".
+defaults to `ksize`. `padding` is "VALID" or "SAME", and `data_format` is "NHWC" or "NCHW". The two `_v3` functions
+are PyTorch's pooling instead: they pad by numbers, and default to NCHW.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,17 +20,18 @@ from numpy.typing import ArrayLike, DTypeLike
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import one_of
-from ascendviz.core.operator import snake_case
+from ascendviz.core.operator import Operator, snake_case
 from ascendviz.core.parsing import boolean, integers, string
 from ascendviz.core.ports import spelled
 from ascendviz.operators.arrays import as_array, described
 from ascendviz.operators.bn_training_reduce import reference as _reduction
-from ascendviz.operators.calling import call, function_of
-from ascendviz.operators.max_pool_with_argmax.rules import TYPE_CODES
+from ascendviz.operators.calling import call, function_of, with_hints
+from ascendviz.operators.pooling import explicit as _explicit
 from ascendviz.operators.pooling import indices as _indices
+from ascendviz.operators.pooling.checks import TYPE_CODES
 from ascendviz.operators.pooling.geometry import LAYOUTS, PADDINGS, arranged
 from ascendviz.operators.registry import entries, is_known, lookup
-from ascendviz.operators.short_form import as_case
+from ascendviz.operators.short_form import as_case, by_setting_names
 from ascendviz.operators.strided_slice import reference as _slicing
 from ascendviz.operators.strided_slice.index_text import index_to_masks, masks_to_index
 from ascendviz.operators.strided_slice.request import MASKS
@@ -44,7 +46,9 @@ __all__ = [
     "masks_to_index",
     "max_pool_grad",
     "max_pool_grad_with_argmax",
+    "max_pool_grad_with_argmax_v3",
     "max_pool_with_argmax",
+    "max_pool_with_argmax_v3",
     "slice",
     "strided_slice",
 ]
@@ -52,6 +56,7 @@ __all__ = [
 _Integers = int | Sequence[int] | np.ndarray
 
 
+@with_hints
 def max_pool_with_argmax(
     x: ArrayLike,
     ksize: _Integers,
@@ -77,6 +82,7 @@ def max_pool_with_argmax(
     return outputs["y"], outputs["argmax"]
 
 
+@with_hints
 def max_pool_grad_with_argmax(
     x: ArrayLike,
     grad: ArrayLike,
@@ -100,6 +106,7 @@ def max_pool_grad_with_argmax(
     return call(lookup("MaxPoolGradWithArgmax"), arrays, attrs)["y"]
 
 
+@with_hints
 def max_pool_grad(
     x1: ArrayLike,
     x2: ArrayLike,
@@ -119,6 +126,74 @@ def max_pool_grad(
     """
     arrays, attrs = {"x1": x1, "x2": x2, "grad": grad}, _window(ksize, strides, padding, data_format)
     return call(lookup("MaxPoolGrad"), arrays, attrs)["y"]
+
+
+@with_hints
+def max_pool_with_argmax_v3(
+    x: ArrayLike,
+    ksize: _Integers | None = None,
+    strides: _Integers | None = None,
+    pads: _Integers | None = None,
+    dilation: _Integers = 1,
+    ceil_mode: bool = False,
+    data_format: str = "NCHW",
+    *,
+    index_dtype: DTypeLike = "int32",
+    kernel_size: _Integers | None = None,
+    stride: _Integers | None = None,
+    padding: _Integers | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """PyTorch's `max_pool2d`: return each window's maximum, and its place h·W + w in its own plane.
+
+    Ties go to the first tap, but the last NaN beats everything. `x` may lack the batch axis. `kernel_size`, `stride`
+    and `padding` are PyTorch's names for `ksize`, `strides` and `pads`.
+
+    >>> x = np.arange(16, dtype=np.float32).reshape(1, 4, 4)
+    >>> max_pool_with_argmax_v3(x, kernel_size=3, stride=2, padding=1)[0].tolist()
+    [[[5.0, 7.0], [13.0, 15.0]]]
+    """
+    operator = lookup("MaxPoolWithArgmaxV3")
+    given = {"ksize": ksize, "kernel_size": kernel_size, "strides": strides, "stride": stride}
+    given |= {"pads": pads, "padding": padding, "dilation": dilation}
+    attrs = _explicit_window(operator, given, ceil_mode, data_format, dtype_name(index_dtype))
+    outputs = call(operator, {"x": x}, attrs)
+    return outputs["y"], outputs["argmax"]
+
+
+@with_hints
+def max_pool_grad_with_argmax_v3(
+    x: ArrayLike,
+    grad: ArrayLike,
+    argmax: ArrayLike,
+    ksize: _Integers | None = None,
+    strides: _Integers | None = None,
+    pads: _Integers | None = None,
+    dilation: _Integers = 1,
+    ceil_mode: bool = False,
+    data_format: str = "NCHW",
+    *,
+    kernel_size: _Integers | None = None,
+    stride: _Integers | None = None,
+    padding: _Integers | None = None,
+) -> np.ndarray:
+    """The backward pass of `max_pool_with_argmax_v3`, which takes PyTorch's indices as they are.
+
+    Gradients add up as in `max_pool_grad_with_argmax`. An index that names no tap of its own window is dropped, with
+    one warning. If the window and the stride are both 1 × 1, the result is a copy of `grad`.
+
+    >>> x, grad = np.zeros((1, 1, 3), np.float32), np.float32([[[5, 7]]])
+    >>> max_pool_grad_with_argmax_v3(x, grad, np.int32([[[1, 1]]]), kernel_size=(1, 2), stride=1).tolist()
+    [[[0.0, 12.0, 0.0]]]
+    """
+    operator = lookup("MaxPoolGradWithArgmaxV3")
+    arrays = {name: as_array(name, value) for name, value in {"x": x, "grad": grad, "argmax": argmax}.items()}
+    given = {"ksize": ksize, "kernel_size": kernel_size, "strides": strides, "stride": stride}
+    given |= {"pads": pads, "padding": padding, "dilation": dilation}
+    index_dtype = "int64" if arrays["argmax"].dtype.name == "int64" else "int32"
+    attrs = _explicit_window(operator, given, ceil_mode, data_format, index_dtype)
+    if all(array.ndim == 3 for array in arrays.values()):
+        return call(operator, {name: array[None] for name, array in arrays.items()}, attrs)["y"][0]
+    return call(operator, arrays, attrs)["y"]
 
 
 def strided_slice(
@@ -214,6 +289,15 @@ def _window(ksize: Any, strides: Any, padding: str, data_format: str) -> dict[st
         sizes = integers(name, given)
         attrs[name] = arranged(attrs["data_format"], 1, sizes[0], sizes[-1], 1) if len(sizes) in (1, 2) else sizes
     return attrs
+
+
+def _explicit_window(
+    operator: Operator, given: dict[str, Any], ceil_mode: bool, data_format: str, index_dtype: str
+) -> dict[str, Any]:
+    named = {name: value for name, value in by_setting_names(operator, given).items() if value is not None}
+    settings = {"strides": None, "pads": (0,), "dilation": (1,), "ceil_mode": ceil_mode, "data_format": data_format}
+    pairs = {name: integers(name, value) for name, value in {"ksize": None, **named}.items()}
+    return _explicit.attributes(settings | pairs, index_dtype)
 
 
 def __getattr__(name: str) -> Callable[..., Any]:

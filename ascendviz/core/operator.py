@@ -91,7 +91,7 @@ class Operator:
     counterparts: Counterparts = Counterparts()  # the registry has those of the operators written by hand
     formula: Text | str = ""
     listing: Listing = Listing("custom", True, True, False, False, "AI Core", ())
-    hints: Mapping[str, Text] = field(default_factory=dict)  # for keywords of other frameworks that it does not take
+    hints: Mapping[str, Text] = field(default_factory=dict)  # for other frameworks' keywords that it refuses
     apis: tuple[str, ...] = ("graph",)
     aclnn_name: str | None = None  # the function that a test table names, if `apis` has "aclnn"
     only_copies: bool = False  # so its results are compared bit for bit

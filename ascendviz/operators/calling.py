@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, wraps
 from inspect import Parameter, Signature
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from ascendviz.core.case import Case, Tensor
+from ascendviz.core.errors import unknown_name
 from ascendviz.core.operator import Operator
 from ascendviz.core.parsing import integers
 from ascendviz.core.ports import Port, spelled
+from ascendviz.core.text import Text
 from ascendviz.operators.arrays import as_array, described, values_of
+from ascendviz.operators.registry import lookup
 from ascendviz.operators.running import outputs_for
 from ascendviz.operators.short_form import as_case, given_twice
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 def call(operator: Operator, given: Mapping[str, Any], attrs: Mapping[str, Any]) -> dict[str, np.ndarray]:
@@ -28,6 +34,20 @@ def call(operator: Operator, given: Mapping[str, Any], attrs: Mapping[str, Any])
     case = as_case(Case(operator.name, tensors, {name: spelled(value, choices[name]) for name, value in attrs.items()}))
     operator.check(case)
     return outputs_for(case, arrays)
+
+
+def with_hints(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Answer another framework's keyword with the hint of the operator that the function is named after."""
+    own = Signature.from_callable(function).parameters
+
+    @wraps(function)
+    def hinting(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        for name in keywords.keys() - own.keys():
+            if hint := lookup(function.__name__).hints.get(name):
+                raise unknown_name(name, Text("keyword", "参数"), name, own, hint)
+        return function(*arguments, **keywords)
+
+    return hinting
 
 
 def _is_plain(value: Any) -> bool:

@@ -44,6 +44,8 @@ _OWN = (
     _own("MaxPoolGradWithArgmax", "pooling/max_pool_grad_with_argmax", "max_pool_grad_with_argmax"),
     _own("MaxPoolGrad", "pooling/max_pool_grad", "max_pool_grad"),
     _own("MaxPoolWithArgmax", "pooling/max_pool_with_argmax", "max_pool_with_argmax", families=()),
+    _own("MaxPoolGradWithArgmaxV3", "pooling/max_pool_grad_with_argmax_v3", "max_pool_grad_with_argmax_v3"),
+    _own("MaxPoolWithArgmaxV3", "pooling/max_pool_with_argmax_v3", "max_pool_with_argmax_v3", families=()),
     _own("StridedSlice", "conversion/strided_slice", "strided_slice"),
     _own("BNTrainingReduce", "norm/bn_training_reduce", "bn_training_reduce"),
     _own("MatMulV3", "matmul/mat_mul_v3", "mat_mul_v3"),

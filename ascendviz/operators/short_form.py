@@ -13,6 +13,7 @@ from ascendviz.core.operator import Operator
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import Platform
+from ascendviz.core.ports import Attribute
 from ascendviz.core.settings import Setting, Settings
 from ascendviz.core.text import Text
 from ascendviz.operators.changing import with_changes
@@ -99,7 +100,7 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
         elif clash := next((name for name in setting.replaces if name in given), None):
             raise given_twice(setting.name, clash)
         else:
-            settings[setting.name] = setting.read(given[setting.name])
+            settings[setting.name] = _read(operator, setting, given[setting.name])
     inputs, attrs = operator.form.build(settings)
     for name in given.keys() - {*settings, *_COMMON_KEYWORDS}:
         if name in inputs:
@@ -190,8 +191,18 @@ def _typed_attributes(operator: Operator, given: Settings) -> dict[str, Any]:
     for attribute in operator.attributes:
         if (value := given.get(attribute.name, attribute.default)) is None:
             raise _missing(operator, attribute.name)
-        attrs[attribute.name] = attribute.read(value)
+        attrs[attribute.name] = _read(operator, attribute, value)
     return attrs
+
+
+def _read(operator: Operator, item: Setting | Attribute, value: Any) -> Any:
+    """Another framework may give the same name another kind of value, so a refusal carries the name's hint."""
+    try:
+        return item.read(value)
+    except CaseError as error:
+        if hint := operator.hints.get(item.name):
+            raise CaseError(error.field, error.message + Text(" ", "") + hint) from None
+        raise
 
 
 def given_twice(name: str, other: str) -> CaseError:

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ascendviz.core.dtypes import FLOATS
 from ascendviz.core.operator import Operator
 from ascendviz.core.ports import Attribute, Port
 from ascendviz.core.reference import Reference
@@ -39,14 +38,7 @@ OPERATOR = Operator(
     ),
     listing=interface.LISTING,
     inputs=(
-        Port(
-            "x",
-            Text(
-                "The forward input, rank 4. Only its shape and dtype are used.",
-                "正向的输入，4 维。只用到其形状和数据类型。",
-            ),
-            FLOATS,
-        ),
+        interface.UNREAD_X,
         _GRAD,
         Port(
             "argmax",

@@ -1,7 +1,6 @@
 """MaxPoolGradWithArgmax's checks, in CANN's order, and its shape inference."""
 
 from ascendviz.core.case import Case, Tensor
-from ascendviz.core.dtypes import FLOATS
 from ascendviz.core.errors import must_be
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling import checks
@@ -36,15 +35,8 @@ def validate(case: Case) -> Geometry:
 
 def validate_for_tiling(case: Case) -> Geometry:
     _check_for_inference(case)
-    x, grad, argmax = (case.inputs[name] for name in ("x", "grad", "argmax"))
-    checks.check_rank("x", x)
-    checks.check_not_empty("x", x)
-    checks.check_countable("x", x)
-    checks.check_dtype("x", x, FLOATS)
-    checks.check_not_empty("grad", grad, _NO_WINDOWS if case.attrs["padding"] == "VALID" else "")
-    checks.check_not_empty("argmax", argmax)
-    checks.check_dtype("argmax", argmax, checks.INDEX_DTYPES)
-    checks.check_same_shape("argmax", argmax, "grad", grad.shape)
+    x, grad = case.inputs["x"], case.inputs["grad"]
+    checks.check_tensors_with_argmax(case, _NO_WINDOWS if case.attrs["padding"] == "VALID" else "")
     checks.check_layout(case.attrs)
     checks.check_positive(case.attrs)
     geometry = Geometry.of(x.shape, case.attrs)

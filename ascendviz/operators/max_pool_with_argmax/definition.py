@@ -12,7 +12,7 @@ from ascendviz.core.settings import Preset, Setting, Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_with_argmax import rules
 from ascendviz.operators.pooling import interface
-from ascendviz.operators.pooling.checks import INDEX_DTYPES
+from ascendviz.operators.pooling.checks import INDEX_DTYPES, TYPE_CODES
 
 if TYPE_CHECKING:
     from ascendviz.scenes.kinds import Views
@@ -23,7 +23,7 @@ _FORM = interface.short_form("x", own=_OWN_SETTINGS)
 
 def _build(settings: Settings) -> tuple[Mapping[str, Tensor], dict[str, Any]]:
     inputs, attrs = _FORM.build(settings)
-    return inputs, {**attrs, "Targmax": rules.TYPE_CODES[settings["index_dtype"]], "nan_prop": settings["nan_prop"]}
+    return inputs, {**attrs, "Targmax": TYPE_CODES[settings["index_dtype"]], "nan_prop": settings["nan_prop"]}
 
 
 def _shorten(case: Case) -> dict[str, Any]:
@@ -71,7 +71,7 @@ OPERATOR = Operator(
                 "索引类型：3 为 int32；9 或其他值为 int64。",
             ),
             "int",
-            rules.TYPE_CODES["int64"],
+            TYPE_CODES["int64"],
         ),
         Attribute("include_batch_in_index", Text("Must be false.", "只能为 false。"), "bool", False),
         interface.DATA_FORMAT,

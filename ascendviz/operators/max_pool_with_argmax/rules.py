@@ -8,11 +8,9 @@ from ascendviz.operators.pooling import checks
 from ascendviz.operators.pooling.geometry import Geometry
 from ascendviz.operators.pooling.interface import pooled_shape
 
-TYPE_CODES = {"int32": 3, "int64": 9}
-
 
 def index_dtype(case: Case) -> str:
-    return "int32" if case.attrs["Targmax"] == TYPE_CODES["int32"] else "int64"
+    return checks.index_dtype(case.attrs["Targmax"])
 
 
 def infer(case: Case) -> dict[str, Tensor]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ascendviz.core.arithmetic import INT64_MAX
 from ascendviz.core.case import UNKNOWN_DIM, Case, Tensor
+from ascendviz.core.dtypes import FLOATS
 from ascendviz.core.errors import CaseError, must_be, one_of
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling.geometry import LAYOUTS, PADDINGS, Geometry, arranged
@@ -12,8 +13,20 @@ from ascendviz.operators.pooling.geometry import LAYOUTS, PADDINGS, Geometry, ar
 FORMAT_TAGS = ("ND", "NCHW", "NHWC")
 INDEX_DTYPES = ("int32", "int64")
 WINDOW_ATTRIBUTES = ("ksize", "strides")
+TYPE_CODES = {"int32": 3, "int64": 9}
+USE_V3 = Text(
+    " A PyTorch layer launches MaxPoolWithArgmaxV3 and MaxPoolGradWithArgmaxV3, which take padding as numbers, "
+    "dilation and ceil_mode.",
+    "PyTorch 的层启动的是 MaxPoolWithArgmaxV3 和 MaxPoolGradWithArgmaxV3，"
+    "它们支持数值形式的 padding、dilation 和 ceil_mode。",
+)
 
 Attrs = Mapping[str, Any]
+
+
+def index_dtype(code: int) -> str:
+    """Read a forward pass's attribute, in which any code but that of int32 means int64."""
+    return "int32" if code == TYPE_CODES["int32"] else "int64"
 
 
 def check_format_tag(name: str, tensor: Tensor) -> None:
@@ -66,8 +79,24 @@ def check_same_shape(name: str, tensor: Tensor, other: str, shape: tuple[int, ..
         raise bad_shape(name, tensor, Text(f"{list(shape)}, like {other}", f" {list(shape)}，与 {other} 一致"))
 
 
+def check_tensors_with_argmax(case: Case, empty_grad_hint: Text | str = "") -> None:
+    """Apply the rules on x, grad and argmax that need no attribute, in CANN's order."""
+    x, grad, argmax = (case.inputs[name] for name in ("x", "grad", "argmax"))
+    check_rank("x", x)
+    check_not_empty("x", x)
+    check_countable("x", x)
+    check_dtype("x", x, FLOATS)
+    check_not_empty("grad", grad, empty_grad_hint)
+    check_not_empty("argmax", argmax)
+    check_dtype("argmax", argmax, INDEX_DTYPES)
+    check_same_shape("argmax", argmax, "grad", grad.shape)
+
+
 def check_padding(attrs: Attrs) -> None:
-    one_of("padding", attrs["padding"], PADDINGS)
+    try:
+        one_of("padding", attrs["padding"], PADDINGS)
+    except CaseError as error:
+        raise CaseError("padding", error.message + USE_V3) from None
 
 
 def check_layout(attrs: Attrs) -> None:
@@ -97,8 +126,8 @@ def check_ones(attrs: Attrs, axes: str, note: Text | str = "") -> None:
             raise noting(must_be(name, list(attrs[name]), rule), note)
 
 
-def check_positive(attrs: Attrs) -> None:
-    for name in WINDOW_ATTRIBUTES:
+def check_positive(attrs: Attrs, names: tuple[str, ...] = WINDOW_ATTRIBUTES) -> None:
+    for name in names:
         if not all(1 <= entry <= INT64_MAX for entry in attrs[name]):
             rule = Text("at least 1, and below 2⁶³, in every entry", "每一项都不小于 1 且小于 2⁶³ 的列表")
             raise must_be(name, list(attrs[name]), rule)
@@ -115,6 +144,13 @@ def check_window_attributes(attrs: Attrs) -> None:
 
 def window_too_large(geometry: Geometry) -> Text:
     window, image = geometry.window_text, f"{geometry.rows.size} × {geometry.columns.size}"
+    if geometry.padding != "VALID":
+        return Text(
+            "The window spans {g.rows.span} × {g.columns.span} cells, and does not fit in the {image} image "
+            "({g.layout}, {g.padding}). Use a smaller ksize or dilation, or more padding.",
+            "窗口跨 {g.rows.span} × {g.columns.span} 格，放不进 {image} 的图像（{g.layout}，{g.padding}）。"
+            "请减小 ksize 或 dilation，或增大填充。",
+        ).format(g=geometry, image=image)
     return Text(
         f"The {window} window does not fit in the {image} image ({geometry.layout}), and VALID adds no padding. "
         "Use a smaller ksize, or padding SAME.",

@@ -36,6 +36,18 @@ WINDOW_ATTRIBUTES = (
         choices=PADDINGS,
     ),
 )
+UNREAD_X = Port(
+    "x",
+    Text(
+        "The forward input, rank 4. Only its shape and dtype are used.",
+        "正向的输入，4 维。只用到其形状和数据类型。",
+    ),
+    FLOATS,
+)
+WINDOW_SETTINGS = (
+    Setting("ksize", Text("Window (h, w)", "窗口 (h, w)"), "ints", (2, 2), aliases=("kernel_size", "pool_size")),
+    Setting("strides", Text("Stride (h, w)", "步长 (h, w)"), "ints", aliases=("stride",)),
+)
 DATA_FORMAT = Attribute(
     "data_format",
     Text("NHWC or NCHW. This alone decides the layout.", "NHWC 或 NCHW。数据排布只由它决定。"),
@@ -55,6 +67,7 @@ def gradient_ports(image: str) -> tuple[Port, Port]:
     return Port("grad", grad.format(x=image), FLOATS), Port("y", y.format(x=image), FLOATS)
 
 
+_PADDING_KEYWORDS = ("padding", "pad", "pads", "paddings", "auto_pad", "pad_mode", "explicit_paddings")
 _PADDING_HINT = Text(
     'There is only padding="VALID" (none) or "SAME". SAME puts an odd cell at the end, as SAME_UPPER does in ONNX, '
     "so its windows can differ from those of the same padding on both sides.",
@@ -70,13 +83,14 @@ _INDEX_HINT = Text(
     "CANN 的索引是张量 argmax，其中计入了通道；PyTorch 的索引可用 av.ops.argmax_from_pytorch 转换。",
 )
 HINTS = {
-    **dict.fromkeys(("pad", "pads", "paddings", "auto_pad", "pad_mode", "explicit_paddings"), _PADDING_HINT),
-    **dict.fromkeys(("dilation", "dilations"), _DILATION_HINT),
-    **dict.fromkeys(("indices", "return_indices", "storage_order"), _INDEX_HINT),
+    **dict.fromkeys(_PADDING_KEYWORDS, _PADDING_HINT + checks.USE_V3),
+    **dict.fromkeys(("dilation", "dilations"), _DILATION_HINT + checks.USE_V3),
+    **dict.fromkeys(("indices", "return_indices", "storage_order"), _INDEX_HINT + checks.USE_V3),
     "ceil_mode": Text(
         "This operator has no ceil_mode: VALID rounds the number of windows down, and SAME gives ⌈size / stride⌉.",
         "该算子没有 ceil_mode：VALID 的窗口数向下取整，SAME 的窗口数为 ⌈大小 / 步长⌉。",
-    ),
+    )
+    + checks.USE_V3,
     "kernel_shape": Text(
         'Use ksize, with data_format="NCHW". Give strides too: it defaults to 1 in ONNX, but to ksize here.',
         '请改用 ksize，并指定 data_format="NCHW"。还要给出 strides：它在 ONNX 中默认为 1，在这里默认等于 ksize。',
@@ -117,8 +131,7 @@ def short_form(
             "x", Text("Shape of x", "x 的形状"), "shape", fields=tuple(name for name in (image, *pooled) if name != "x")
         ),
         Setting("dtype", DTYPE_LABEL, "dtype", "float32", FLOATS),
-        Setting("ksize", Text("Window (h, w)", "窗口 (h, w)"), "ints", (2, 2), aliases=("kernel_size", "pool_size")),
-        Setting("strides", Text("Stride (h, w)", "步长 (h, w)"), "ints", aliases=("stride",)),
+        *WINDOW_SETTINGS,
         Setting("padding", Text("Padding", "填充"), "choice", "VALID", PADDINGS),
         Setting("data_format", Text("Layout", "数据排布"), "choice", "NHWC", LAYOUTS),
     )

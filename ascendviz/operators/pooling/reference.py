@@ -1,6 +1,7 @@
 """Max pooling and its two gradients on checked arrays. Offsets count from the start of a plane."""
 
 from collections.abc import Sequence
+from math import prod
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from ascendviz.compiled import pooling as compiled
 from ascendviz.compiled.flat import native
 from ascendviz.compiled.threads import spans
 from ascendviz.compiled.windows import LAST_NAN_WINS, LOWEST, PASS_NAN_ON, SKIP_NAN, Improper, Sweep, Track
-from ascendviz.core.arithmetic import INT32_MAX
+from ascendviz.core.arithmetic import INT32_MAX, ceil_div, unravel
 from ascendviz.core.case import Tensor
 from ascendviz.core.errors import must_be
 from ascendviz.core.text import Text
@@ -34,14 +35,32 @@ def visits(geometry: Geometry) -> int:
 def forward(
     geometry: Geometry, x: np.ndarray, index_dtype: str = "int64", *, nan_prop: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    if index_dtype == "int32" and x[0].size - 1 > INT32_MAX:
-        wanted = Text(f"int64, as an image has {x[0].size:,} elements", f" int64，因为一幅图像有 {x[0].size:,} 个元素")
-        raise must_be("argmax", index_dtype, wanted, subject="argmax.dtype")
+    _check_index_dtype(geometry, index_dtype)
     sweep, rule, shape = _sweep(geometry), PASS_NAN_ON if nan_prop else SKIP_NAN, geometry.pooled_shape
     if sweep.windows == 0:
         return np.empty(shape, native(x.dtype)), np.empty(shape, index_dtype)
     y, argmax = compiled.forward(sweep, x, rule, index_dtype) or _forward(sweep, x, rule, index_dtype)
     return y.reshape(shape), argmax.reshape(shape)
+
+
+def forward_in_plane(geometry: Geometry, x: np.ndarray, index_dtype: str) -> tuple[np.ndarray, np.ndarray]:
+    """PyTorch's forward pass: the last NaN wins, or else the first maximum."""
+    _check_index_dtype(geometry, index_dtype)
+    sweep = _sweep(geometry)
+    offsets = _winners(sweep, x, LAST_NAN_WINS)
+    y = x.reshape(sweep.planes, -1)[_plane_numbers(sweep), offsets].astype(native(x.dtype), copy=False)
+    argmax = offsets // sweep.channels
+    if (has_no_tap := offsets < 0).any():  # such a window still names its first tap that is not before the image
+        rows, columns = (np.array([a.taps(i).start for i in range(a.count)]) for a in (geometry.rows, geometry.columns))
+        y[has_no_tap] = -np.inf
+        argmax = np.where(has_no_tap, (rows[:, None] * geometry.columns.size + columns)[..., None], argmax)
+    return y.reshape(geometry.pooled_shape), argmax.astype(index_dtype, copy=False).reshape(geometry.pooled_shape)
+
+
+def _check_index_dtype(geometry: Geometry, index_dtype: str) -> None:
+    if index_dtype == "int32" and (size := prod(geometry.counted(geometry.shape))) - 1 > INT32_MAX:
+        wanted = Text(f"int64, as an image has {size:,} elements", f" int64，因为一幅图像有 {size:,} 个元素")
+        raise must_be("argmax", index_dtype, wanted, subject="argmax.dtype")
 
 
 def backward_by_search(geometry: Geometry, x: np.ndarray, grad: np.ndarray) -> np.ndarray:
@@ -54,29 +73,34 @@ def backward_by_search(geometry: Geometry, x: np.ndarray, grad: np.ndarray) -> n
     return y.reshape(geometry.shape)
 
 
-def backward_by_argmax(
-    geometry: Geometry,
-    argmax: np.ndarray,
-    grad: np.ndarray,
-    dilation: Sequence[int] = (1, 1),
-    *,
-    in_plane: bool = False,
-) -> tuple[np.ndarray, Improper]:
-    """With `dilation`, the geometry's `window` counts taps. With `in_plane`, an index is h·W + w, as in PyTorch."""
+def backward_by_argmax(geometry: Geometry, argmax: np.ndarray, grad: np.ndarray) -> tuple[np.ndarray, Improper]:
     size, windows = (geometry.rows.size, geometry.columns.size), _windows(geometry)
-    if result := compiled.scatter(grad, argmax, geometry.layout, size, *windows, dilation, in_plane=in_plane):
+    if result := compiled.scatter(grad, argmax, geometry.layout, size, *windows, in_plane=geometry.in_plane):
         return result
-    y, improper = _scatter(_sweep(geometry, dilation, in_plane), argmax, grad)
+    y, improper = _scatter(_sweep(geometry), argmax, grad)
     return y.reshape(geometry.shape), improper
 
 
-def _windows(geometry: Geometry) -> tuple[Sequence[int], Sequence[int], Sequence[int]]:
-    rows, columns = geometry.rows, geometry.columns
-    return (rows.window, columns.window), (rows.stride, columns.stride), (rows.pad, columns.pad)
+def dropped(improper: Improper, argmax: np.ndarray) -> Text:
+    """Open the warning about improper indices."""
+    position = unravel(improper.first, argmax.shape)
+    first, count = f"argmax{list(position)} = {argmax[position]}", improper.dropped
+    return Text(
+        f"Dropped {count} improper {'index' if count == 1 else 'indices'} of {argmax.size}; the first is {first}.",
+        f"{argmax.size} 个索引中有 {count} 个不合法，已丢弃；第一个是 {first}。",
+    )
 
 
-def _sweep(geometry: Geometry, dilation: Sequence[int] = (1, 1), in_plane: bool = False) -> Sweep:
-    return Sweep.of(geometry.layout, geometry.shape, geometry.pooled_shape, *_windows(geometry), dilation, in_plane)
+def _windows(geometry: Geometry) -> tuple[Sequence[int], Sequence[int], Sequence[int], Sequence[int]]:
+    window, strides, pads, dilation = zip(
+        *((axis.window, axis.stride, axis.pad, axis.dilation) for axis in (geometry.rows, geometry.columns)),
+        strict=True,
+    )
+    return window, strides, pads, dilation
+
+
+def _sweep(geometry: Geometry) -> Sweep:
+    return Sweep.of(geometry.layout, geometry.shape, geometry.pooled_shape, *_windows(geometry), geometry.in_plane)
 
 
 def _forward(sweep: Sweep, x: np.ndarray, rule: int, index_dtype: str) -> tuple[np.ndarray, np.ndarray]:
@@ -102,7 +126,7 @@ def _is_tap(track: Track, windows: np.ndarray, cells: np.ndarray) -> np.ndarray:
     start, stop = _bounds(track, windows)
     is_tap = (start <= cells) & (cells < stop)
     if track.dilation > 1:
-        is_tap &= (cells - windows * track.stride + track.padding) % track.dilation == track.first_tap
+        is_tap &= (cells - start) % track.dilation == 0
     return is_tap
 
 
@@ -115,15 +139,21 @@ def _first_codes(sweep: Sweep) -> np.ndarray:
 
 
 def _bounds(track: Track, windows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each window's first tap in the image, and the end of its span there."""
     starts = windows * track.stride - track.padding
-    return np.maximum(starts, 0), np.minimum(starts + track.width, track.size)
+    first = starts + track.first_tap
+    return np.maximum(first, first % track.dilation), np.minimum(starts + track.width, track.size)
+
+
+def _most_taps(track: Track) -> int:
+    return ceil_div(track.width, track.dilation)
 
 
 def _winners(sweep: Sweep, x: np.ndarray, rule: int) -> np.ndarray:
-    """Return the offset of each window's winner, or -1."""
+    """Return the offset of each window's winner, or a negative number."""
     planes, count = x.reshape(sweep.planes, -1), sweep.rows.windows * sweep.columns.windows
     winners = np.empty((sweep.planes, count, sweep.channels), np.int64)
-    at_a_time = max(1, _CELLS_AT_A_TIME // (sweep.rows.width * sweep.columns.width * sweep.channels))
+    at_a_time = max(1, _CELLS_AT_A_TIME // (_most_taps(sweep.rows) * _most_taps(sweep.columns) * sweep.channels))
     for windows in spans(count, at_a_time):
         offsets, exists = _cells(sweep, windows)
         for some in spans(sweep.planes, at_a_time // len(windows)):
@@ -136,10 +166,10 @@ def _cells(sweep: Sweep, windows: range) -> tuple[np.ndarray, np.ndarray]:
     """Return the offsets of some windows' cells as [windows, channels, cells], and which of those cells exist."""
     i, j = np.divmod(np.arange(windows.start, windows.stop)[:, None, None], sweep.columns.windows)
     (top, bottom), (left, right) = _bounds(sweep.rows, i), _bounds(sweep.columns, j)
-    down, across = np.divmod(np.arange(sweep.rows.width * sweep.columns.width), sweep.columns.width)
-    row, column = top + down, left + across
+    down, across = np.divmod(np.arange(_most_taps(sweep.rows) * _most_taps(sweep.columns)), _most_taps(sweep.columns))
+    row, column = top + down * sweep.rows.dilation, left + across * sweep.columns.dilation
     exists = (row < bottom) & (column < right)
-    pixels = np.where(exists, row * sweep.columns.size + column, 0)
+    pixels = np.where(exists, row * sweep.columns.size + column, -1)
     return pixels * sweep.channels + np.arange(sweep.channels)[:, None], exists
 
 

@@ -14,7 +14,7 @@ from ascendviz.core.tiles import Region, Tile
 from ascendviz.operators.arrays import numpy_dtype, part
 from ascendviz.operators.blocks import box_by_box
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis, arranged, as_nhwc
-from ascendviz.operators.pooling.reference import sample_gradients, sample_images, visits
+from ascendviz.operators.pooling.reference import backward_by_argmax, sample_gradients, sample_images, visits
 
 Values = Callable[[Case, Arrays], Arrays]
 Scatter = Callable[[Loaded, Geometry, Box], np.ndarray]  # from some windows to the gradient of their patch
@@ -51,8 +51,29 @@ def patch_geometry(geometry: Geometry, windows: Box) -> Geometry:
         return replace(axis, size=extent(patch), pad=patch.start - axis.reach(span.start).start, count=extent(span))
 
     images, rows, columns, channels = as_nhwc(geometry.layout, windows)
-    axes = along(geometry.rows, rows), along(geometry.columns, columns)
-    return Geometry(geometry.layout, extent(images), extent(channels), *axes)
+    down, across = along(geometry.rows, rows), along(geometry.columns, columns)
+    return replace(geometry, images=extent(images), channels=extent(channels), rows=down, columns=across)
+
+
+def scatter_by_argmax(loaded: Loaded, geometry: Geometry, windows: Box) -> np.ndarray:
+    """A tile turns the indices of its windows into addresses in its own patch."""
+    shape, patch = geometry.counted(geometry.shape), geometry.counted(geometry.patch(windows))
+    local = _in_patch(loaded.take("argmax", windows), shape, patch)
+    return backward_by_argmax(patch_geometry(geometry, windows), local, loaded.take("grad", windows))[0]
+
+
+def _in_patch(argmax: np.ndarray, image_shape: tuple[int, ...], patch: Box) -> np.ndarray:
+    """Count offsets from the patch instead of the image; -1 for one that lies outside."""
+    if tuple(map(len, patch)) == image_shape:
+        return argmax
+    rest, local, pitch = argmax.astype(np.int64), np.zeros(argmax.shape, np.int64), 1
+    is_inside = np.ones(argmax.shape, bool)
+    for size, span in zip(reversed(image_shape), reversed(patch), strict=True):
+        outer = rest // size
+        position, rest = rest - outer * size - span.start, outer
+        is_inside &= (position >= 0) & (position < len(span))
+        local, pitch = local + position * pitch, pitch * len(span)
+    return np.where(is_inside & (rest == 0), local, -1)
 
 
 def _gradient(scatter: Scatter, loaded: Loaded, box: Box, is_checked: bool) -> np.ndarray:

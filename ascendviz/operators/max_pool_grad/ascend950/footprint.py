@@ -89,8 +89,3 @@ class Footprint:
 
 def _spanned(axis: WindowAxis, windows: int) -> int:
     return windows and (windows - 1) * axis.stride + axis.window
-
-
-def copies_grad(geometry: Geometry) -> bool:
-    """Whether small_kernel takes its shortcut, which never reads x1."""
-    return geometry.window_cells == geometry.rows.stride == geometry.columns.stride == 1

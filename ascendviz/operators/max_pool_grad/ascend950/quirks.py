@@ -7,7 +7,7 @@ from ascendviz.core.arithmetic import BLOCK_BYTES, INT32_MAX, extent, piece
 from ascendviz.core.case import Case
 from ascendviz.core.record import Finding
 from ascendviz.core.text import Text, counted
-from ascendviz.operators.max_pool_grad.ascend950.footprint import BIG_SCRATCH_BYTES, LANES, Footprint, copies_grad
+from ascendviz.operators.max_pool_grad.ascend950.footprint import BIG_SCRATCH_BYTES, LANES, Footprint
 from ascendviz.operators.pooling.ascend950.quirks import Quirks
 from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Extents
 from ascendviz.operators.pooling.geometry import WindowAxis
@@ -87,7 +87,7 @@ def vector_quirks(footprint: Footprint, tile: Extents, ub_bytes: int) -> Iterato
                 f"big_kernel 申请的 UB 超出实际容量，因为只为其临时空间预留了 {SCRATCH_RESERVE:,} B：{sums}。",
             )
             yield QUIRKS.finding("big_kernel_ub_overrun", message)
-    elif copies_grad(geometry):
+    elif geometry.is_identity:
         if footprint.value_bytes == 2:
             yield QUIRKS.finding("shortcut_16_bit")
     elif (

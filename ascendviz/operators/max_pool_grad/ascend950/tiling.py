@@ -12,12 +12,12 @@ from ascendviz.core.record import Finding
 from ascendviz.core.tiling import OPS_NN, Choice, Tiling
 from ascendviz.core.trace import Trace
 from ascendviz.operators.max_pool_grad.ascend950 import cases, quirks, words
-from ascendviz.operators.max_pool_grad.ascend950.footprint import BIG_WINDOW_CELLS, LANES, Footprint, copies_grad
+from ascendviz.operators.max_pool_grad.ascend950.footprint import BIG_WINDOW_CELLS, LANES, Footprint
 from ascendviz.operators.max_pool_grad.rules import validate
 from ascendviz.operators.pooling.ascend950 import tiling as pooling
 from ascendviz.operators.pooling.ascend950.quirks import key_quirks
 from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Extents, TileSearch
-from ascendviz.operators.pooling.ascend950.words import WINDOWS
+from ascendviz.operators.pooling.ascend950.words import EACH_ROW, WINDOWS
 
 THREADS = 256
 
@@ -35,7 +35,7 @@ def _choose(case: Case, trace: Trace, footprint: Footprint) -> Choice:
     rows, columns = geometry.rows, geometry.columns
     if not trace.ask(words.IS_NCHW, geometry.layout == "NCHW", layout=geometry.layout):
         return _simt(case, trace, footprint)
-    if not trace.ask(words.DISJOINT, rows.spacing < rows.count or columns.spacing < columns.count, geometry=geometry):
+    if not trace.ask(words.DISJOINT, pooling.has_disjoint_windows(geometry), geometry=geometry):
         return _simt(case, trace, footprint)
     cost = footprint.cost(smallest := footprint.smallest_tile)
     if not trace.ask(words.SMALLEST_FITS, cost <= budget, columns=smallest.columns, cost=cost, budget=budget):
@@ -43,8 +43,7 @@ def _choose(case: Case, trace: Trace, footprint: Footprint) -> Choice:
     if not trace.ask(words.NARROW_PLANE, (plane := rows.size * columns.size) <= INT32_MAX, plane=plane):
         return _simt(case, trace, footprint)
     is_small = trace.ask(words.SMALL_WINDOW, not footprint.is_big, g=geometry, limit=BIG_WINDOW_CELLS)
-    whole = Extents(geometry.images * geometry.channels, rows.size, columns.size, 1)
-    search = TileSearch(trace, geometry, whole, case.platform.cores, budget, footprint.cost)
+    search = TileSearch(trace, geometry, Extents.of(geometry), case.platform.cores, budget, footprint.cost)
     return _vector(case, search, footprint, is_small)
 
 
@@ -52,8 +51,7 @@ def _vector(case: Case, search: TileSearch, footprint: Footprint, is_small: bool
     geometry, trace, template = search.geometry, search.trace, words.SMALL if is_small else words.BIG
     extents, is_checked = search.plane_tile(footprint.smallest_tile, LANES)
     trace.note(words.COST, f=footprint, tile=extents, budget=search.budget)
-    planes, rows, columns, _ = zip(search.whole, extents, strict=True)
-    deal = pooling.deal_runs(trace, search.cores, plane=planes, row=rows, column=columns)
+    deal = pooling.deal_boxes(trace, search.cores, geometry, extents)
     stored_key, key = template.keys[0], template.keys[is_checked]
 
     def each_window_alone(visit: Visit) -> int:
@@ -62,14 +60,14 @@ def _vector(case: Case, search: TileSearch, footprint: Footprint, is_small: bool
         return footprint.value_bytes * geometry.visits(windows, geometry.patch(windows)) if all(windows) else 0
 
     def accesses() -> Iterator[Access]:
-        if not copies_grad(geometry):
+        if not geometry.is_identity:
             yield Access("x1", pooling.patches_under(geometry), traffic=None if is_small else each_window_alone)
         yield Access("grad", pooling.windows_over(geometry))
         yield Access("y", ("plane", "row", "column"))
 
     def findings() -> Iterator[Finding]:
         yield from pooling.cut_findings(search, extents, deal, words.SHARED_WINDOW)
-        yield from pooling.padding_findings(words.EACH_ROW, deal.grid.lengths[-1], footprint.padded(extents.columns))
+        yield from pooling.padding_findings(EACH_ROW, deal.grid.lengths[-1], footprint.padded(extents.columns))
         yield from quirks.value_quirks(case)
         yield from quirks.vector_quirks(footprint, extents, case.platform.ub_bytes)
         yield from key_quirks(key, stored_key)
@@ -80,7 +78,7 @@ def _vector(case: Case, search: TileSearch, footprint: Footprint, is_small: bool
         key=key,
         deal=deal,
         accesses=accesses,
-        tiling_data=lambda: pooling.vector_tiling_data(search, extents, deal, footprint.sizes(extents)) | closing,
+        tiling_data=lambda: pooling.vector_tiling_data(geometry, extents, deal, footprint.sizes(extents)) | closing,
         buffers=lambda: footprint.buffers(extents, prod(deal.grid.lengths)),
         key_fields=lambda: words.key_fields(template, geometry.layout, is_narrow=True, is_checked=is_checked),
         findings=findings,

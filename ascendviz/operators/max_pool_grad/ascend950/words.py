@@ -1,5 +1,6 @@
 """MaxPoolGrad's three kernels, and the steps of its tiling, in words."""
 
+from dataclasses import replace
 from typing import Any
 
 from ascendviz.core.arithmetic import BLOCK_BYTES
@@ -44,14 +45,6 @@ TEMPLATES = (SMALL, BIG, SIMT)
 _VECTOR_NAMES = (SMALL.name, BIG.name)
 
 
-def _spacings(facts: Any) -> str:
-    return "\n".join(
-        f"⌈k{side} / s{side}⌉ = ⌈{axis.window} / {axis.stride}⌉ = {axis.spacing} "
-        f"{'<' if axis.spacing < axis.count else '≥'} {side.upper()}o = {axis.count}"
-        for side, axis in (("h", facts.geometry.rows), ("w", facts.geometry.columns))
-    )
-
-
 IS_NCHW = Question(
     "template",
     Text("Is the layout NCHW?", "数据排布是 NCHW 吗？"),
@@ -60,25 +53,8 @@ IS_NCHW = Question(
     no=Text("Only simt handles NHWC.", "只有 simt 支持 NHWC。"),
     needs=_VECTOR_NAMES,
 )
-DISJOINT = Question(
-    "template",
-    Text("Are any two windows of a plane disjoint?", "同一平面内有互不重叠的窗口吗？"),
-    _spacings,
-    yes=Text("Lanes have independent work.", "各 lane 有互相独立的工作。"),
-    no=Text("Lanes would have no independent work.", "各 lane 没有互相独立的工作可做。"),
-    needs=_VECTOR_NAMES,
-)
-SMALLEST_FITS = Question(
-    "template",
-    Text("Does the smallest tile fit UB?", "最小的分块放得进 UB 吗？"),
-    Text(
-        "1 row × {columns} columns: {cost} B {answer:≤|>} {budget} B",
-        "1 行 × {columns} 列：{cost} B {answer:≤|>} {budget} B",
-    ),
-    yes=Text("Some tile will fit.", "总有分块放得下。"),
-    no=pooling.NO_TILE_FITS,
-    needs=_VECTOR_NAMES,
-)
+DISJOINT = replace(pooling.DISJOINT, needs=_VECTOR_NAMES)
+SMALLEST_FITS = replace(pooling.SMALLEST_FITS, needs=_VECTOR_NAMES)
 NARROW_PLANE = Question(
     "template",
     Text("Can int32 address a plane?", "int32 能寻址整个平面吗？"),
@@ -106,10 +82,7 @@ def _buffer_sizes(facts: Any) -> Text:
     else:
         cells, winners = "·".join(map(str, (tile.images, *footprint.patch(tile)))), footprint.padded(across)
         total = f"{footprint.input_copies}·input + argmax + 2·grad + 2·output"
-    return Text(
-        f"halo: at most {down}·{across} windows; rows take whole 32 B blocks\n",
-        f"重叠区：至多 {down}·{across} 个窗口；每行按 32 B 对齐\n",
-    ) + (
+    return pooling.PLANE_HALO.format(down=down, across=across) + (
         f"input = {width}·{cells} = {sizes['input']:,} B\n"
         f"argmax = 4·{tile.images}·{down}·{winners} = {sizes['argmax']:,} B\n"
         f"grad = {width}·{tile.images}·{down}·{footprint.padded(across)} = {sizes['grad']:,} B\n"
@@ -145,7 +118,6 @@ PADDED_PATCH = Text("that part again, with −∞ around it", "同一部分的�
 WINDOW, MAXIMUM = Text("one window of x1", "x1 的一个窗口"), Text("the running maximum", "当前最大值")
 WINNERS = Text("each window's winner, as h·W + w", "各窗口的最大值位置，记为 h·W + w")
 SCRATCH = Text("working space for sending gradients to their winners", "分发梯度时的临时空间")
-EACH_ROW = Text("each row", "每一行")
 SHARED_WINDOW = Text(
     "A window on a tile's edge is loaded, and its winner found, by each tile that it touches.",
     "位于分块边界的窗口，会被它涉及的每个分块各读一次、各找一次最大值位置。",

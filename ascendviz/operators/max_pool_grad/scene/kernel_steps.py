@@ -7,7 +7,7 @@ from math import prod
 from ascendviz.core.arithmetic import ceil_div, extent, piece, ravel
 from ascendviz.core.boxes import flat_boxes, volume
 from ascendviz.core.text import Text, counted
-from ascendviz.operators.max_pool_grad.ascend950.footprint import LANES, copies_grad
+from ascendviz.operators.max_pool_grad.ascend950.footprint import LANES
 from ascendviz.operators.max_pool_grad.ascend950.tiling import THREADS
 from ascendviz.operators.max_pool_grad.scene.column import Column
 from ascendviz.operators.max_pool_grad.scene.lane_work import TileWindows
@@ -57,7 +57,7 @@ def search_small(column: Column, tile: TileWindows, followed: WindowResult, step
         )
         if step == steps[-1]:
             words += Text(f" That settles {counted(busy, 'window')} at once.", f"{busy} 个窗口同时得出结果。")
-        if copies_grad(geometry):
+        if geometry.is_identity:
             words = Text(
                 "With a 1 × 1 window and stride it skips this search, and copies grad to y.",
                 "窗口和步长都是 1 × 1，它跳过查找，直接把 grad 复制到 y。",

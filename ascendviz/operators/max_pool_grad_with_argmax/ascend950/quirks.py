@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-from ascendviz.core.arithmetic import INT32_MAX, unravel
+from ascendviz.core.arithmetic import INT32_MAX
 from ascendviz.core.case import Case
-from ascendviz.core.deals import Turns
 from ascendviz.core.record import Finding
-from ascendviz.core.text import Text, counted
-from ascendviz.operators.pooling.ascend950.quirks import Quirks
-from ascendviz.operators.pooling.ascend950.search import Candidate, Extents, TileSearch
+from ascendviz.core.text import Text
+from ascendviz.operators.pooling.ascend950 import quirks as shared
 from ascendviz.operators.pooling.geometry import Geometry
-
-_LONG_SEARCH = 100_000  # candidates; fewer are not worth a line
 
 _MEASURED = {
     "improper_indices": Text(
@@ -34,18 +30,6 @@ _MEASURED = {
         "CANN does not check the rank of grad, and reads four sizes regardless. ascendviz requires rank 4.",
         "CANN 不检查 grad 的维数，总是读取四个维度。ascendviz 要求它是 4 维。",
     ),
-    "simt_launches_all_cores": Text(
-        "simt launches every core, however few elements there are.", "无论元素多么少，simt 都会启动全部核。"
-    ),
-    "needless_channel_cut": Text(
-        "A free cut that reaches one pixel goes on to cut the channels down to one register, even if the tile was "
-        "already good.",
-        "自由切分一旦切到单个像素，就会继续把通道切到一个寄存器的大小，即使分块已经合适。",
-    ),
-    "unclipped_tile": Text(
-        "A tile is not clipped to the image, so a stride larger than the image wastes UB.",
-        "分块不会按图像大小截断，因此步长大于图像时会浪费 UB。",
-    ),
     "misplaced_blame": Text(
         "A misspelt data_format is read as NCHW and so often blamed on ksize. CANN reports a bad NCHW strides[1] "
         "as strides[3].",
@@ -54,10 +38,6 @@ _MEASURED = {
     ),
 }
 _READ = {
-    "linear_search": Text(
-        "The free cut tries its candidates one by one, so its host time can grow with H + W.",
-        "自由切分逐个尝试候选分块，host 侧耗时可能随 H + W 增长。",
-    ),
     "simt_32_bit_sizes": Text(
         "simt passes H, W, windows and strides as 32-bit values, even in its 64-bit kernels.",
         "simt 以 32 位数传递 H、W、窗口和步长，64 位 kernel 也是如此。",
@@ -70,17 +50,7 @@ _READ = {
         "64 位的 NHWC kernel 用 32 位行号做越界检查，偏大 2³² 行的索引可能通过检查。",
     ),
 }
-QUIRKS = Quirks(_MEASURED, _READ)
-
-SIMT_FATE = Text(" Key {key} drops those gradients.", "key {key} 会丢弃这些梯度。")
-CHECKED_FATE = Text(
-    " Key {key} drops such a gradient or adds it to the wrong element.",
-    "key {key} 会丢弃这样的梯度，或把它加到错误的元素上。",
-)
-UNCHECKED_FATE = Text(
-    " Key {key} has no range check: it adds such a gradient to the wrong element, or writes outside its buffer.",
-    "key {key} 不做越界检查：会把这样的梯度加到错误的元素上，或写出缓冲区。",
-)
+QUIRKS = shared.Quirks(_MEASURED | shared.MEASURED_WITH_ARGMAX, _READ | shared.READ_WITH_ARGMAX)
 
 
 def index_quirks(case: Case, geometry: Geometry, key: int, fate: Text) -> Iterator[Finding]:
@@ -91,42 +61,7 @@ def index_quirks(case: Case, geometry: Geometry, key: int, fate: Text) -> Iterat
             "使用这种索引时，除第一张图像外，梯度都会丢失或放错位置。",
         )
         yield QUIRKS.finding("batch_in_index_ignored", QUIRKS["batch_in_index_ignored"].description + consequence)
-    codes, shape = case.inputs["argmax"].value or (), geometry.pooled_shape
-    improper = [flat for flat, code in enumerate(codes) if geometry.target(unravel(flat, shape), code) is None]
-    if improper:
-        first = f"argmax{list(unravel(improper[0], shape))} = {codes[improper[0]]}"
-        message = Text(
-            "argmax has {count:#value} outside the right window or channel, first {first}.",
-            "argmax 中有 {count} 个值不在各自的窗口或通道内，第一个是 {first}。",
-        )
-        yield QUIRKS.finding("improper_indices", message + fate, count=len(improper), first=first, key=key)
-
-
-def search_quirks(search: TileSearch, tile: Extents, is_checked: bool) -> Iterator[Finding]:
-    whole = search.whole
-    pixel = Extents(1, 1, 1, whole.channels)
-    if is_checked and tile[:3] == pixel[:3] and tile != pixel and search.is_good(pixel):
-        made, enough = search.tiles(tile), search.tiles(pixel)
-        message = Text(
-            f"The channels are cut from {whole.channels} to {tile.channels}, making {made:,} tiles, although "
-            f"{enough:,} tiles of {Candidate(search, pixel).name} would do.",
-            f"通道从 {whole.channels} 切到 {tile.channels}，得到 {made:,} 个分块；"
-            f"其实 {enough:,} 个 {Candidate(search, pixel).name} 的分块就已合适。",
-        )
-        yield QUIRKS.finding("needless_channel_cut", message)
-    if wasted := search.cost(tile) - search.cost(Extents(*map(min, tile, whole))):
-        sized, image = f"{tile.rows} × {tile.columns}", f"{whole.rows} × {whole.columns}"
-        message = Text(
-            f"The buffers are sized for {sized} pixels, but the image is {image}: {wasted:,} B of UB go unused.",
-            f"缓冲区按 {sized} 个像素分配，而图像只有 {image}：浪费了 {wasted:,} B 的 UB。",
-        )
-        yield QUIRKS.finding("unclipped_tile", message)
-    if (passed := search.candidates_passed) >= _LONG_SEARCH:
-        message = Text(
-            f"CANN's host code walks through {passed:,} candidates, one by one, to reach this tile.",
-            f"CANN 的 host 代码要逐个尝试 {passed:,} 个候选才得到这个分块。",
-        )
-        yield QUIRKS.finding("linear_search", message)
+    yield from shared.improper_index_quirks(QUIRKS, case, geometry, key, fate)
 
 
 def wide_kernel_quirks(key: int, index_bytes: int, is_checked: bool) -> Iterator[Finding]:
@@ -140,14 +75,7 @@ def wide_kernel_quirks(key: int, index_bytes: int, is_checked: bool) -> Iterator
         yield QUIRKS.finding("narrow_range_check")
 
 
-def simt_quirks(geometry: Geometry, deal: Turns, constants_bytes: int) -> Iterator[Finding]:
-    elements, cores = deal.grid.sizes[0], deal.cores
-    if (needed := deal.grid.count) < cores:
-        message = Text(
-            f"simt launches all {cores} cores for {counted(elements, 'element')}, which {needed} can handle.",
-            f"simt 为 {elements:,} 个元素启动了全部 {cores} 个核，其实 {needed} 个就够。",
-        )
-        yield QUIRKS.finding("simt_launches_all_cores", message)
+def simt_quirks(geometry: Geometry, constants_bytes: int) -> Iterator[Finding]:
     axes = (geometry.rows, geometry.columns)
     if (longest := max(max(axis.size, axis.window, axis.stride) for axis in axes)) > INT32_MAX:
         too_long = Text(f" Here one of them is {longest:,}.", f"此处其中一个值为 {longest:,}。")

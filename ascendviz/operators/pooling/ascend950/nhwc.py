@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from math import prod
+from typing import Self
 
 from ascendviz.core.arithmetic import BLOCK_BYTES, largest, round_up
+from ascendviz.core.case import Case
 from ascendviz.core.chips import ASCEND_950
-from ascendviz.core.record import Buffer
+from ascendviz.core.dtypes import ELEMENT_BYTES
+from ascendviz.core.record import Buffer, Template
+from ascendviz.core.trace import Trace
 from ascendviz.operators.pooling.ascend950 import nhwc_words as words
 from ascendviz.operators.pooling.ascend950.search import SCRATCH_RESERVE, Candidate, Extents, TileSearch, half_in_units
 from ascendviz.operators.pooling.ascend950.tiling import sums_buffer
@@ -19,6 +23,10 @@ class Footprint:
     value_bytes: int
     index_bytes: int
     register_bytes: int = ASCEND_950.register_bytes
+
+    @classmethod
+    def of(cls, case: Case, geometry: Geometry) -> Self:
+        return cls(geometry, ELEMENT_BYTES[case.inputs["x"].dtype], ELEMENT_BYTES[case.inputs["argmax"].dtype])
 
     @property
     def lanes(self) -> int:
@@ -41,19 +49,35 @@ class Footprint:
             "argmax": windows * self.index_bytes + self.register_bytes,
         }
 
+    def stored_sizes(self, tile: Extents) -> dict[str, int]:
+        """Return the sizes that the tiling data lists."""
+        return self.sizes(tile)
+
     def cost(self, tile: Extents) -> int:
         return 2 * sum(self.sizes(tile).values())
 
     def buffers(self, tile: Extents) -> tuple[Buffer, ...]:
-        sizes, clipped = self.sizes(tile), Extents(*map(min, tile, self.geometry.shape))
+        sizes, clipped = self.sizes(tile), Extents(*map(min, tile, Extents.of(self.geometry)))
         in_plane = self.geometry.rows.fullest(tile.rows) * self.geometry.columns.fullest(tile.columns)
         windows = clipped.images * clipped.channels * in_plane
         return (
             sums_buffer(sizes["output"], prod(clipped), self.value_bytes),
-            Buffer("grad", sizes["grad"], 2, GRADIENTS, windows * self.value_bytes),
-            Buffer("argmax", sizes["argmax"], 2, words.INDICES, windows * self.index_bytes),
+            Buffer("grad", sizes["grad"], 2, GRADIENTS, min(sizes["grad"], windows * self.value_bytes)),
+            Buffer("argmax", sizes["argmax"], 2, words.INDICES, min(sizes["argmax"], windows * self.index_bytes)),
             Buffer("helper", SCRATCH_RESERVE, 1, words.LANE_PATTERNS, name_zh="辅助区"),
         )
+
+
+def choose_template(trace: Trace, footprint: Footprint) -> Template:
+    channels, windows, lanes = footprint.geometry.channels, footprint.geometry.columns.count, footprint.lanes
+    twice = 2 * channels
+    if trace.ask(
+        words.MANY_CHANNELS, twice > lanes, f=footprint, channels=channels, twice=twice, fit=lanes // channels
+    ):
+        return words.BIG_C
+    row = twice * windows
+    is_long = trace.ask(words.LONG_ROWS, row > lanes, channels=channels, windows=windows, row=row, lanes=lanes)
+    return words.MERGE_WC if is_long else words.MERGE_HWC
 
 
 def choose_tile(search: TileSearch, footprint: Footprint) -> tuple[Extents, bool]:

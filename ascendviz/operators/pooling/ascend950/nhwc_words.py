@@ -2,9 +2,55 @@
 
 from typing import Any
 
+from ascendviz.core.record import Template
 from ascendviz.core.text import Text, as_text
 from ascendviz.core.trace import Question
 from ascendviz.operators.pooling.ascend950 import words as pooling
+
+BIG_C = Template(
+    "nhwc_big_c",
+    (700, 701, 710, 711),
+    Text("NHWC, and the channels fill more than half a register.", "NHWC，且通道数超过半个寄存器。"),
+    Text(
+        "Take one window at a time, a register of channels in each step.",
+        "每次处理一个窗口，每步处理一个寄存器的通道。",
+    ),
+)
+MERGE_WC = Template(
+    "nhwc_merge_wc",
+    (600, 601, 610, 611),
+    Text(
+        "NHWC with few channels, and a row of windows fills more than half a register.",
+        "NHWC，通道较少，且一行窗口超过半个寄存器。",
+    ),
+    Text(
+        "Channels alone would leave most lanes idle, so several windows of one row share a register.",
+        "只按通道并行会让多数 lane 空闲，因此把同一行的多个窗口放进一个寄存器。",
+    ),
+)
+MERGE_HWC = Template(
+    "nhwc_merge_hwc",
+    (500, 501, 510, 511),
+    Text("NHWC, and two rows of windows fit in a register.", "NHWC，且一个寄存器放得下两行窗口。"),
+    Text("Several whole rows of windows share a register.", "把多行窗口一起放进一个寄存器。"),
+)
+_LANES = "L = {f.register_bytes} / {f.index_bytes} = {f.lanes}\n2·C = 2·{channels} = {twice} {answer:>|≤} L"
+MANY_CHANNELS = Question(
+    "template",
+    Text("Do the channels fill more than half a register?", "通道数超过半个寄存器吗？"),
+    Text(f"index lanes {_LANES}", f"索引 lane 数 {_LANES}"),
+    yes=Text("Take one window at a time.", "每次处理一个窗口。"),
+    no=Text("{fit} windows fit in a register.", "一个寄存器放得下 {fit} 个窗口。"),
+    picks=(BIG_C.name,),
+)
+LONG_ROWS = Question(
+    "template",
+    Text("Does a row of windows fill more than half a register?", "一行窗口超过半个寄存器吗？"),
+    "2·C·Wo = 2·{channels}·{windows} = {row} {answer:>|≤} L = {lanes}",
+    yes=Text("Merge windows along one row.", "合并同一行的窗口。"),
+    no=Text("Merge several rows too.", "再把多行合并。"),
+    picks=(MERGE_WC.name,),
+)
 
 TILE_AXES = Text("images × rows × columns × channels", "图像 × 行 × 列 × 通道")
 WHOLE_IMAGES = pooling.tile_family(Text("Can a tile hold whole images?", "分块能否取整张图像？"), pooling.EQUAL_SHARE)
@@ -35,8 +81,8 @@ ONE_REGISTER = _channel_cut(
 )
 MOST_REGISTERS = _channel_cut(
     Text(
-        "the most multiples of L that fit, up to {most}: {count}·{lanes} = {tile.extents[3]}",
-        "取放得下的 L 的最大倍数（至多 {most} 倍）：{count}·{lanes} = {tile.extents[3]}",
+        "the most multiples of L that fit, from 1 to {most}: {count}·{lanes} = {tile.extents[3]}",
+        "取放得下的 L 的最大倍数（1 到 {most} 倍）：{count}·{lanes} = {tile.extents[3]}",
     )
 )
 

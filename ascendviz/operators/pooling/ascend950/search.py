@@ -21,6 +21,13 @@ class Extents(NamedTuple):
     columns: int
     channels: int
 
+    @classmethod
+    def of(cls, geometry: Geometry) -> "Extents":
+        """Return the size of all of y."""
+        if geometry.layout == "NHWC":
+            return cls(*geometry.shape)
+        return cls(geometry.images * geometry.channels, geometry.rows.size, geometry.columns.size, 1)
+
 
 class Candidate(NamedTuple):
     """A tile that was tried. Its numbers are worked out again only if someone reads them."""

@@ -16,7 +16,19 @@ from ascendviz.operators.pooling.ascend950.search import Extents, TileSearch
 from ascendviz.operators.pooling.geometry import Geometry
 
 
-def deal_runs(trace: Trace, cores: int, **axes: tuple[int, int]) -> Runs:
+def has_disjoint_windows(geometry: Geometry) -> bool:
+    return geometry.rows.spacing < geometry.rows.count or geometry.columns.spacing < geometry.columns.count
+
+
+def deal_boxes(trace: Trace, cores: int, geometry: Geometry, tile: Extents) -> Runs:
+    """Deal tiles of y. In NHWC they are numbered with N slowest, then C, H and W, which is not memory order."""
+    images, rows, columns, channels = zip(Extents.of(geometry), tile, strict=True)
+    if geometry.layout == "NHWC":
+        return _deal_runs(trace, cores, image=images, channel=channels, row=rows, column=columns)
+    return _deal_runs(trace, cores, plane=images, row=rows, column=columns)
+
+
+def _deal_runs(trace: Trace, cores: int, **axes: tuple[int, int]) -> Runs:
     """Deal tiles in equal runs. Each axis has its size and a tile's length, which may exceed it."""
     deal = Runs(Grid(**{name: (size, min(size, length)) for name, (size, length) in axes.items()}), cores)
     lengths = [length for _, length in axes.values()]
@@ -103,26 +115,34 @@ def padding_findings(unit: Text, used: int, padded: int) -> Iterator[Finding]:
 def _window_fields(geometry: Geometry, names: Sequence[str]) -> dict[str, int]:
     rows, columns = geometry.rows, geometry.columns
     sizes = dict(zip(names, (rows.window, columns.window, rows.stride, columns.stride), strict=True))
-    return sizes | {"padH": rows.pad, "padW": columns.pad, "dilationH": 1, "dilationW": 1}
+    return sizes | {"padH": rows.pad, "padW": columns.pad, "dilationH": rows.dilation, "dilationW": columns.dilation}
 
 
-def vector_tiling_data(search: TileSearch, tile: Extents, deal: Runs, buffers: dict[str, int]) -> dict[str, int]:
-    """Return the struct of either layout's vector kernels, up to the fields that each operator adds."""
-    geometry = search.geometry
+def cut_tiling_data(geometry: Geometry, tile: Extents, deal: Runs, buffers: dict[str, int]) -> dict[str, int]:
+    """Return the fields that open the struct of every kernel whose tiles are boxes of y."""
     rows, columns, is_nhwc = geometry.rows, geometry.columns, geometry.layout == "NHWC"
     data = {"hArgmax": rows.count, "wArgmax": columns.count} | ({"cOutput": geometry.channels} if is_nhwc else {})
     data |= {"hOutput": rows.size, "wOutput": columns.size}
     data |= _window_fields(geometry, ("hKernel", "wKernel", "hStride", "wStride"))
     axes = ("nOutput", "hOutput", "wOutput", "cOutput") if is_nhwc else ("highAxis", "hOutput", "wOutput")
-    for axis, size, length in zip(axes, search.whole, tile, strict=False):
+    for axis, size, length in zip(axes, Extents.of(geometry), tile, strict=False):
         data |= {f"{axis}Inner": length, f"{axis}Tail": (size - 1) % length + 1, f"{axis}Outer": ceil_div(size, length)}
     data |= {"normalCoreProcessNum": deal.count(0), "tailCoreProcessNum": deal.count(deal.busy - 1)}
-    data |= {"usedCoreNum": deal.busy} | {f"{name}BufferSize": size for name, size in buffers.items()}
-    return data | {"hProBatchSize": rows.spacing, "wProBatchSize": columns.spacing}
+    return data | {"usedCoreNum": deal.busy} | {f"{name}BufferSize": size for name, size in buffers.items()}
+
+
+def vector_tiling_data(geometry: Geometry, tile: Extents, deal: Runs, buffers: dict[str, int]) -> dict[str, int]:
+    """Return the struct of either layout's vector kernels, up to the fields that each operator adds."""
+    spacings = {"hProBatchSize": geometry.rows.spacing, "wProBatchSize": geometry.columns.spacing}
+    return cut_tiling_data(geometry, tile, deal, buffers) | spacings
 
 
 def simt_tiling_data(geometry: Geometry) -> dict[str, int]:
     rows, columns = geometry.rows, geometry.columns
     data = {"nDim": geometry.images, "cDim": geometry.channels, "hInDim": rows.size, "wInDim": columns.size}
     data |= {"hOutDim": rows.count, "wOutDim": columns.count}
-    return data | _window_fields(geometry, ("kSizeH", "kSizeW", "stridesH", "stridesW")) | {"ceilMode": 0}
+    return (
+        data
+        | _window_fields(geometry, ("kSizeH", "kSizeW", "stridesH", "stridesW"))
+        | {"ceilMode": int(geometry.ceil_mode)}
+    )

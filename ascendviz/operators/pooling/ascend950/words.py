@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ascendviz.core.text import Text, joined
+from ascendviz.core.record import KeyField, Template
+from ascendviz.core.text import Text, as_text, joined
 from ascendviz.core.trace import Question
+from ascendviz.operators.pooling.geometry import WindowAxis
 
 if TYPE_CHECKING:
     from ascendviz.operators.pooling.ascend950.search import Candidate
@@ -37,10 +39,30 @@ def _window_counts(facts: Any) -> Iterator[Text | str]:
         if facts.geometry.padding == "SAME":
             yield f"{name}o = ⌈{name} / s{side}⌉ = ⌈{axis.size} / {axis.stride}⌉ = {axis.count}"
             continue
+        if facts.geometry.padding != "VALID":
+            yield from _padded_count(name, side, axis, facts.geometry.ceil_mode)
+            continue
         numbers = f"({axis.size} − {axis.window} + {axis.stride}) ÷ {axis.stride}"
         line = f"{name}o = ({name} − k{side} + s{side}) ÷ s{side} = {numbers} = {axis.count}"
         is_whole = (axis.size - axis.window) % axis.stride == 0
         yield line if is_whole else Text(f"{line}, fraction dropped", f"{line}（舍去小数）")
+
+
+def _padded_count(name: str, side: str, axis: WindowAxis, ceil_mode: bool) -> Iterator[Text | str]:
+    span = f"e{side}" if axis.dilation > 1 else f"k{side}"
+    if axis.dilation > 1:
+        working = f"{span} = d{side}·(k{side} − 1) + 1 = {axis.dilation}·{axis.window - 1} + 1 = {axis.span}"
+        yield Text(f"span {working}", f"跨度 {working}")
+    form, room = "⌈({}) / {}⌉ + 1" if ceil_mode else "⌊({}) / {}⌋ + 1", axis.size + 2 * axis.pad - axis.span
+    symbols = form.format(f"{name} + 2·p{side} − {span}", f"s{side}")
+    line = f"{name}o = {symbols} = {form.format(f'{axis.size} + 2·{axis.pad} − {axis.span}', axis.stride)}"
+    if ceil_mode and axis.count * axis.stride < room + axis.stride:
+        yield Text(
+            f"{line} = {axis.count + 1}, less one that would start past the image: {axis.count}",
+            f"{line} = {axis.count + 1}，去掉起点在图像之外的一个：{axis.count}",
+        )
+    else:
+        yield f"{line} = {axis.count}"
 
 
 def _window_places(facts: Any) -> Text:
@@ -51,7 +73,7 @@ def _window_places(facts: Any) -> Text:
             f"No window fits a {size} plane, so grad is empty.", f"{size} 的平面放不下一个窗口，因此 grad 为空。"
         )
     outcome = Text(f"{counts} windows on each {size} plane.", f"每个 {size} 的平面上有 {counts} 个窗口。")
-    if any(axis.spacing > 1 and axis.count > 1 for axis in (rows, columns)):
+    if any(axis.span > axis.stride and axis.count > 1 for axis in (rows, columns)):
         outcome += Text(" They overlap.", "窗口相互重叠。")
     if rows.pad or columns.pad:
         outcome += Text(
@@ -144,6 +166,10 @@ BAND_PIECES = tile_family(
     Text("Can a tile be a piece of a band one stride high?", "分块能否取一个步长高的行带中的一段？")
 )
 FREE_CUT = free_cut(TAKE)
+PLANE_HALO = Text(
+    "halo: at most {down}·{across} windows; rows take whole 32 B blocks\n",
+    "重叠区：至多 {down}·{across} 个窗口；每行按 32 B 对齐\n",
+)
 PLANE_AXES = Text("planes × rows × columns, of N·C planes in all", "平面 × 行 × 列，共 N·C 个平面")
 WHOLE_PLANES = tile_family(Text("Can a tile hold whole planes?", "分块能否取整个平面？"), EQUAL_SHARE)
 CLEAN_PLANE_CUTS = clean_cuts(
@@ -208,3 +234,52 @@ PADDING = Text(
     "UB pads {unit} from {used} to {padded} elements, so {share:.1%} of the output buffer is padding.",
     "UB 中{unit}从 {used} 个元素填充到 {padded} 个，输出缓冲区有 {share:.1%} 是填充。",
 )
+EACH_ROW = Text("each row", "每一行")
+LAUNCH_ALL = turns(
+    Text("blockDim = all {cores} cores, whatever the size", "blockDim = 全部 {cores} 个核，与数据大小无关")
+)
+
+GATHERING = Text(
+    "Each thread reads the indices of the windows over its element, adds the gradients whose index names it, "
+    "and writes the sum. Cores never wait for each other.",
+    "每个线程读取覆盖其元素的各窗口的索引，累加索引指向该元素的梯度，再写出结果。各核互不等待。",
+)
+WIDTH = Text(
+    "{wide:64|32} bits: {name} = {count} {wide:>|≤} 2³¹ − 1", "{wide:64|32} 位：{name} = {count} {wide:>|≤} 2³¹ − 1"
+)
+
+
+def _spacings(facts: Any) -> str:
+    return "\n".join(
+        f"⌈k{side} / s{side}⌉ = ⌈{axis.window} / {axis.stride}⌉ = {axis.spacing} "
+        f"{'<' if axis.spacing < axis.count else '≥'} {side.upper()}o = {axis.count}"
+        for side, axis in (("h", facts.geometry.rows), ("w", facts.geometry.columns))
+    )
+
+
+DISJOINT = Question(
+    "template",
+    Text("Are any two windows of a plane disjoint?", "同一平面内有互不重叠的窗口吗？"),
+    _spacings,
+    yes=Text("Lanes have independent work.", "各 lane 有互相独立的工作。"),
+    no=Text("Lanes would have no independent work.", "各 lane 没有互相独立的工作可做。"),
+)
+SMALLEST_FITS = Question(
+    "template",
+    Text("Does the smallest tile fit UB?", "最小的分块放得进 UB 吗？"),
+    Text(
+        "1 row × {columns} columns: {cost} B {answer:≤|>} {budget} B",
+        "1 行 × {columns} 列：{cost} B {answer:≤|>} {budget} B",
+    ),
+    yes=Text("Some tile will fit.", "总有分块放得下。"),
+    no=NO_TILE_FITS,
+)
+
+
+def vector_key_fields(template: Template, is_wide: bool, width: Text, is_checked: bool) -> tuple[KeyField, ...]:
+    """Split the key of a vector kernel that reads argmax. `width` says why it decodes in 32 or 64 bits."""
+    return (
+        KeyField("template", template.keys[0], as_text(template.name)),
+        KeyField("index width", 10 * is_wide, width),
+        KeyField("range check", int(is_checked), RANGE_CHECK[is_checked]),
+    )

@@ -38,7 +38,7 @@ class AxisCrop:
             everything = range(axis.size)
         if extent(everything) <= MOST_CELLS and extent(among) <= _WHOLE_WINDOWS:
             return cls(everything, among)
-        count = min(extent(among), _CORNER_WINDOWS, max(1, (most_cells - axis.window) // axis.stride + 1))
+        count = min(extent(among), _CORNER_WINDOWS, max(1, (most_cells - axis.span) // axis.stride + 1))
         over = axis.windows(range(focus, focus + 1))
         first = max(among.start, min(over.start - max(0, count - extent(over)) // 2, among.stop - count))
         spanned = range(axis.reach(first).start, axis.reach(first + count - 1).stop) if count else everything
@@ -88,6 +88,10 @@ class Crop:
     def covered(self, window: Place) -> tuple[range, range]:
         return self.geometry.rows.covered(window[0]), self.geometry.columns.covered(window[1])
 
+    def taps(self, window: Place, *, only_shown: bool = False) -> tuple[range, range]:
+        rows, columns = self.inside if only_shown else (None, None)
+        return self.geometry.rows.taps(window[0], rows), self.geometry.columns.taps(window[1], columns)
+
     def over(self, cell: Place) -> tuple[range, range]:
         """Return the rows and columns of all windows that cover a cell, shown or not."""
         row, column = cell
@@ -96,6 +100,10 @@ class Crop:
     def shown_over(self, cell: Place) -> list[Place]:
         rows, columns = self.over(cell)
         return list(product(common(rows, self.rows.windows), common(columns, self.columns.windows)))
+
+    def readers(self, cell: Place) -> list[Place]:
+        """Return the played windows that have a tap on a cell."""
+        return [window for window in self.shown_over(cell) if all(map(range.__contains__, self.taps(window), cell))]
 
     def is_settled(self, cell: Place) -> bool:
         """Whether every window that covers a cell is played."""

@@ -37,7 +37,7 @@ def link(case: Case, values: CropValues, grids: Mapping[str, CellGrid], source: 
         won = [result.window for result in values.arrivals.get(cell, ())]
         for name, grid in images.items():
             # A cell of x belongs to every window over it; a cell of y only hears from those that it won.
-            windows = crop.shown_over(cell) if name == source else won
+            windows = crop.readers(cell) if name == source else won
             lights = [twins, *(f"entry {window}" for window in windows), *(f"window {window}" for window in won)]
             line = _input_line(values, name, cell) if name == source else _sum_line(values, cell)
             key = ",".join(map(str, crop.index(cell))) if name == main else ""
@@ -61,7 +61,7 @@ def _window_line(values: CropValues, tensor: str, result: WindowResult, main: st
 
 def _input_line(values: CropValues, tensor: str, cell: Place) -> Text:
     value = f" = {number_text(values.value(cell))}" if values.shows_x else ""
-    over, won = len(values.crop.shown_over(cell)), len(values.arrivals.get(cell, ()))
+    over, won = len(values.crop.readers(cell)), len(values.arrivals.get(cell, ()))
     wins = Text(" · in {over:#window}, wins {won}", " · 位于 {over} 个窗口中，胜出 {won} 次")
     if not values.crop.is_settled(cell):
         wins = Text(" · in {over:#window} shown, wins {won}", " · 位于 {over} 个所示窗口中，胜出 {won} 次")

@@ -110,10 +110,15 @@ def draw_key(sheet: Sheet, values: CropValues) -> None:
     }
     if any(result.ties for result in values.results):
         used[Text("ties, but comes later", "并列但靠后")] = lambda area: ring(sheet, area, None, "key", is_tie=True)
-    if crop.has_padding:
-        used[Text("padding: never wins", "填充：不参与比较")] = partial(
-            sheet.rect, stroke="muted", weight=0.7, dashed=True
+    if crop.geometry.is_dilated:
+        used[Text("a tap: the gaps are not read", "采样点：间隔不被读取")] = partial(
+            sheet.rect, fill="accent_soft", stroke="grid"
         )
+    if crop.has_padding:
+        beyond = Text("padding: never wins", "填充：不参与比较")
+        if crop.geometry.ceil_mode:
+            beyond = Text("past the edge: never wins", "边缘之外：不参与比较")
+        used[beyond] = partial(sheet.rect, stroke="muted", weight=0.7, dashed=True)
     if is_gradient and any(len(won) > 1 for won in values.arrivals.values()):
         used[Text("gradients added up", "累加的梯度个数")] = lambda at: badge(
             sheet, at._replace(x=at.x + 2), 2, role="key"

@@ -1,6 +1,7 @@
 """The data view of every pooling operator: a window slides, its winner is ringed, and a value travels."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 from ascendviz.core.case import Case
@@ -40,7 +41,8 @@ def _draw(case: Case, options: Options, geometry: Geometry, rule: WinnerRule, so
     image, row, column, channel = as_nhwc(geometry.layout, focus)
     rows, columns = AxisCrop.around(geometry.rows, row), AxisCrop.around(geometry.columns, column)
     crop = Crop(geometry, image, channel, rows, columns)
-    values = CropValues(crop, rule, case.inputs[source], case.inputs.get("grad"), case.inputs.get("argmax"))
+    x = replace(case.inputs[source], shape=geometry.shape)  # a lone image gains the batch axis
+    values = CropValues(crop, rule, x, case.inputs.get("grad"), case.inputs.get("argmax"))
     animation = _Animation(values, source)
     poster = animation.play()
     spots = link(case, values, animation.grids, source, main)
@@ -127,7 +129,7 @@ class _Animation:
         """Put the window on x, ring its winner, and tie it to its cell in the next panel."""
         x, beside = list(self.grids.values())[:2]
         for cell in places(*self.crop.inside):
-            if result.window in self.crop.shown_over(cell):
+            if result.window in self.crop.readers(cell):
                 x.fill(cell, "accent", turn)
         x.outline(result.window, steps=turn)
         for tie in result.ties:

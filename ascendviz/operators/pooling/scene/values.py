@@ -10,7 +10,7 @@ from math import inf, isfinite, isnan
 
 from ascendviz.core.arithmetic import ravel
 from ascendviz.core.case import Tensor
-from ascendviz.operators.pooling.scene.crop import Crop, Place, common, places
+from ascendviz.operators.pooling.scene.crop import Crop, Place, places
 
 _SEED = 838  # gives a 5 × 5 plane under 3 × 3 windows both an overlap and a tie
 _LOWEST = {"float16": -65504.0, "bfloat16": -(2 - 2**-7) * 2**127, "float32": -(2 - 2**-23) * 2**127}
@@ -22,7 +22,7 @@ class WinnerRule(Enum):
 
     SKIP_NAN = auto()  # the forward pass: if it is greater
     PASS_NAN_ON = auto()  # with nan_prop: unless it is less or equal
-    LAST_NAN = auto()  # MaxPoolGrad: if it is greater, or NaN
+    LAST_NAN = auto()  # MaxPoolGrad and PyTorch: if it is greater, or NaN
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,8 @@ class CropValues:
         gradient = 0.0 if self.grad is None else self._read(self.grad, "grad", window, 9)
         winner, best, ties = self.search(*self.searched(window)) if self.shows_x else (None, 0.0, ())
         code = -1 if winner is None else geometry.encode(*winner, crop.channel)
+        if not all(crop.taps(window)):  # dilation can leave a window no tap; its index then names no winner
+            winner = None
         if self.codes is not None:
             given = self.codes[ravel(crop.index(window), geometry.pooled_shape)]
             if given != code or not self.shows_x:
@@ -107,11 +109,11 @@ class CropValues:
 
     def searched(self, window: Place) -> tuple[range, range]:
         """Return the cells of a window that can win."""
-        rows, columns = self.crop.covered(window)
+        rows, columns = self.crop.taps(window)
         if self.x.value is not None:
             return rows, columns
-        if self.keeps_winners_in_sight:
-            return common(rows, self.crop.rows.cells), common(columns, self.crop.columns.cells)
+        if self.keeps_winners_in_sight and all(shown := self.crop.taps(window, only_shown=True)):
+            return shown
         return rows[:_SAMPLED_SIDE], columns[:_SAMPLED_SIDE]
 
     def _read(self, tensor: Tensor, name: str, place: Place, most: int) -> float:

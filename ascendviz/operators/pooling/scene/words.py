@@ -31,6 +31,9 @@ def find_winner(values: CropValues, result: WindowResult) -> StepWords:
         )
         saved = f"{values.crop.name('argmax', window)} = {result.code}"
         return StepWords(caption, saved, [Text("the case gives the index:", "用例给出了索引："), saved])
+    if not all(values.crop.taps(window)):
+        caption = Text(f"No tap of window {window} lies in the image.", f"窗口 {window} 没有任何采样点落在图像内。")
+        return StepWords(caption, "max() = −∞", [Text("every tap is padding", "采样点全在填充区")])
     formula = f"max({_window_values(values, window)}) = {number_text(result.best)}"
     if winner is None:
         caption = Text(
@@ -63,14 +66,14 @@ def find_winner(values: CropValues, result: WindowResult) -> StepWords:
 
 
 def _has_nan(values: CropValues, window: Place) -> bool:
-    rows, columns = values.crop.covered(window)
+    rows, columns = values.crop.taps(window)
     return values.x.value is not None and any(isnan(values.value((row, column))) for row in rows for column in columns)
 
 
 def _window_values(values: CropValues, window: Place) -> str:
-    rows, columns = values.crop.covered(window)
+    rows, columns = values.crop.taps(window)
     if extent(rows) * extent(columns) > 9 or values.crop.cuts(window):
-        return f"{rows.start}:{rows.stop} × {columns.start}:{columns.stop}"
+        return " × ".join(f"{taps.start}:{taps.stop}" + f":{taps.step}" * (taps.step > 1) for taps in (rows, columns))
     return ", ".join(number_text(values.value((row, column))) for row in rows for column in columns)
 
 
@@ -79,12 +82,14 @@ def encode(values: CropValues, result: WindowResult) -> StepWords:
     saved = f"{values.crop.name('argmax', result.window)} = {result.code}"
     if result.winner is None:
         caption = Text(
-            "With no winner the index stays -1, which the backward pass cannot use.",
-            "没有最大值位置，索引保持为 -1，反向计算无法使用它。",
+            f"With no winner the index stays {result.code}, which the backward pass cannot use.",
+            f"没有最大值位置，索引保持为 {result.code}，反向计算无法使用它。",
         )
         return StepWords(caption, saved, [saved])
     (row, column), height, width = result.winner, geometry.rows.size, geometry.columns.size
-    if geometry.layout == "NHWC":
+    if geometry.in_plane:
+        symbols, numbers = "h·W + w", f"{row}·{width} + {column}"
+    elif geometry.layout == "NHWC":
         symbols, numbers = "(h·W + w)·C + c", f"({row}·{width} + {column})·{geometry.channels} + {channel}"
     else:
         symbols, numbers = "(c·H + h)·W + w", f"({channel}·{height} + {row})·{width} + {column}"
@@ -92,6 +97,11 @@ def encode(values: CropValues, result: WindowResult) -> StepWords:
         f"Row {row}, column {column} of channel {channel} is saved as {result.code}, its offset inside its own image.",
         f"通道 {channel} 的第 {row} 行第 {column} 列保存为 {result.code}，即它在所属图像内的偏移。",
     )
+    if geometry.in_plane:
+        caption = Text(
+            f"Row {row}, column {column} is saved as {result.code}, its offset inside its own plane.",
+            f"第 {row} 行第 {column} 列保存为 {result.code}，即它在所属平面内的偏移。",
+        )
     return StepWords(caption, f"{symbols} = {numbers} = {result.code}", [symbols, f"= {numbers}", f"= {result.code}"])
 
 
@@ -107,9 +117,11 @@ def decode(values: CropValues, result: WindowResult) -> StepWords:
         symbols, numbers = "// C", f"// {geometry.channels}"
     else:
         symbols, numbers = "− c·H·W", f"− {channel}·{geometry.rows.size * width}"
-    names = Text("pixel", "像素"), Text("row", "行"), Text("column", "列")
-    in_symbols = f"{code} {symbols}", f"{pixel} // W", f"{pixel} % W"
-    sums = f"{code} {numbers} = {pixel}", f"{pixel} // {width} = {row}", f"{pixel} % {width} = {column}"
+    names = [Text("pixel", "像素"), Text("row", "行"), Text("column", "列")]
+    in_symbols = [f"{code} {symbols}", f"{pixel} // W", f"{pixel} % W"]
+    sums = [f"{code} {numbers} = {pixel}", f"{pixel} // {width} = {row}", f"{pixel} % {width} = {column}"]
+    if geometry.in_plane:  # the index is the pixel already
+        names, in_symbols, sums = names[1:], in_symbols[1:], sums[1:]
     lines = [name + f" = {worked}" for name, worked in zip(names, sums, strict=True)]
     formula = joined(";  ", (joined(" = ", parts) for parts in zip(names, in_symbols, sums, strict=True)))
     caption = Text(
@@ -120,13 +132,15 @@ def decode(values: CropValues, result: WindowResult) -> StepWords:
 
 
 def _fault(values: CropValues, result: WindowResult) -> Text:
-    if (named := values.crop.geometry.decode(result.code)) is None:
+    if (named := values.crop.geometry.decode(result.code, values.crop.channel)) is None:
         return Text(f"{result.code} names no element of the image", f"{result.code} 不对应图像中的任何元素")
     if named[2] != values.crop.channel:
         return Text(
             f"{result.code} names channel {named[2]}, not its own",
             f"{result.code} 指向通道 {named[2]}，而不是自己的通道",
         )
+    if all(map(range.__contains__, values.crop.reach(result.window), named)):
+        return Text(f"{result.code} names {named[:2]}, between taps", f"{result.code} 指向 {named[:2]}，在采样点之间")
     return Text(
         f"{result.code} names {named[:2]}, outside its window", f"{result.code} 指向 {named[:2]}，在自己的窗口之外"
     )
@@ -140,6 +154,11 @@ def land(values: CropValues, result: WindowResult) -> StepWords:
             f"A gradient of {gradient} is dropped, as in simt; on a device, the NHWC templates may misplace it.",
             f"梯度 {gradient} 被丢弃（与 simt 一致）；在设备上，NHWC 模板则可能把它加到别处。",
         )
+        if values.crop.geometry.in_plane:
+            caption = Text(
+                f"A gradient of {gradient} is dropped here; on a device, its fate depends on the template.",
+                f"梯度 {gradient} 在这里被丢弃；在设备上，它的去向取决于模板。",
+            )
         return StepWords(caption, source, [source, Text("dropped", "已丢弃")])
     target, arrived = values.crop.name("y", result.winner), values.arrived(result)
     formula = f"{target} = {sum_text(values, arrived)}"

@@ -1,0 +1,1 @@
+"""MaxPoolGradWithArgmaxV3: the backward pass of PyTorch's max_pool2d."""

@@ -1,0 +1,1 @@
+"""The tiling on Ascend 950."""
