@@ -8,6 +8,7 @@ nav:
   - Operators:
       - op_list.md
       - frameworks/elementwise.md
+      - frameworks/reduce.md
   - Playground: playground.md
   - Course:
       - course/index.md

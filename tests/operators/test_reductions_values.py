@@ -116,3 +116,9 @@ def test_a_wrong_output_is_traced_to_its_slab(op):
     result = av.compare(case, {"y": y}, inputs)
     assert not result.passed
     assert {tile.core for tile in result.tiles} == {av.plan(case).owner((6, 0)).core}
+
+
+def test_a_long_sum_does_not_drift():
+    x = np.broadcast_to(np.float32(0.1), (2**20, 2))
+    assert av.ops.reduce_mean(x, 0).tolist() == [np.float32(0.1)] * 2
+    assert av.ops.reduce_mean(np.full(2**17, 3e38, np.float32), 0) == np.inf  # the sum is still a float32

@@ -17,6 +17,8 @@ from ascendviz.operators.reduce.functions import Steps
 from ascendviz.operators.reduce.rules import Reduction, infer, validate
 from ascendviz.operators.reduce.samples import sampling_of
 
+# NumPy adds down an outer axis one by one, and float32 then drifts far from the device's tree: 2**25 ones make 2**24.
+_LONG_SUM = 2**16
 _AS_IN_THE_CASE = Text("{axes}, as in the case", " {axes}，与用例一致")
 
 
@@ -42,7 +44,9 @@ def _checked(case: Case, inputs: Arrays) -> Arrays:
 
 
 def _reduced(case: Case, x: Reduction, values: np.ndarray, axes: tuple[int, ...]) -> np.ndarray:
-    return COMBINES[x.combine].reduce(_steps(case, x).before(widened(values)), axis=axes)
+    terms = _steps(case, x).before(widened(values))
+    is_long_sum = x.combine == "sum" and terms.dtype.kind == "f" and x.reduced > _LONG_SUM
+    return COMBINES[x.combine].reduce(terms, axis=axes, dtype=np.float64 if is_long_sum else None)
 
 
 def _run(member: Member, case: Case, inputs: Arrays) -> Arrays:
@@ -63,8 +67,9 @@ def _compute(member: Member, loaded: Loaded) -> Arrays:
 
 
 def _finish(member: Member, case: Case, totals: Arrays) -> Arrays:
-    x = validate(member, case)
-    return {"y": np.asarray(converted(_steps(case, x).after(totals["y"]), x.graph.out_dtype), order="C")}
+    x, total = validate(member, case), totals["y"]
+    total = total.astype(np.float32, copy=False) if total.dtype.kind == "f" else total
+    return {"y": np.asarray(converted(_steps(case, x).after(total), x.graph.out_dtype), order="C")}
 
 
 def _sample(member: Member, case: Case, rng: np.random.Generator) -> Arrays:

@@ -140,6 +140,12 @@ _BUSY = Text(
 )
 _LANES = Text("lanes ≤ {most}, unless a cache line needs more\n", "lane 数 ≤ {most}，除非一个 cache line 需要更多\n")
 _FINEST = Text(" (R cut as finely as it may be)", "（R 按最细切分计）")
+_WIDEST_SLAB = Text(
+    "Which is the widest slab that keeps over 95% of the cores busy?", "能让 95% 以上的核满载的保留段，最宽是多少？"
+)
+_BEST_SLAB = Text(
+    "Which slab keeps the most cores busy, if any gets over 95%?", "哪种保留段能让最多的核满载（须超过 95%）？"
+)
 _SLAB_IS = Text(
     "A slab takes {slab.factor} of {slab.name}: {slab.size:#lane}, and {slab.pieces:#slab} in all.",
     "每个保留段取 {slab.name} 的 {slab.factor} 个下标：{slab.size} 个 lane，共 {slab.pieces} 个保留段。",
@@ -159,7 +165,7 @@ def _slab_working(facts: Any) -> Text:
 
 SLAB = Question(
     "tile",
-    Text("How wide may a slab be, and still leave work for 95% of the cores?", "保留段多宽时，仍有 95% 的核有事可做？"),
+    lambda facts: _BEST_SLAB if facts.search.last % 2 else _WIDEST_SLAB,
     _slab_working,
     _SLAB_IS,
 )

@@ -106,10 +106,18 @@ def outline_terms(sheet: Sheet, example: Example, facets: Facets) -> None:
         sheet.rect(area, stroke="good", weight=2, steps=since(FUSE_STEP), role="terms")
 
 
+def _first_row(example: Example, outputs: list[int]) -> int:
+    """Count the outputs that differ from the first only along y's last axis."""
+    length = example.y.shape[-1] if example.y.shape else 1
+    return sum(output // length == outputs[0] // length for output in outputs)
+
+
 def draw_y(sheet: Sheet, example: Example, outputs: list[int], written: int, last: int) -> None:
     """Draw the outputs of the elements that are shown; the example's own appears first."""
     width = max(52, text_width(example.name_of(outputs[-1]), 10) + 8)
     per_row = max(1, int(_Y_WIDTH // width))
+    if 1 < (run := _first_row(example, outputs)) < per_row and len(outputs) <= run * _Y_ROWS:
+        per_row = run
     most = per_row * _Y_ROWS
     first = outputs.index(example.output) // most * most
     shown = outputs[first : first + most]
