@@ -76,7 +76,7 @@ def _settings_of_arrays(operator: Operator, arrays: Arrays) -> dict[str, Any]:
         if kinds.get(name) == "shape":
             settings[name] = array.shape
         if kinds.get(name) == "ints":
-            settings[name] = array
+            settings[name] = array.tolist()
         if f"{name}_dtype" in kinds:
             settings[f"{name}_dtype"] = array.dtype.name
     return settings

@@ -96,7 +96,7 @@ class PartnerMap:
             )
         else:
             meaning = Text("the parts that each core writes", "各核写出的部分")
-            shared = Text("\n×n: n cores add here", "\n×n：n 个核在此累加")
+            shared = Text("\n×n: n cores share this", "\n×n：由 n 个核分担")
         if len(self.tensors) > 1:
             meaning += Text(", the same of each", "，各张量相同")
         if steps := self._steps():

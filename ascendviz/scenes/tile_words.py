@@ -117,13 +117,14 @@ def tile_traffic(plan: Plan, tile: Tile) -> Text:
     """Say what else a tile reads, writes or adds to, besides its part of the owned tensor."""
     schedule = plan.schedule
     others = [name for name in schedule.accesses if name != schedule.owned.tensor]
-    summed = [name for name in others if schedule.accesses[name].combine]
+    written = {name: schedule.accesses[name].combine for name in others if name in schedule.writes}
     clauses = [
         clause.format(boxes=boxes)
         for clause, tensors in (
             (Text("reads {boxes}", "读入 {boxes}"), [name for name in others if name in schedule.reads]),
-            (Text("writes {boxes}", "写出 {boxes}"), [n for n in others if n in schedule.writes and n not in summed]),
-            (Text("adds to {boxes}", "累加到 {boxes}"), summed),
+            (Text("writes {boxes}", "写出 {boxes}"), [name for name in written if not written[name]]),
+            (Text("adds to {boxes}", "累加到 {boxes}"), [name for name in written if written[name] == "sum"]),
+            (Text("reduces into {boxes}", "归约到 {boxes}"), [n for n in written if written[n] not in (None, "sum")]),
         )
         if (boxes := sources_text({name: tile.boxes(name) for name in tensors})).en
     ]

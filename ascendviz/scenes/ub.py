@@ -123,7 +123,7 @@ def _draw_whole(sheet: Sheet, usage: Usage, places: Places, colours: list[str]) 
 def _legend(usage: Usage) -> Text:
     buffers = [buffer for stage in usage.stages for buffer in stage.buffers.values()]
     notes = (
-        (any(b.copies > 1 for b in buffers), Text("a and b: a buffer's two copies", "a、b：同一缓冲区的两份")),
+        (any(b.copies > 1 for b in buffers), Text("a, b, …: the copies of a buffer", "a、b…：同一缓冲区的各份")),
         (
             any(map(unfilled_bytes, buffers)),
             UNFILLED,

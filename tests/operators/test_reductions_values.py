@@ -101,7 +101,9 @@ def test_tiles_give_the_same_values(member):
     toys = [preset.settings for preset in lookup(member.name).presets if "cores" in preset.settings]
     for number, settings in enumerate([*toys, toys[0] | {"x": (), "axes": 0}] if "axes" in toys[0] else toys):
         dtype = "float32" if settings["x"] == (32, 3, 3) else member.graphs[number % len(member.graphs)].dtypes[0]
-        case = av.case(member.name, **settings | {"dtype": dtype, "ub_bytes": settings["ub_bytes"] + 10_240})
+        case = av.case(
+            member.name, **settings | {"dtype": dtype, "ub_bytes": settings.get("ub_bytes", 65_536) + 10_240}
+        )
         assert_same(av.simulate(case)["y"], av.run(case)["y"])
 
 

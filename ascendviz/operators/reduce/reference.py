@@ -19,6 +19,7 @@ from ascendviz.operators.reduce.samples import sampling_of
 
 # NumPy adds down an outer axis one by one, and float32 then drifts far from the device's tree: 2**25 ones make 2**24.
 _LONG_SUM = 2**16
+_MOST_RARE = 2**20  # sample values, as each takes 16 bytes to place
 _AS_IN_THE_CASE = Text("{axes}, as in the case", " {axes}，与用例一致")
 
 
@@ -77,6 +78,7 @@ def _sample(member: Member, case: Case, rng: np.random.Generator) -> Arrays:
     sampling = sampling_of(x, tensor.dtype)
     values = small_integers(tensor, rng, sampling.low, sampling.high)
     if sampling.rare and values.size:
-        places = rng.integers(values.size, size=ceil_div(x.kept, 2) if sampling.is_decisive else 2 * x.kept)
+        count = ceil_div(x.kept, 2) if sampling.is_decisive else 2 * x.kept
+        places = rng.integers(values.size, size=min(count, _MOST_RARE))
         values.reshape(-1)[places] = rng.choice(sampling.rare, len(places))
     return {"x": values}

@@ -9,7 +9,7 @@ from ascendviz.operators.frameworks.building import settings_for, usual_row
 from ascendviz.operators.frameworks.table import Member
 
 _TOY = {"cores": 4, "ub_bytes": 20_480}
-_ROOMY_TOY = {"cores": 4, "ub_bytes": 73_728}  # CANN sets aside up to 48 KiB for the results of an empty x
+_EMPTY_TOY = {"cores": 4}  # the kernels for an empty x need more than a toy's UB
 _TOYS: tuple[tuple[str, Text, Shape, tuple[int, ...]], ...] = (
     (
         "channels",
@@ -73,7 +73,7 @@ def presets(member: Member) -> Iterator[Preset]:
         if name == "packed" and usual_row(member).out_dtype == "bool":  # padded for one-byte results, it does not fit
             continue
         if (settings := _settings(member, shape, axes)) and not ("axes" in settings and name in _STAND_INS):
-            yield Preset(name, title, settings | (_ROOMY_TOY if 0 in shape else _TOY), "data")
+            yield Preset(name, title, settings | (_EMPTY_TOY if 0 in shape else _TOY), "data")
 
 
 def probes(member: Member) -> Iterator[Settings]:

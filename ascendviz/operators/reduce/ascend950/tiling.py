@@ -62,16 +62,12 @@ def tile(member: Member, case: Case, trace: Trace) -> Choice:
     first_slab, slab, chunk = _cuts(search, case, trace)
     fillers = len(sizes) - len(fused)
     kept, reduced = grid_of(sizes, slab, fillers), grid_of(sizes, chunk, fillers)
-    needed = cores_needed(kept.count * reduced.count, cores)
-    if trace.ask(words.HAS_FEW_SLABS, kept.count < needed, slab=slab, chunk=chunk, cores=cores, needed=needed):
-        groups = cores_per_slab(kept.count, reduced.count, cores)
-        run = ceil_div(reduced.count, groups)
-        slabs = Slabs.shared(kept, reduced, ceil_div(reduced.count, run))
-        trace.note(GROUPS, slabs=slabs, cores=cores, groups=groups, block_dim=slabs.split.busy, noun=SLAB)
-        if trace.ask(words.IS_SHARED, slabs.groups > 1, slabs=slabs, groups=groups):
-            name = name.replace("normal", "group")
+    if trace.ask(
+        words.IS_SHARED, kept.count <= cores // 2 and reduced.count > 1, slab=slab, chunk=chunk, half=cores // 2
+    ):
+        name, slabs = name.replace("normal", "group"), _shared(kept, reduced, cores, trace)
     else:
-        slabs = _dealt(kept, reduced, needed, trace)
+        slabs = _dealt(kept, reduced, cores, trace)
     return _choice(case, Layout(x, fused, search, first_slab, slab, chunk, slabs), kernels[name])
 
 
@@ -106,9 +102,19 @@ def _too_large(search: Search, elements: int, case: Case) -> CaseError:
     return CaseError("x", words.TILE_TOO_LARGE.format(shape=list(case.inputs["x"].shape), **facts))
 
 
-def _dealt(kept: Grid, reduced: Grid, needed: int, trace: Trace) -> Slabs:
-    split = Split.equal(kept.count, needed)
-    trace.note(words.DEALT, split=split, needed=needed)
+def _shared(kept: Grid, reduced: Grid, cores: int, trace: Trace) -> Slabs:
+    groups = cores_per_slab(kept.count, reduced.count, cores)
+    slabs = Slabs.shared(kept, reduced, ceil_div(reduced.count, ceil_div(reduced.count, groups)))
+    trace.note(GROUPS, slabs=slabs, cores=cores, groups=groups, block_dim=slabs.split.busy, noun=SLAB)
+    if slabs.groups < groups:
+        trace.note(words.FEWER_GROUPS, slabs=slabs, groups=groups)
+    return slabs
+
+
+def _dealt(kept: Grid, reduced: Grid, cores: int, trace: Trace) -> Slabs:
+    tiles = kept.count * reduced.count
+    split = Split.equal(kept.count, needed := cores_needed(tiles, cores))
+    trace.note(words.DEALT, split=split, tiles=tiles, cores=cores, needed=needed)
     return Slabs.whole(kept, reduced, split)
 
 
@@ -121,7 +127,7 @@ def _empty_r(x: Reduction, fused: Shape, buffers: Sizes, case: Case, trace: Trac
     search = Search(sizes, x.graph, buffers._replace(tile=round_down(room // 2, CACHE_LINE_BYTES)), cores, (0, factor))
     trace.note(words.FILL_BUFFERS, search=search, room=room)
     slab = _first_slab(search, trace)
-    slabs = _dealt(grid_of(sizes, slab, 0), Grid(), cores_needed(slab.pieces, cores), trace)
+    slabs = _dealt(grid_of(sizes, slab, 0), Grid(), cores, trace)
     return Layout(x, fused, search, slab, slab, search.cut(-1, 1), slabs)
 
 

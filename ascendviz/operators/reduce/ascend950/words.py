@@ -11,8 +11,6 @@ from ascendviz.operators.reduce.fusion import axis_name, pattern_of
 from ascendviz.operators.reduction.slabs import CACHE_LINE_BYTES
 from ascendviz.operators.reduction.words import FUSED_AXES
 
-_GROUPS = ("group_tail_r", "group_tail_a")
-
 NOT_HUGE = Text(
     "a shape whose nonzero sizes multiply to less than 2^59, beyond which CANN's arithmetic may overflow",
     "非零尺寸之积小于 2^59 的形状，否则 CANN 的计算可能溢出",
@@ -212,32 +210,35 @@ WIDENED = Question(
     lambda f: _STAYS if f.slab == f.first else _SLAB_IS.format(slab=f.slab),
 )
 
-_ENOUGH = Text(
-    "tiles per core ≥ ⌈{slab.pieces}·{chunk.pieces} / {cores}⌉ = {most}\n"
-    "slabs = {slab.pieces} {answer:<|≥} {needed}, the cores that are enough for that",
-    "每核分块数 ≥ ⌈{slab.pieces}·{chunk.pieces} / {cores}⌉ = {most}\n"
-    "保留段数 = {slab.pieces} {answer:<|≥} {needed}（为此所需的核数）",
-)
-HAS_FEW_SLABS = Question(
-    "cores",
-    Text("Are there fewer slabs than cores to use?", "保留段是否少于要用的核？"),
-    lambda f: _ENOUGH.format(most=ceil_div(f.slab.pieces * f.chunk.pieces, f.cores), **vars(f)),
-    yes=Text("Cores may have to share a slab.", "可能需要多核分担一个保留段。"),
-    no=Text("Each core takes whole slabs.", "每个核分到完整的保留段。"),
-    needs=_GROUPS,
-)
 IS_SHARED = Question(
     "template",
-    Text("Does a slab get more than one core?", "一个保留段是否分到多个核？"),
-    "groupR = ⌈{slabs.chunks} / ⌈{slabs.chunks} / {groups}⌉⌉ = {slabs.groups}",
-    yes=Text("Their partial results are merged through the workspace.", "各核的部分结果经 workspace 合并。"),
-    no=Text("Each slab has one core.", "每个保留段只有一个核。"),
-    picks=_GROUPS,
+    Text(
+        "Would whole slabs leave half the cores idle, and is R cut?", "按整段分配是否会让一半的核空闲，且 R 已被切开？"
+    ),
+    Text(
+        "slabs = {slab.pieces}, half the cores = {half}; chunks = {chunk.pieces}",
+        "保留段数 = {slab.pieces}，核数的一半 = {half}；归约段数 = {chunk.pieces}",
+    ),
+    yes=Text("Cores share a slab, and merge through the workspace.", "多核分担一个保留段，再经 workspace 合并。"),
+    no=Text("Each core takes whole slabs.", "每个核分到完整的保留段。"),
+    picks=("group_tail_r", "group_tail_a"),
+)
+FEWER_GROUPS = Question(
+    "cores",
+    Text("Why do fewer cores share a slab than could?", "为什么分担一个保留段的核比可用的少？"),
+    "⌈{slabs.chunks} / {groups}⌉ = {slabs.run_length}\ngroupR = ⌈{slabs.chunks} / {slabs.run_length}⌉ = {slabs.groups}",
+    Text("With runs of that length, the others would get no chunk.", "按这个长度分配，其余的核分不到归约段。"),
+)
+_DEALT = Text(
+    "tiles per core ≥ ⌈{tiles} / {cores}⌉ = {most}, for which {needed} cores are enough\n"
+    "slabs per core = ⌈{split.total} / {needed}⌉ = {split.length}",
+    "每核分块数 ≥ ⌈{tiles} / {cores}⌉ = {most}，为此 {needed} 个核就够了\n"
+    "每核保留段数 = ⌈{split.total} / {needed}⌉ = {split.length}",
 )
 DEALT = Question(
     "cores",
     Text("How many slabs does a core take?", "每个核分到几个保留段？"),
-    "⌈{split.total} / {needed}⌉ = {split.length}",
+    lambda facts: _DEALT.format(most=ceil_div(facts.tiles, facts.cores), **vars(facts)),
     Text(
         "blockDim = ⌈{split.total} / {split.length}⌉ = {split.busy}; the last core takes what is left.",
         "blockDim = ⌈{split.total} / {split.length}⌉ = {split.busy}；最后一个核处理剩余部分。",

@@ -41,10 +41,11 @@ def draw(member: Member, case: Case, options: Options) -> Scene:
     caption = words.NO_AXES if not x.axes else words.ONE_AXIS if len(x.axes) == 1 else words.AXES
     sheet.step(caption.format(axes=list(x.axes), name=example.name_of(example.output)), words.COUNTS.format(x=x))
     _tell_fusion(sheet, x)
+    plan: Plan | None = None
     try:
         plan = plan_of(case)
     except CaseError as error:
-        plan, drawn = None, panels.draw_x(sheet, example, None, beside)
+        drawn = panels.draw_x(sheet, example, None, beside)
         last = sheet.step(words.UNTILED.format(why=error.message))
         panels.draw_y(sheet, example, drawn.outputs, last, last)
     else:
