@@ -26,6 +26,15 @@ class Layout:
         left, top = self.origins[point.panel]
         return left + point.x, top + point.y
 
+    def detour(self, start: Point, end: Point) -> list[tuple[float, float]]:
+        """Return the corners of a way through the gaps, from a panel's right edge to the left edge of the next."""
+        (from_x, from_y), (to_x, to_y) = self.place(start), self.place(end)
+        if to_x > from_x:
+            return [(to_x - _GAP_ACROSS / 2, from_y), (to_x - _GAP_ACROSS / 2, to_y)]
+        right, left = from_x + MARGIN / 2, to_x - MARGIN / 2
+        above = self.origins[_heading_of(end.panel)][1] - _GAP_DOWN / 2
+        return [(right, from_y), (right, above), (left, above), (left, to_y)]
+
 
 def heading(panel: Panel) -> list[Label]:
     """Return a panel's title and note, which stand above its body."""
@@ -35,7 +44,7 @@ def heading(panel: Panel) -> list[Label]:
     labels, top = [], 0.0
     for text, is_title in lines:
         height, size, colour = (_TITLE_LINE, _TITLE_SIZE, "ink") if is_title else (_NOTE_LINE, _NOTE_SIZE, "muted")
-        labels.append(Label(Point(_heading_of(panel), 0, top + height / 2), text, colour, size, "start", is_title))
+        labels.append(Label(Point(_heading_of(panel.name), 0, top + height / 2), text, colour, size, "start", is_title))
         top += height
     return labels
 
@@ -44,7 +53,7 @@ def lay_out(scene: Scene, width: float = WIDE) -> Layout:
     origins: dict[str, tuple[float, float]] = {}
 
     def put(panel: Panel, left: float, top: float, heading_height: float) -> None:
-        origins[_heading_of(panel)] = (round(left), round(top))
+        origins[_heading_of(panel.name)] = (round(left), round(top))
         origins[panel.name] = (round(left), round(top + heading_height))
 
     def bottom(panels: Iterable[Panel]) -> float:
@@ -88,5 +97,5 @@ def _heading_height(panel: Panel) -> float:
     return max((label.point.y + _NOTE_LINE - 2 for label in heading(panel)), default=0)
 
 
-def _heading_of(panel: Panel) -> str:
-    return f"heading of {panel.name}"
+def _heading_of(panel: str) -> str:
+    return f"heading of {panel}"

@@ -1,12 +1,13 @@
 """Marks as outlines, batched by paint, so that a thousand cells become a few paths or plotly traces."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 from math import ceil, cos, hypot, pi, sin
 from typing import NamedTuple
 
 from ascendviz.render.layout import Layout
-from ascendviz.scenes.model import Area, Line, Point, Rect, Scene
+from ascendviz.scenes.model import Area, Line, Rect, Scene
 
 Outline = list[tuple[float, float]]
 _Bounds = tuple[float, float, float, float]
@@ -45,8 +46,16 @@ def crossing_shapes(scene: Scene, layout: Layout, step: int | None = None) -> li
         Shape(None, mark.steps, paint, outlines)
         for mark in (scene.marks if step is None else scene.shown(step))
         if isinstance(mark, Line) and _crosses(mark)
-        for paint, outlines in _line_parts(mark, layout.place)
+        for paint, outlines in _line_parts(mark, _laid_out(mark, layout))
     ]
+
+
+def _laid_out(line: Line, layout: Layout) -> list[tuple[float, float]]:
+    points = [layout.place(line.points[0])]
+    for start, end in pairwise(line.points):
+        points += layout.detour(start, end) if line.routed and start.panel != end.panel else ()
+        points.append(layout.place(end))
+    return points
 
 
 def _crosses(line: Line) -> bool:
@@ -65,7 +74,7 @@ def _batched(marks: list[Rect | Line]) -> list[Shape]:
             for column in range(int(left // _BUCKET), int(right // _BUCKET) + 1)
             for row in range(int(top // _BUCKET), int(bottom // _BUCKET) + 1)
         ]
-        parts = _rect_parts(mark) if isinstance(mark, Rect) else _line_parts(mark, lambda point: point[1:])
+        parts = _rect_parts(mark) if isinstance(mark, Rect) else _line_parts(mark, [point[1:] for point in mark.points])
         for paint, outlines in parts:
             depth = 0
             for bucket in buckets:
@@ -127,8 +136,7 @@ def _hatching(area: Area) -> list[Outline]:
     ]
 
 
-def _line_parts(line: Line, place: Callable[[Point], tuple[float, float]]) -> Iterator[tuple[Paint, list[Outline]]]:
-    points = list(map(place, line.points))
+def _line_parts(line: Line, points: list[tuple[float, float]]) -> Iterator[tuple[Paint, list[Outline]]]:
     (from_x, from_y), (tip_x, tip_y) = points[-2:]
     if line.arrow and (length := hypot(tip_x - from_x, tip_y - from_y)):
         head = min(length, 5 + 2 * line.weight)

@@ -88,6 +88,7 @@ class Line(Mark):
     weight: float = 1
     dashed: bool = False
     arrow: bool = False
+    routed: bool = False  # from one panel's right edge to the next one's left, it keeps to the gaps between panels
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The pooling pictures, read by their content and checked against the vectors and plain loops."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
 from math import inf, nan
 
 import numpy as np
@@ -11,6 +11,9 @@ import ascendviz as av
 from ascendviz.operators.max_pool_grad.scene.lane_work import TileWindows, WindowSplit
 from ascendviz.operators.pooling.geometry import Geometry
 from ascendviz.operators.registry import lookup
+from ascendviz.render.layout import heading, lay_out
+from ascendviz.render.shapes import crossing_shapes
+from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS, Label, Rect
 from tests.vectors import load
 
@@ -245,3 +248,25 @@ def test_a_split_walks_its_window_in_order_within_the_buffer(capacity):
 def test_a_very_long_padded_window_stays_within_a_few_marks():
     settings = {"x": (1, 1, 3, 190_631), "ksize": (2, 31_612), "strides": (1, 79_510), "padding": "SAME"}
     assert len(scene_of(PLAIN, "kernels", **settings, data_format="NCHW", element=-1).marks) < 5000
+
+
+@pytest.mark.parametrize("width", [1100, 700, 360])
+@pytest.mark.parametrize("op", [WITH_ARGMAX, PLAIN, FORWARD, "MaxPoolGradWithArgmaxV3"])
+def test_no_line_between_panels_crosses_any_text(op, width):
+    scene = scene_of(op)
+    layout, titles = lay_out(scene, width), [label for panel in scene.panels for label in heading(panel)]
+    checked = 0
+    for step in range(len(scene.steps)):
+        labels = [*titles, *(mark for mark in scene.shown(step) if isinstance(mark, Label))]
+        lines = [shape.outlines[0] for shape in crossing_shapes(scene, layout, step)]
+        for label, ends in product(labels, (ends for line in lines for ends in pairwise(line))):
+            (x, y), length, (xs, ys) = (
+                layout.place(label.point),
+                text_width(label.text, label.size),
+                zip(*ends, strict=True),
+            )
+            left = x - length * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
+            is_level = min(ys) < y + 0.4 * label.size and max(ys) > y - 0.4 * label.size
+            assert not (is_level and min(xs) < left + length and max(xs) > left), (step, label.text)
+            checked += 1
+    assert checked > 1000

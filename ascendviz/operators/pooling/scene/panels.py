@@ -15,6 +15,7 @@ from ascendviz.scenes.sheet import Sheet, only
 _GRID_SIDE, _SMALLEST_CELL, _LARGEST_CELL = 290, 25, 40
 _STACKED_SIDE, _TITLE_SIZE, _TITLE_ROW = 120, 13, 30
 _OVERHANG = 8  # room for outlines on the last column
+_CLEARANCE = 16  # between the longest entries of neighbouring cells
 _LINE, _MARGIN, _SIZE = 19, 10, 12
 _HEIGHT, _NARROWEST = 3 * _LINE + 14, 200
 _SWATCH = 15
@@ -42,7 +43,9 @@ def lay_grids(
         elif tensor in pooled:
             top = max(0, side * (extent(crop.rows.cells) - extent(crop.rows.windows)) / 2)
         widest = max((text_width(text, 14 if height >= 34 else 12) for text in entries), default=0)
-        grid = grids[tensor] = CellGrid.of(sheet, panel, crop, axes, (max(side, round(widest) + 8), height), top=top)
+        grid = grids[tensor] = CellGrid.of(
+            sheet, panel, crop, axes, (max(side, round(widest) + _CLEARANCE), height), top=top
+        )
         grid.draw()
         if (panel, tensor) != ("windows", "argmax"):
             _add_panel(sheet, [each for each in grids.values() if each.frame.panel == panel], values, source)

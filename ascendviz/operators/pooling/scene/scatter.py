@@ -14,7 +14,7 @@ from ascendviz.operators.pooling.scene.links import link
 from ascendviz.operators.pooling.scene.panels import badge, draw_key, draw_working, lay_grids, room_for_badge
 from ascendviz.operators.pooling.scene.values import CropValues, WindowResult, WinnerRule, number_text
 from ascendviz.scenes.kinds import CaseView
-from ascendviz.scenes.model import Options, Scene
+from ascendviz.scenes.model import Options, Point, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
 
 _CELL_CHARACTERS, _CODE_DIGITS = 5, 8
@@ -138,11 +138,13 @@ class _Animation:
         x.ring(result.winner, steps=turn[1:] if result.best is None else turn, fill="warm_soft")
         beside.fill(result.window, "accent", turn, border=2.5, role="entry")
         (window,), (entry,) = x.areas(*self.crop.reach(result.window)), beside.cell(result.window)
-        # With grad stacked under argmax, a lower line would run through its title.
-        for edge in (0, 1) if self.values.argmax is None else (0,):
-            end = entry.at(0, edge)
-            bend = end._replace(x=beside.frame.x)  # from here it follows a grid line, clear of the numbers
-            self.sheet.line(window.at(1, edge), bend, end, stroke="accent", weight=0.8, steps=turn)
+        way = self._along_grid_lines(window.at(1, 0), entry.at(0, 0))
+        self.sheet.line(*way, stroke="accent", weight=1, routed=True, steps=turn, role="link")
+
+    def _along_grid_lines(self, start: Point, end: Point) -> tuple[Point, ...]:
+        """Join corners of cells in neighbouring panels. A line between two rows crosses no number."""
+        width = next(panel.width for panel in self.sheet.panels if panel.name == start.panel)
+        return start, start._replace(x=width), end._replace(x=0), end
 
     def _store(self, result: WindowResult, turn: range) -> None:
         self.grids["argmax"].fill(result.window, "warm", turn[1:], border=2.5)
@@ -162,9 +164,8 @@ class _Animation:
             y.fill(result.winner, "warm", since(turn[-1]))
         y.ring(result.winner, steps=turn[1:], role="target")
         for target in y.cell(result.winner):
-            # These corners keep the arrow off both numbers, whether y is beside grad or has wrapped below it.
-            start, tip = entry.at(1, 1), target.at(0.14, 0.14)
-            self.sheet.line(start, tip, stroke="warm", weight=1.8, arrow=True, steps=landing, role="flow")
+            way = *self._along_grid_lines(entry.at(1, 1), target.at(0, 0)), target.at(0.22, 0.22)
+            self.sheet.line(*way, stroke="warm", weight=1.8, arrow=True, routed=True, steps=landing, role="flow")
 
     def _write_sums(self, turns: list[range]) -> None:
         y, values = self.grids["y"], self.values
