@@ -7,6 +7,7 @@ nav:
   - Home: index.md
   - Operators:
       - op_list.md
+      - which_operator.md
       - frameworks/elementwise.md
       - frameworks/reduce.md
   - Playground: playground.md
