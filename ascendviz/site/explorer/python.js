@@ -3,6 +3,13 @@
 /** @import { Reply } from "./types.js" */
 import { ASSETS } from "./loading.js";
 
+/**
+ * @typedef {"needsPython" | "tooSlow" | "stopped"} Failure
+ * @typedef {object} CallOptions
+ * @property {Uint8Array} [bytes] a file, which `answer` gets as a second argument, a memoryview
+ * @property {AbortSignal} [signal] stops the call, by starting Python afresh
+ */
+
 const PATIENCE_MILLISECONDS = 30000;
 
 export class Python extends EventTarget {
@@ -10,6 +17,8 @@ export class Python extends EventTarget {
   state = !globalThis.ascendvizSettings.hasRuntime ? "absent" : location.protocol === "file:" ? "disk" : "loading";
   /** @type {Promise<Worker | undefined> | undefined} */
   #started;
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
 
   get isPossible() {
     return this.state === "loading" || this.state === "ready";
@@ -39,25 +48,54 @@ export class Python extends EventTarget {
   }
 
   /**
-   * Resolves to the reply, or to the name of what went wrong.
+   * Asks for an explorer's next frame.
    * @param {object} request
-   * @returns {Promise<Reply | "needsPython" | "tooSlow">}
+   * @returns {Promise<Reply | Failure>}
    */
-  async ask(request) {
-    const started = this.start();
-    const worker = await started;
-    if (!worker) return "needsPython";
-    let timer = 0;
-    const overdue = new Promise((resolve) => {
-      timer = setTimeout(resolve, PATIENCE_MILLISECONDS, "tooSlow");
-    });
-    const reply = await Promise.race([send(worker, request), overdue]).finally(() => clearTimeout(timer));
-    if (reply === "tooSlow" && started === this.#started) {
-      worker.terminate();
-      this.#become("loading");
-      this.#started = this.#boot();
-    }
+  ask(request) {
+    return this.call("ascendviz.site.explorer.frames", request);
+  }
+
+  /**
+   * Calls the module's `answer`, which takes and returns JSON, and resolves to the reply or to what went wrong.
+   * Calls take turns, so that stopping one loses no other.
+   * @template T
+   * @param {string} module
+   * @param {object} request
+   * @param {CallOptions} [options]
+   * @returns {Promise<T | Failure>}
+   */
+  call(module, request, options = {}) {
+    const reply = this.#last.then(() => this.#call(module, request, options));
+    this.#last = reply.catch(() => {});
     return reply;
+  }
+
+  /**
+   * @param {string} module
+   * @param {object} request
+   * @param {CallOptions} options
+   */
+  async #call(module, request, { bytes, signal }) {
+    const worker = await this.start();
+    if (!worker) return "needsPython";
+    if (signal?.aborted) return "stopped";
+    let timer = 0;
+    const cutShort = new Promise((resolve) => {
+      timer = setTimeout(resolve, PATIENCE_MILLISECONDS, "tooSlow");
+      signal?.addEventListener("abort", () => resolve("stopped"));
+    });
+    const answered = send(worker, { module, request: JSON.stringify(request), bytes });
+    const reply = await Promise.race([answered, cutShort]).finally(() => clearTimeout(timer));
+    if (reply === "tooSlow" || reply === "stopped") this.#restart(worker);
+    return reply;
+  }
+
+  /** @param {Worker} worker */
+  #restart(worker) {
+    worker.terminate();
+    this.#become("loading");
+    this.#started = this.#boot();
   }
 }
 
@@ -68,7 +106,7 @@ export class Python extends EventTarget {
  */
 function send(worker, request) {
   const { port1, port2 } = new MessageChannel();
-  worker.postMessage(request && JSON.stringify(request), [port2]);
+  worker.postMessage(request, [port2]);
   return new Promise((resolve, reject) => {
     port1.onmessage = ({ data }) => (data.fault ? reject(new Error(data.fault)) : resolve(JSON.parse(data.reply)));
     worker.onerror = () => reject(new Error("worker.js"));

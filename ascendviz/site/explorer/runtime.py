@@ -23,7 +23,9 @@ PYODIDE = npm.Package(
 FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parent.parent
-_NEVER_IN_A_BROWSER = ("commands", "kernels", "learn", "notebooks", "widgets")
+_NEVER_IN_A_BROWSER = ("commands", "kernels", "notebooks")
+_SITE_IN_A_BROWSER = ("__init__.py", "explorer")
+_ON_DEMAND = ("learn", "widgets")  # like each operator's folder, these are downloads of their own
 
 _log = logging.getLogger("mkdocs.ascendviz")
 
@@ -59,7 +61,7 @@ def write_runtime(folder: Path) -> bool:
 
 def _left_out(folder: str, names: list[str]) -> list[str]:
     if Path(folder) == _HERE.parent:
-        return [name for name in names if name not in ("__init__.py", _HERE.name)]
+        return [name for name in names if name not in _SITE_IN_A_BROWSER]
     unused = ("__pycache__", *(_NEVER_IN_A_BROWSER if Path(folder) == _PACKAGE else ()))
     return [name for name in names if name in unused or name.endswith((".js", ".ts"))]
 
@@ -98,4 +100,6 @@ def _part_of(path: Path) -> str:
     ('ascendviz.operators.add', 'ascendviz')
     """
     folders = path.parts[:-1]
-    return ".".join(folders[:3]) if len(folders) > 2 and folders[1] == "operators" else "ascendviz"
+    if len(folders) > 2 and folders[1] == "operators":
+        return ".".join(folders[:3])
+    return ".".join(folders[:2]) if len(folders) > 1 and folders[1] in _ON_DEMAND else "ascendviz"

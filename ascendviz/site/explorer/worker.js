@@ -1,4 +1,4 @@
-// Runs the real package under Pyodide, and passes JSON to and from `frames.answer`.
+// Runs the real package under Pyodide, and passes JSON to and from the function that the page names.
 
 /** @param {string} path */
 const beside = (path) => new URL(path, import.meta.url).href;
@@ -39,7 +39,6 @@ async function startPyodide() {
   return loadPyodide({ indexURL: beside("pyodide/"), createPyodideModule });
 }
 
-/** @returns {Promise<(request: string) => string>} */
 async function start() {
   const [pyodide, archive] = await Promise.all([
     startPyodide(),
@@ -48,15 +47,17 @@ async function start() {
   pyodide.unpackArchive(archive, "zip");
   pyodide.pyimport("parts").install(downloadPart);
   Object.assign(globalThis, { pyodide }); // for the browser's console, and for tests
-  return pyodide.pyimport("ascendviz.site.explorer.frames").answer;
+  pyodide.pyimport("ascendviz");
+  return pyodide;
 }
 
 const started = Promise.race([start(), neverCompiled]);
 
 globalThis.onmessage = async ({ data, ports: [port] }) => {
   try {
-    const answer = /** @type {(request: string) => string} */ (await started);
-    port.postMessage({ reply: data && answer(data) });
+    const pyodide = await started;
+    const files = data?.bytes ? [pyodide.toPy(data.bytes)] : [];
+    port.postMessage({ reply: data && pyodide.pyimport(data.module).answer(data.request, ...files) });
   } catch (error) {
     port.postMessage({ fault: String(error).trim().split("\n").at(-1) });
   }
