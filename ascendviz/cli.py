@@ -17,6 +17,7 @@ from ascendviz.files.characters import printable
 
 COMMANDS = {
     "lab": "copy the notebooks to a folder and open JupyterLab there",
+    "list": "list the operators, or find one by its name in CANN, PyTorch or aclnn",
     "plan": "explain the tiling of a case, or sum up each case of files or a checkout",
     "show": "save a view as HTML, SVG, PNG or GIF",
     "compare": "check dumps and name the tiles at fault",

@@ -64,7 +64,7 @@ class Counterparts:
     """What an operator is called elsewhere."""
 
     torch: tuple[str, ...] = ()  # in full, such as "torch.nn.functional.silu"
-    aclnn: tuple[str, ...] = ()
+    aclnn: tuple[str, ...] = ()  # if `apis` has "aclnn", the first takes the operator's own arguments
     difference: Text | None = None  # a warning, where something of a like name computes something else
 
 
@@ -93,7 +93,6 @@ class Operator:
     listing: Listing = Listing("custom", True, True, False, False, "AI Core", ())
     hints: Mapping[str, Text] = field(default_factory=dict)  # for other frameworks' keywords that it refuses
     apis: tuple[str, ...] = ("graph",)
-    aclnn_name: str | None = None  # the function that a test table names, if `apis` has "aclnn"
     only_copies: bool = False  # so its results are compared bit for bit
     is_teaching: bool = False  # not a CANN tiling
     checks_outputs: bool = False  # it has its own rule for a case's `outputs`; else they must equal the inferred

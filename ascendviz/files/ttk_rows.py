@@ -9,17 +9,18 @@ from typing import Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
-from ascendviz.core.errors import CaseError, must_be, quoted, unknown_name
+from ascendviz.core.errors import CaseError, must_be, quoted
 from ascendviz.core.harness import Harness, Stored
-from ascendviz.core.operator import Operator, snake_case
+from ascendviz.core.operator import Operator
 from ascendviz.core.parsing import MAX_LIST_LENGTH, integers, mapping
 from ascendviz.core.ports import spelled
 from ascendviz.core.text import Text, counted
 from ascendviz.files import ttk_columns as columns
 from ascendviz.files.cells import parse_cell
 from ascendviz.files.ttk_columns import Cells, Shape
-from ascendviz.operators.aclnn import FUNCTIONS, Function
-from ascendviz.operators.registry import entries, is_known, lookup
+from ascendviz.operators.aclnn import Function, function_named, why_unread
+from ascendviz.operators.names import unknown_operator
+from ascendviz.operators.registry import is_known, lookup
 from ascendviz.operators.short_form import as_case
 
 _BLOCKED = re.compile(r"C0|FRACTAL|^N[ZD]_|^NZ$")  # physical layouts that split an axis into blocks
@@ -227,10 +228,9 @@ def _named(op_name: str) -> Operator:
 
 
 def _called(api_name: str) -> Function:
-    for function in FUNCTIONS:
-        if function.name.lower() == api_name.lower():
-            return function
-    raise _not_covered("api_name", api_name)
+    if (function := function_named(api_name)) is None:
+        raise _not_covered("api_name", api_name)
+    return function
 
 
 def _not_covered(column: str, name: str) -> NotCoveredError:
@@ -241,11 +241,7 @@ def _not_covered(column: str, name: str) -> NotCoveredError:
 
 @lru_cache(maxsize=64)  # A table repeats its operator in every row, and the nearest name is slow to find.
 def _unknown(column: str, name: str) -> Text:
-    if column == "op":
-        return unknown_name(
-            column, Text("operator", "算子"), name, [snake_case(entry.name) for entry in entries()]
-        ).message
-    return unknown_name(column, Text("API", "接口"), name, [function.name for function in FUNCTIONS]).message
+    return unknown_operator(name).message if column == "op" else why_unread(name)
 
 
 def _tensor(shape: Any, dtype: Any, layout: Any) -> Tensor:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from ascendviz.core.errors import CaseError, must_be, quoted, unknown_name, warn
+from ascendviz.core.errors import CaseError, must_be, quoted, warn
 from ascendviz.core.operator import Counterparts, Operator
 from ascendviz.core.text import Text
 from ascendviz.operators.counterparts import COUNTERPARTS
@@ -140,7 +140,9 @@ def is_known(name: str) -> bool:
 def lookup(name: str) -> Operator:
     """Find an operator by its CamelCase name, its snake_case name, or its folder in CANN."""
     if (entry := _found(_key(name))) is None:
-        raise unknown_name("op", Text("operator", "算子"), name, [entry.name for entry in entries()])
+        from ascendviz.operators.names import unknown_operator  # which searches this registry
+
+        raise unknown_operator(name)
     return _loaded(entry)
 
 

@@ -12,7 +12,7 @@ import ascendviz as av
 from ascendviz.core.errors import UnusableError
 from ascendviz.files import cases as case_files
 from ascendviz.files.cells import MAX_CELL_LENGTH
-from ascendviz.operators.aclnn import FUNCTIONS
+from ascendviz.operators.aclnn import function_named
 from ascendviz.operators.registry import operators
 from tests.files.tables import BLOCKED, POOL, REDUCE, SLICE, text_of, write
 
@@ -52,7 +52,7 @@ def test_aclnn_rows(tmp_path):
     rows = [
         ["aclnnBatchNormReduce", "((2, 5, 3, 4), (5,), (5,))", "('float32',)", "('NCHW', 'ND', 'ND')", "(1, 2)", "{}"],
         ["aclnnStridedSlice", "((8,), (3,))", "int8", "", "", "{'begin': 2, 'end': 0, 'strides': 2, 'endMask': 1}"],
-        ["aclnnMatmul", "((8,),)", "int8"],
+        ["aclnnConvolution", "((8,),)", "int8"],
     ]
     table = av.load_cases(write(tmp_path, *(dict(zip(header, row, strict=False)) for row in rows), header=header))
     assert [(case.name, case.api) for case in table] == [(f"auto_testcase_name_{n}", "aclnn") for n in (1, 2)]
@@ -79,9 +79,13 @@ def test_aclnn_slice_rows_agree_with_numpy(tmp_path):
     assert "launches StridedSliceV3" in str(*table.notes)
 
 
-def test_every_operators_aclnn_function_is_listed():
-    declared = {(operator.aclnn_name, operator.name) for operator in operators() if operator.aclnn_name}
-    assert declared == {(function.name, function.operator) for function in FUNCTIONS if not function.translate}
+def test_only_aclnn_functions_with_known_arguments_are_read(tmp_path):
+    for operator in operators():
+        if "aclnn" in operator.apis and operator.counterparts.aclnn:
+            assert function_named(operator.counterparts.aclnn[0].lower()).operator == operator.name
+    row = {"api_name": "aclnnAddmm", "tensor_view_shapes": "((8,),)", "tensor_dtypes": "int8"}
+    (skipped,) = av.load_cases(write(tmp_path, row, header=list(row))).skipped
+    assert "Its operator is MatMulV3" in str(skipped.error)
 
 
 def test_a_row_loads_only_its_own_operator(tmp_path):

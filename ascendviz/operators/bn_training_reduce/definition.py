@@ -94,6 +94,5 @@ OPERATOR = Operator(
     short_form=ShortForm(_SETTINGS, _build, _shorten),
     hints=dict.fromkeys(("axis", "axes", "dim", "channels_last"), _NO_AXES),
     apis=("graph", "aclnn"),
-    aclnn_name="aclnnBatchNormReduce",
     checks_outputs=True,
 )

@@ -65,14 +65,12 @@ OPERATOR = Operator(
     views=_views,
     hints=_HINTS,
     apis=APIS,
-    aclnn_name="aclnnSoftmax",
 )
 LOG_OPERATOR = replace(
     OPERATOR,
     name="LogSoftmaxV2",
     folder="",
     ir_name="",
-    aclnn_name="aclnnLogSoftmax",
     summary=Text("Turns the scores along one axis into log-probabilities.", "把一个轴上的分数化为对数概率。"),
     formula="y = x − max x − ln Σ exp(x − max x)",
     listing=replace(OPERATOR.listing, products=(*PRODUCTS[:3], *PRODUCTS[4:])),

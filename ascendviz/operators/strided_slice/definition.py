@@ -68,7 +68,6 @@ OPERATOR = Operator(
     short_form=ShortForm(SETTINGS, build, shorten),
     hints=HINTS,
     apis=("graph", "aclnn"),
-    aclnn_name="aclnnStridedSlice",
     only_copies=True,
     checks_outputs=True,
 )
