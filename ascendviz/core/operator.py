@@ -8,6 +8,7 @@ from typing import Protocol
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.deferred import Deferred, made
+from ascendviz.core.launch import Launch, Recovered
 from ascendviz.core.platform import Platform
 from ascendviz.core.ports import Attribute, Port, check_outputs, check_ports
 from ascendviz.core.record import Quirk, Template
@@ -85,6 +86,7 @@ class Operator:
     validate: Callable[[Case], object] | None = None
     views: Deferred[Mapping[str, OwnView]] = dict  # its own; "data" defaults to an animation of the index maps
     short_form: ShortForm | None = None  # by default, from the inputs and attributes
+    recover: Callable[[Launch], Recovered] | None = None  # attributes from a profiled launch; by default, the defaults
     folder: str = ""  # by default, the name in snake_case
     ir_name: str = ""  # what CANN calls it; by default, the name
     framework: str | None = None  # the tiling that it shares with other operators

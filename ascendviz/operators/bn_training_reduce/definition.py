@@ -11,6 +11,7 @@ from ascendviz.core.settings import DTYPE_LABEL, Setting, Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.bn_training_reduce.ascend950.cases import PRESETS
 from ascendviz.operators.bn_training_reduce.ascend950.tiling import TILING
+from ascendviz.operators.bn_training_reduce.recovery import recover
 from ascendviz.operators.bn_training_reduce.rules import FORMATS, infer, validate
 
 _SETTINGS = (
@@ -88,6 +89,7 @@ OPERATOR = Operator(
     infer=infer,
     validate=validate,
     reference=lambda: resolve_name(f"{__package__}.reference:REFERENCE"),
+    recover=recover,
     tilings=(TILING,),
     presets=PRESETS,
     views=lambda: resolve_name(f"{__package__}.scene.animation:VIEWS"),

@@ -9,6 +9,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.mat_mul_v3.ascend950.cases import PRESETS
 from ascendviz.operators.mat_mul_v3.ascend950.tiling import TILING
 from ascendviz.operators.mat_mul_v3.form import SHORT_FORM
+from ascendviz.operators.mat_mul_v3.recovery import recover
 from ascendviz.operators.mat_mul_v3.rules import DTYPES, infer, validate
 
 if TYPE_CHECKING:
@@ -97,6 +98,7 @@ OPERATOR = Operator(
     infer=infer,
     validate=validate,
     reference=_reference,
+    recover=recover,
     tilings=(TILING,),
     presets=PRESETS,
     views=_views,

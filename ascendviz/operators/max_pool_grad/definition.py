@@ -11,6 +11,7 @@ from ascendviz.operators.max_pool_grad import rules
 from ascendviz.operators.max_pool_grad.ascend950.cases import PRESETS
 from ascendviz.operators.max_pool_grad.ascend950.tiling import TILING
 from ascendviz.operators.pooling import interface
+from ascendviz.operators.pooling.recovery import recover
 
 if TYPE_CHECKING:
     from ascendviz.scenes.kinds import Views
@@ -64,6 +65,7 @@ OPERATOR = Operator(
     reference=_reference,
     views=_views,
     infer=rules.infer,
+    recover=recover,
     tilings=(TILING,),
     presets=PRESETS,
 )

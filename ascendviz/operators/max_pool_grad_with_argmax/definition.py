@@ -11,6 +11,7 @@ from ascendviz.operators.max_pool_grad_with_argmax.ascend950.cases import PRESET
 from ascendviz.operators.max_pool_grad_with_argmax.ascend950.tiling import TILING
 from ascendviz.operators.pooling import interface
 from ascendviz.operators.pooling.checks import INDEX_DTYPES
+from ascendviz.operators.pooling.recovery import recover
 
 if TYPE_CHECKING:
     from ascendviz.scenes.kinds import Views
@@ -61,6 +62,7 @@ OPERATOR = Operator(
     reference=_reference,
     views=_views,
     infer=rules.infer,
+    recover=recover,
     tilings=(TILING,),
     presets=PRESETS,
 )

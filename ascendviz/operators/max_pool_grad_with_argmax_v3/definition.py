@@ -11,6 +11,7 @@ from ascendviz.operators.max_pool_grad_with_argmax_v3.ascend950.cases import PRE
 from ascendviz.operators.max_pool_grad_with_argmax_v3.ascend950.tiling import TILING
 from ascendviz.operators.pooling import explicit, interface
 from ascendviz.operators.pooling.checks import INDEX_DTYPES
+from ascendviz.operators.pooling.recovery import recover_explicit
 
 if TYPE_CHECKING:
     from ascendviz.scenes.kinds import Views
@@ -58,6 +59,7 @@ OPERATOR = Operator(
     reference=_reference,
     views=_views,
     infer=rules.infer,
+    recover=recover_explicit,
     tilings=(TILING,),
     presets=PRESETS,
 )

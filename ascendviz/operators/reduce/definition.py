@@ -19,6 +19,7 @@ from ascendviz.operators.frameworks.building import PortWords, operator_of
 from ascendviz.operators.frameworks.table import Member
 from ascendviz.operators.reduce.ascend950.cases import presets
 from ascendviz.operators.reduce.ascend950.tiling import tiling_for
+from ascendviz.operators.reduce.recovery import recover
 from ascendviz.operators.reduce.rules import infer, validate
 
 if TYPE_CHECKING:
@@ -58,4 +59,4 @@ def define(member: Member) -> Operator:
         views=views,
     )
     settings = tuple(replace(s, aliases=_ALIASES.get(s.name, s.aliases)) for s in operator.settings)
-    return replace(operator, short_form=operator.form._replace(settings=settings))
+    return replace(operator, short_form=operator.form._replace(settings=settings), recover=partial(recover, member))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ascendviz.core.case import APIS
 from ascendviz.core.dtypes import FLOATS
+from ascendviz.core.launch import Launch, Recovered
 from ascendviz.core.operator import PRODUCTS, Listing, Operator
 from ascendviz.core.ports import Attribute, Port
 from ascendviz.core.reference import Reference
@@ -48,6 +49,10 @@ def _views() -> "Views":
     return VIEWS
 
 
+def _recover(launch: Launch) -> Recovered:
+    return Recovered({"half_to_float": (launch.inputs["x"].dtype, launch.output.dtype) == ("float16", "float32")})
+
+
 OPERATOR = Operator(
     name="SoftmaxV2",
     summary=Text("Turns the scores along one axis into probabilities.", "把一个轴上的分数化为概率。"),
@@ -60,6 +65,7 @@ OPERATOR = Operator(
     validate=validate,
     checks_outputs=True,
     reference=_reference,
+    recover=_recover,
     tilings=(TILING,),
     presets=PRESETS,
     views=_views,
@@ -77,6 +83,7 @@ LOG_OPERATOR = replace(
     inputs=(Port("logits", _X, FLOATS),),
     outputs=(Port("logsoftmax", Text("The shape and dtype of logits.", "形状、类型同 logits。"), FLOATS),),
     attributes=(_AXES, _DETERMINISTIC_LEVEL),
+    recover=None,
     presets=LOG_PRESETS,
     hints={**_HINTS, "half_to_float": Text("Only SoftmaxV2 has it.", "只有 SoftmaxV2 有该属性。")},
 )

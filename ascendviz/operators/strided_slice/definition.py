@@ -9,6 +9,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.strided_slice.ascend950.cases import PRESETS
 from ascendviz.operators.strided_slice.ascend950.tiling import TILING
 from ascendviz.operators.strided_slice.inputs import DTYPES, LIST_DTYPES
+from ascendviz.operators.strided_slice.recovery import recover
 from ascendviz.operators.strided_slice.rules import infer, select
 from ascendviz.operators.strided_slice.settings import HINTS, SETTINGS, build, shorten
 
@@ -62,6 +63,7 @@ OPERATOR = Operator(
     infer=infer,
     validate=select,  # bounds that the case leaves to run time come with the arrays
     reference=lambda: resolve_name("ascendviz.operators.strided_slice.reference:REFERENCE"),
+    recover=recover,
     tilings=(TILING,),
     presets=PRESETS,
     views=lambda: resolve_name("ascendviz.operators.strided_slice.scene.animation:VIEWS"),

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ascendviz.core.dtypes import FLOATS
+from ascendviz.core.launch import Launch, Recovered, no_fit
 from ascendviz.core.operator import PRODUCTS, Listing, Operator
 from ascendviz.core.ports import Attribute, Port
 from ascendviz.core.reference import Reference
@@ -27,6 +28,15 @@ def _views() -> "Views":
     from ascendviz.operators.swi_glu.scene import VIEWS
 
     return VIEWS
+
+
+def _recover(launch: Launch) -> Recovered:
+    """dim is the one axis that the output halves."""
+    x, y = launch.inputs["x"].shape, launch.output.shape
+    halved = [axis - len(x) for axis, (size, half) in enumerate(zip(x, y, strict=False)) if size == 2 * half]
+    if not halved:
+        raise no_fit(launch)
+    return Recovered({"dim": halved[0]})
 
 
 OPERATOR = Operator(
@@ -54,6 +64,7 @@ OPERATOR = Operator(
     validate=validate,
     checks_outputs=True,
     reference=_reference,
+    recover=_recover,
     tilings=TILINGS,
     presets=PRESETS,
     views=_views,
