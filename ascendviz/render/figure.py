@@ -1,13 +1,14 @@
 """A scene as a plain plotly figure, with a frame for each step."""
 
 from collections import defaultdict
+from dataclasses import replace
 from html import escape
 from typing import Any
 
 import plotly.graph_objects as go
 
 from ascendviz.render.layout import Layout, lay_out
-from ascendviz.render.shapes import Shape, crossing_shapes, panel_shapes
+from ascendviz.render.shapes import Shape, crossing_shapes, moving_labels, moving_shapes, panel_shapes
 from ascendviz.render.svg import all_labels, header, still_width
 from ascendviz.render.theme import MONO, PALETTES, SANS
 from ascendviz.scenes.model import Label, Scene
@@ -25,13 +26,16 @@ def figure(scene: Scene, *, theme: str, width: float) -> go.Figure:
     top = max(height for _, height in headers)
     layout = Layout(total_width, placed.height, placed.origins | {"": (0, -top)})
 
-    fixed = [_shape(shape, layout, colours) for shape in panel_shapes(scene) if shape.steps is None]
+    fixed = [_shape(shape, layout, colours) for shape in panel_shapes(scene) if shape.timing is None]
     lettering = _labels([label for label in all_labels(scene) if label.steps is None], layout, colours)
     shapes, labels = [], []
     for step, (caption, _) in enumerate(headers):
-        moving = [shape for shape in panel_shapes(scene, step) if shape.steps is not None]
-        shapes.append([_shape(shape, layout, colours) for shape in (*moving, *crossing_shapes(scene, layout, step))])
+        own = [shape for shape in panel_shapes(scene, step) if shape.timing] + crossing_shapes(scene, layout, step)
+        own += [shape for on_top in (False, True) for shape in moving_shapes(scene, layout, step, on_top=on_top)]
+        shapes.append([_shape(shape, layout, colours) for shape in own])
         changing = [label for label in all_labels(scene, step) if label.steps is not None]
+        # The header's origin lies above the layout's own.
+        changing += [replace(m, point=m.point.moved(down=top)) for m in moving_labels(scene, layout, step)]
         labels.append(_labels([*caption, *changing], layout, colours))
     shapes, labels = _evened(shapes), _evened(labels)
     first_label = len(fixed) + len(shapes[0]) + len(lettering)

@@ -7,7 +7,8 @@ from math import ceil, cos, hypot, pi, sin
 from typing import NamedTuple
 
 from ascendviz.render.layout import Layout
-from ascendviz.scenes.model import Area, Line, Rect, Scene
+from ascendviz.render.motion import Timing, moving, resting, timing_of
+from ascendviz.scenes.model import Area, Label, Line, Rect, Scene
 
 Outline = list[tuple[float, float]]
 _Bounds = tuple[float, float, float, float]
@@ -25,14 +26,14 @@ class Paint(NamedTuple):
 
 class Shape(NamedTuple):
     panel: str | None  # None: in the coordinates of one layout
-    steps: range | None
+    timing: Timing | None  # None: always there
     paint: Paint
     outlines: list[Outline]
 
 
-def panel_shapes(scene: Scene, step: int | None = None) -> list[Shape]:
-    """Return the shapes that lie within one panel, in painting order; with `step`, only those that show then."""
-    marks = scene.marks if step is None else scene.shown(step)
+def panel_shapes(scene: Scene, time: float | None = None) -> list[Shape]:
+    """Return the shapes that lie within one panel, in painting order; with `time`, only those that show then."""
+    marks = resting(scene, time)
     shapes = [mark for mark in marks if isinstance(mark, Rect) or (isinstance(mark, Line) and not _crosses(mark))]
     return [
         *_batched([mark for mark in shapes if mark.steps is None]),
@@ -40,14 +41,43 @@ def panel_shapes(scene: Scene, step: int | None = None) -> list[Shape]:
     ]
 
 
-def crossing_shapes(scene: Scene, layout: Layout, step: int | None = None) -> list[Shape]:
+def crossing_shapes(scene: Scene, layout: Layout, time: float | None = None) -> list[Shape]:
     """Return the lines that run from one panel to another."""
     return [
-        Shape(None, mark.steps, paint, outlines)
-        for mark in (scene.marks if step is None else scene.shown(step))
+        Shape(None, timing_of(mark), paint, outlines)
+        for mark in resting(scene, time)
         if isinstance(mark, Line) and _crosses(mark)
         for paint, outlines in _line_parts(mark, _laid_out(mark, layout))
     ]
+
+
+def moving_shapes(scene: Scene, layout: Layout, time: float, *, on_top: bool) -> list[Shape]:
+    """Return the rectangles that are on their way, as the player paints them: all of one look together."""
+    return [
+        Shape(None, None, paint_of(rects[0]), [_corners(rect) for rect in placed if isinstance(rect, Rect)])
+        for rects in moving_rects(scene, on_top=on_top)
+        if (placed := moving(rects, layout, time))
+    ]
+
+
+def moving_labels(scene: Scene, layout: Layout, time: float) -> list[Label]:
+    labels = (mark for mark in scene.marks if isinstance(mark, Label))
+    return [label for label in moving(labels, layout, time) if isinstance(label, Label)]
+
+
+def moving_rects(scene: Scene, *, on_top: bool) -> list[list[Rect]]:
+    """Return the rectangles that ever move, by their look, in the order that each look is first used."""
+    looks = defaultdict(list)
+    for mark in scene.marks:
+        if isinstance(mark, Rect) and (mark.track or mark.source) and mark.on_top == on_top:
+            looks[paint_of(mark), mark.radius].append(mark)
+    return list(looks.values())
+
+
+def paint_of(rect: Rect) -> Paint:
+    return Paint(
+        None if rect.fill == "hatch" else rect.fill, rect.stroke, rect.weight if rect.stroke else 0, rect.dashed
+    )
 
 
 def _laid_out(line: Line, layout: Layout) -> list[tuple[float, float]]:
@@ -64,10 +94,11 @@ def _crosses(line: Line) -> bool:
 
 def _batched(marks: list[Rect | Line]) -> list[Shape]:
     """Merge marks of one paint, but never across a mark that is painted between them and overlaps them."""
-    batches: dict[tuple[int, str, range | None, Paint], list[Outline]] = defaultdict(list)
-    placed: dict[tuple[str, int, int], list[tuple[_Bounds, int, Paint, range | None]]] = defaultdict(list)
+    batches: dict[tuple[int, str, Timing | None, Paint], list[Outline]] = defaultdict(list)
+    placed: dict[tuple[str, int, int], list[tuple[_Bounds, int, Paint, Timing | None]]] = defaultdict(list)
     for mark in marks:
         panel = mark.area.panel if isinstance(mark, Rect) else mark.points[0].panel
+        timing = timing_of(mark)
         left, top, right, bottom = bounds = _bounds(mark)
         buckets = [
             placed[panel, column, row]
@@ -78,7 +109,7 @@ def _batched(marks: list[Rect | Line]) -> list[Shape]:
         for paint, outlines in parts:
             depth = 0
             for bucket in buckets:
-                for other, its_depth, its_paint, its_steps in bucket:
+                for other, its_depth, its_paint, its_timing in bucket:
                     if (
                         its_depth >= depth
                         and left < other[2]
@@ -86,10 +117,10 @@ def _batched(marks: list[Rect | Line]) -> list[Shape]:
                         and top < other[3]
                         and other[1] < bottom
                     ):
-                        depth = its_depth + (its_paint != paint or its_steps != mark.steps)
-            batches[depth, panel, mark.steps, paint] += outlines
+                        depth = its_depth + (its_paint != paint or its_timing != timing)
+            batches[depth, panel, timing, paint] += outlines
             for bucket in buckets:
-                bucket.append((bounds, depth, paint, mark.steps))
+                bucket.append((bounds, depth, paint, timing))
     return [Shape(*key[1:], batches[key]) for key in sorted(batches, key=lambda key: key[0])]
 
 
@@ -104,11 +135,11 @@ def _bounds(mark: Rect | Line) -> _Bounds:
 
 
 def _rect_parts(rect: Rect) -> Iterator[tuple[Paint, list[Outline]]]:
-    fill = None if rect.fill == "hatch" else rect.fill
+    paint = paint_of(rect)
     if rect.fill == "hatch":
         yield Paint(None, "hatch", 1, closed=False), _hatching(rect.area)
-    if fill or rect.stroke:
-        yield Paint(fill, rect.stroke, rect.weight if rect.stroke else 0, rect.dashed), [_corners(rect)]
+    if paint.fill or paint.stroke:
+        yield paint, [_corners(rect)]
 
 
 def _corners(rect: Rect) -> Outline:

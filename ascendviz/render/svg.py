@@ -4,9 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape
 from itertools import groupby
+from math import ceil
 
 from ascendviz.render.layout import MARGIN, Layout, heading, lay_out
-from ascendviz.render.shapes import Shape, crossing_shapes, panel_shapes
+from ascendviz.render.motion import MOTION_SECONDS, STEP_SECONDS, Timing, resting, size_of, timing_of, track_of
+from ascendviz.render.shapes import (
+    Shape,
+    crossing_shapes,
+    moving_labels,
+    moving_rects,
+    moving_shapes,
+    paint_of,
+    panel_shapes,
+)
 from ascendviz.render.theme import HAN, font_rules, paint_rules
 from ascendviz.scenes.lettering import wrap
 from ascendviz.scenes.model import Label, Point, Rect, Scene
@@ -20,8 +30,8 @@ def number(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
 
 
-def all_labels(scene: Scene, step: int | None = None) -> list[Label]:
-    marks = scene.marks if step is None else scene.shown(step)
+def all_labels(scene: Scene, time: float | None = None) -> list[Label]:
+    marks = resting(scene, time)
     headings = [label for panel in scene.panels for label in heading(panel)]
     return [*headings, *(mark for mark in marks if isinstance(mark, Label) and mark.text)]
 
@@ -66,11 +76,11 @@ def still_width(layout: Layout, width: float) -> float:
     return max(layout.width, min(width, _NARROWEST_STILL))
 
 
-def still(scene: Scene, step: int, *, theme: str, width: float, header_height: float = 0) -> str:
-    """Return a self-contained picture of one step, with its title and caption."""
+def still(scene: Scene, time: float, *, theme: str, width: float, header_height: float = 0) -> str:
+    """Return a self-contained picture of one step, or of a time between two, with its title and caption."""
     layout = lay_out(scene, width)
     total_width = still_width(layout, width)
-    labels, top = header(scene, step, total_width)
+    labels, top = header(scene, ceil(time), total_width)
     top = max(top, header_height)
     style = font_rules(".av-still") + paint_rules(".av-still", "light" if theme == "auto" else theme)
     # Image converters take only the first font of a list, and then fall back to any that has the glyph.
@@ -82,19 +92,19 @@ def still(scene: Scene, step: int, *, theme: str, width: float, header_height: f
         f'<svg xmlns="http://www.w3.org/2000/svg" class="av-still" role="img" {size} '
         f'viewBox="0 0 {total_width:.0f} {top + layout.height:.0f}"><title>{escape(scene.title)}</title>'
         f'<style>{style}</style><rect class="f-paper" {size}/>{"".join(_text(label) for label in labels)}'
-        f'<g transform="translate(0 {top:.0f})">{body(with_pin(scene), [layout], step)}</g></svg>'
+        f'<g transform="translate(0 {top:.0f})">{body(with_pin(scene), [layout], time)}</g></svg>'
     )
 
 
-def body(scene: Scene, layouts: Sequence[Layout], step: int | None = None) -> str:
-    """Return the marks, placed by the first layout. Without `step`, those of all steps, with the poster showing."""
+def body(scene: Scene, layouts: Sequence[Layout], time: float | None = None) -> str:
+    """Return the marks, placed by the first layout. Without `time`, those of all steps, with the poster showing."""
 
-    def timing(steps: range | None) -> str:
-        if step is not None or steps is None:
+    def timed(timing: Timing | None) -> str:
+        if time is not None or timing is None:
             return ""
-        return f' data-steps="{steps.start} {steps.stop} {steps.step}"' + ' display="none"' * (
-            scene.poster not in steps
-        )
+        steps, delay, linger = timing
+        lag, hidden = f" {delay:g} {linger:g}" * bool(delay or linger), ' display="none"' * (scene.poster not in steps)
+        return f' data-steps="{steps.start} {steps.stop} {steps.step}{lag}"{hidden}'
 
     def by_panel(items: Iterable[tuple[str | None, str]]) -> str:
         names = list(layouts[0].origins)
@@ -106,17 +116,51 @@ def body(scene: Scene, layouts: Sequence[Layout], step: int | None = None) -> st
             for index, group in groupby(ordered, key=lambda item: item[0])
         )
 
-    shapes = panel_shapes(scene, step)
-    base = by_panel((shape.panel, _path(shape)) for shape in shapes if shape.steps is None)
-    moving = by_panel((shape.panel, _path(shape, timing(shape.steps))) for shape in shapes if shape.steps is not None)
+    shapes = panel_shapes(scene, time)
+    base = by_panel((shape.panel, _path(shape)) for shape in shapes if shape.timing is None)
+    changing = by_panel((shape.panel, _path(shape, timed(shape.timing))) for shape in shapes if shape.timing)
     crossing = "".join(
         f'<g data-layout="{index}"'
         + ' display="none"' * bool(index)
-        + f">{''.join(_path(shape, timing(shape.steps)) for shape in crossing_shapes(scene, layout, step))}</g>"
+        + f">{''.join(_path(shape, timed(shape.timing)) for shape in crossing_shapes(scene, layout, time))}</g>"
         for index, layout in enumerate(layouts)
     )
-    labels = by_panel((label.point.panel, _text(label, timing(label.steps))) for label in all_labels(scene, step))
-    return f'<g fill="none" stroke-linejoin="round">{base}{moving}{crossing}</g>{labels}'
+    labels = by_panel((label.point.panel, _text(label, timed(timing_of(label)))) for label in all_labels(scene, time))
+    under, over = (_moving(scene, layouts[0], time, on_top=on_top) for on_top in (False, True))
+    return f'<g fill="none" stroke-linejoin="round">{base}{changing}{crossing}{under}</g>{labels}{over}'
+
+
+def _moving(scene: Scene, layout: Layout, time: float | None, *, on_top: bool) -> str:
+    """Return what is on its way. For the player that is the poster's, with empty nodes that js/motion.js fills."""
+    now = scene.poster if time is None else time
+    drawn = "".join(map(_path, moving_shapes(scene, layout, now, on_top=on_top)))
+    drawn += "".join(map(_text, moving_labels(scene, layout, now))) if on_top else ""
+    if time is not None:
+        return drawn and f'<g fill="none">{drawn}</g>'
+    panels = {name: index for index, name in enumerate(layout.origins)}
+
+    def tracks(marks: Iterable[Rect | Label]) -> str:
+        written = (
+            ",".join(
+                f"{round(when, 3):.7g} {panels[place.panel]} {eased:d} "
+                + " ".join(map(number, (place.x, place.y, *size_of(place))))
+                for when, place, eased in track_of(mark)
+            )
+            for mark in marks
+        )
+        return f' data-tracks="{";".join(filter(None, written))}"'
+
+    nodes = "".join(
+        _path(Shape(None, None, paint_of(rects[0]), []), f' data-radius="{number(rects[0].radius)}"{tracks(rects)}')
+        for rects in moving_rects(scene, on_top=on_top)
+    )
+    nodes += "".join(
+        _text(replace(mark, point=Point("", 0, 0)), f'{tracks([mark])} display="none"')
+        for mark in scene.marks
+        if on_top and isinstance(mark, Label) and track_of(mark)
+    )
+    pace = f"{scene.flow or STEP_SECONDS:g} {scene.flow or MOTION_SECONDS:g}"
+    return nodes and f'<g fill="none" data-pace="{pace}"><g class="av-unmoved">{drawn}</g>{nodes}</g>'
 
 
 def _path(shape: Shape, timing: str = "") -> str:

@@ -1,7 +1,9 @@
 """A scene: named panels of marks, steps with captions, and spots that link marks. It names no renderer.
 
 Coordinates are CSS pixels from the top left of a panel's body. Marks are painted in three layers:
-shapes that are always there, shapes that come and go, then all labels.
+shapes that are always there, shapes that come and go, then all labels. What is moving lies over the other shapes.
+
+Time is counted in steps: step s rests at time s, and its motion runs from s - 1 to s.
 """
 
 from collections.abc import Mapping
@@ -9,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 MAX_STEPS = 200
+INSTANT = 0.001  # of a step: what sets off this late is not in the picture of the step before
 MAX_PANEL_WIDTH = 660  # so that every picture fits a 700 px window
 OWNER_COLOURS = 7  # a prime, so that power-of-two grids show no stripes
 ZOOMS = ("overview", "tiles", "cells")
@@ -61,10 +64,27 @@ class Point(NamedTuple):
         return Point(self.panel, self.x + right, self.y + down)
 
 
+class Key(NamedTuple):
+    """Where a mark is at one time: an area for a rectangle, a point for a label."""
+
+    time: float
+    place: Area | Point
+    eased: bool = True  # it sets off and comes here gently; else at an even pace
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mark:
     steps: range | None = None  # those in which it shows; None: all
     role: str = ""  # what it means, such as "winner", so that tests can read a scene
+    # A rectangle or a label glides or grows from here, in any panel, as its first step begins.
+    source: Area | Point | None = None
+    # These three are shares of a step's motion, from 0 to 1. None of them changes a picture at rest.
+    delay: float = 0  # it appears, or leaves its source, this late
+    arrival: float = 1  # it has come from its source by then
+    linger: float = 0  # it stays this far into the step after its last
+    # In place of all the above: it shows from the first key until the last, and moves from each to the next.
+    track: tuple[Key, ...] = ()
+    on_top: bool = False  # while it moves, it covers the labels that it passes
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,9 +191,11 @@ class Scene:
     zoom: str | None = None
     cores: int = 0  # if the view takes the `core` option, how many there are to choose from
     core: int | None = None
+    flow: float = 0  # if it plays as one movement, with no rest between steps, the seconds that a step takes
 
     def shown(self, step: int) -> list[Rect | Line | Label]:
-        return [mark for mark in self.marks if mark.steps is None or step in mark.steps]
+        """Return the marks that rest in a step. Those on a track have no place until the panels are laid out."""
+        return [mark for mark in self.marks if not mark.track and (mark.steps is None or step in mark.steps)]
 
 
 @dataclass(frozen=True)

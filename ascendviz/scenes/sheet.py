@@ -6,7 +6,7 @@ from typing import Any
 
 from ascendviz.core.text import Text
 from ascendviz.scenes.lettering import wrap
-from ascendviz.scenes.model import MAX_STEPS, Area, Label, Line, Panel, Point, Rect, Scene, Spot, Step
+from ascendviz.scenes.model import INSTANT, MAX_STEPS, Area, Key, Label, Line, Panel, Point, Rect, Scene, Spot, Step
 
 LINE_HEIGHT = 1.4
 
@@ -47,6 +47,17 @@ class Sheet:
 
     def label(self, point: Point, text: Text | str, **style: Any) -> None:
         self.marks.append(Label(point, str(text), **style))
+
+    def fly(
+        self, step: int, source: Area, target: Area, text: str = "", *, colour: str = "accent", delay: float = 0
+    ) -> None:
+        """Send a token from one area to another as a step begins. It is gone once it lands."""
+        start, size = step - 1 + max(delay, INSTANT), min(12, 0.6 * target.height)
+        track = Key(start, source), Key(step, target)
+        self.rect(target, f"{colour}_soft", colour, weight=1.5, radius=4, track=track, on_top=True, role="flight")
+        if text:
+            middles = Key(start, source.at()), Key(step, target.at())
+            self.label(target.at(), text, size=size, bold=True, track=middles, role="flight")
 
     def paragraph(self, top_left: Point, text: Text | str, width: float, *, size: float = 12, **style: Any) -> float:
         """Write wrapped text and return its height."""
@@ -92,6 +103,9 @@ class Sheet:
 
         self.panels += [replace(p, name=f"{name} {p.name}", title=f"{name}: {p.title}") for p in other.panels]
         for mark in other.marks:
+            if mark.source or mark.track:
+                track = tuple(key._replace(place=renamed(key.place)) for key in mark.track)
+                mark = replace(mark, source=mark.source and renamed(mark.source), track=track)
             match mark:
                 case Rect():
                     self.marks.append(replace(mark, area=renamed(mark.area)))

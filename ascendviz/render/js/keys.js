@@ -7,9 +7,9 @@ import { part } from "./dom.js";
 const ACTIONS = {
   " ": (player) => player.toggle(),
   ",": (player) => player.stepTo(player.step - 1),
-  ".": (player) => player.stepTo(player.step + 1),
+  ".": (player) => player.stepOn(),
   ArrowLeft: (player) => player.stepTo(player.step - 1),
-  ArrowRight: (player) => player.stepTo(player.step + 1),
+  ArrowRight: (player) => player.stepOn(),
   Home: (player) => player.stepTo(0),
   End: (player) => player.stepTo(-1),
   "Shift ArrowLeft": (player) => player.pin(player.pointer.beside(-1, 0)),

@@ -4,6 +4,7 @@
 import { all, onEnter, part } from "./dom.js";
 import { find } from "./find.js";
 import { listenForKeys } from "./keys.js";
+import { Motion } from "./motion.js";
 import { Pointer } from "./pointer.js";
 import { wireTools } from "./tools.js";
 import { Zoom } from "./zoom.js";
@@ -11,6 +12,9 @@ import { Zoom } from "./zoom.js";
 const SMALLEST_SCALE = 0.62; // below this the picture scrolls sideways instead
 const SHRINK_BEFORE_WRAPPING = 0.84;
 const DOUBLE_CLICK_MILLISECONDS = 400;
+const HOLD_MILLISECONDS = 200;
+const LOOP_REST_MILLISECONDS = 2000;
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @typedef {object} Handlers
@@ -23,11 +27,16 @@ export class Player {
   step = 0;
   room = -1;
   timer = 0;
+  frame = 0;
   clickedAt = -Infinity;
   isPointing = false;
+  isInSight = false;
   hasPlayed = false;
   listeners = new AbortController();
   resizes = new ResizeObserver(() => requestAnimationFrame(() => this.arrange()));
+  sights = new IntersectionObserver((entries) => {
+    this.isInSight = entries[entries.length - 1].isIntersecting;
+  });
 
   /**
    * @param {HTMLElement} root
@@ -42,10 +51,8 @@ export class Player {
     this.pointer = new Pointer(root, this.scene, Boolean(onOptions));
     this.zoom = new Zoom(root, (event) => this.click(event));
     this.scrub = /** @type {HTMLInputElement} */ (part(root, "scrub"));
-    this.timed = all(root, "[data-steps]").map((node) => {
-      const [start, stop, stride] = String(node.dataset.steps).split(" ").map(Number);
-      return { node, start, stop, stride, isShown: !node.hasAttribute("display") };
-    });
+    this.motion = new Motion(root);
+    root.classList.toggle("av-moves", this.motion.movers.length > 0);
     root.classList.add("av-ready");
     root.classList.toggle("av-is-live", Boolean(onOptions));
     this.arrange(room);
@@ -55,13 +62,17 @@ export class Player {
     listenForKeys(this, this.listeners.signal);
     this.resizes.observe(part(root, "scroll"));
     this.onChange = onChange;
+    if (this.motion.flows && root.closest("[data-autoplay]") && !REDUCED_MOTION.matches) {
+      this.sights.observe(root);
+      this.play(true);
+    }
   }
 
   wire() {
     const { root, scrub } = this;
     part(root, "play").addEventListener("click", () => this.toggle());
     part(root, "back").addEventListener("click", () => this.stepTo(this.step - 1));
-    part(root, "next").addEventListener("click", () => this.stepTo(this.step + 1));
+    part(root, "next").addEventListener("click", () => this.stepOn());
     scrub.addEventListener("input", () => this.stepTo(Number(scrub.value)));
     part(root, "whole").addEventListener("click", () => {
       this.zoom.fit();
@@ -75,22 +86,53 @@ export class Player {
     }
   }
 
-  /** @param {number} wanted counts from the end if it is negative */
+  /**
+   * Shows a step at once.
+   * @param {number} wanted counts from the end if it is negative
+   */
   show(wanted) {
+    cancelAnimationFrame(this.frame);
+    this.announce(wanted);
+    this.motion.draw(this.step);
+  }
+
+  /** @param {number} wanted */
+  announce(wanted) {
     const { steps } = this.scene;
-    const step = (wanted + steps.length) % steps.length;
-    this.step = step;
-    for (const mark of this.timed) {
-      const isShown = step >= mark.start && step < mark.stop && (step - mark.start) % mark.stride === 0;
-      if (isShown === mark.isShown) continue;
-      mark.isShown = isShown;
-      if (isShown) mark.node.removeAttribute("display");
-      else mark.node.setAttribute("display", "none");
-    }
-    [part(this.root, "says").textContent, part(this.root, "formula").textContent] = steps[step];
-    this.scrub.value = String(step);
-    part(this.root, "count").textContent = `${step + 1} / ${steps.length}`;
+    this.step = (wanted + steps.length) % steps.length;
+    ["says", "formula"].forEach((name, line) => {
+      // A screen reader would repeat a caption that is written again.
+      const node = part(this.root, name);
+      if (node.textContent !== steps[this.step][line]) node.textContent = steps[this.step][line];
+    });
+    this.scrub.value = String(this.step);
+    part(this.root, "count").textContent = `${this.step + 1} / ${steps.length}`;
     this.onChange?.();
+  }
+
+  /**
+   * Goes to the next step, with its motion.
+   * @param {(late: number) => void} [onRest] gets the milliseconds by which the last frame overran
+   * @param {number} [late] as much of the motion is already over
+   */
+  advance(onRest, late = 0) {
+    const length = this.milliseconds(this.motion.motionSeconds);
+    cancelAnimationFrame(this.frame);
+    this.announce(this.step + 1);
+    const start = performance.now() - Math.min(late, length / 2);
+    const draw = () => {
+      const left = start + length - performance.now();
+      const rests = left <= 0 || REDUCED_MOTION.matches;
+      this.motion.draw(rests ? this.step : this.step - Math.min(left / length, 0.998));
+      if (rests) onRest?.(-left);
+      else this.frame = requestAnimationFrame(draw);
+    };
+    draw();
+  }
+
+  /** @param {number} seconds at the usual speed */
+  milliseconds(seconds) {
+    return (1000 * seconds) / Number(/** @type {HTMLSelectElement} */ (part(this.root, "speed")).value);
   }
 
   /** @param {number} step */
@@ -99,23 +141,38 @@ export class Player {
     this.show(step);
   }
 
-  play() {
-    const last = this.scene.steps.length - 1;
-    const speed = /** @type {HTMLSelectElement} */ (part(this.root, "speed"));
+  stepOn() {
     this.pause();
-    this.root.classList.add("av-playing");
-    const advance = () => {
-      // Pointing at something holds the picture still.
-      if (!this.isPointing) this.show(this.step + 1);
-      if (this.step === last) this.pause();
-      else this.timer = setTimeout(advance, 1000 / Number(speed.value));
-    };
-    this.isPointing = false;
-    if (this.step === this.scene.poster && !this.hasPlayed) this.step = -1;
-    this.hasPlayed = true;
-    advance();
+    this.advance();
   }
 
+  /** @param {boolean} [loops] */
+  play(loops = false) {
+    const { motion, root } = this;
+    const last = this.scene.steps.length - 1;
+    this.pause();
+    root.classList.add("av-playing");
+    /** @param {number} late */
+    const onRest = (late) => {
+      if (!root.classList.contains("av-playing")) return;
+      const rest = this.milliseconds(motion.stepSeconds - motion.motionSeconds) - late;
+      if (this.step === last && !loops) this.pause();
+      else if (this.step === last) this.timer = setTimeout(next, LOOP_REST_MILLISECONDS);
+      else if (motion.flows && late >= 0) next(late);
+      else this.timer = setTimeout(next, rest);
+    };
+    const next = (late = 0) => {
+      // Pointing at something holds the picture still, and a loop waits while nobody can see it.
+      if (this.isPointing || (loops && !this.isInSight)) this.timer = setTimeout(next, HOLD_MILLISECONDS);
+      else this.advance(onRest, late);
+    };
+    this.isPointing = false;
+    if (this.step === this.scene.poster && !this.hasPlayed && !loops) this.step = -1;
+    this.hasPlayed = true;
+    next();
+  }
+
+  // A motion that has begun runs on to its step, so the picture always rests on what the caption says.
   pause() {
     clearTimeout(this.timer);
     this.root.classList.remove("av-playing");
@@ -187,7 +244,8 @@ export class Player {
       group.setAttribute("display", Number(group.dataset.layout) === index ? "inline" : "none");
     }
     Object.assign(part(this.root, "stage").style, { maxWidth: `${width}px`, minWidth: `${width * SMALLEST_SCALE}px` });
-    this.pointer.origins = origins;
+    this.pointer.origins = this.motion.origins = origins;
+    this.motion.draw();
     this.pointer.light();
     this.zoom.resize(width, height);
     this.reserveCaption();
@@ -210,6 +268,8 @@ export class Player {
 
   destroy() {
     this.pause();
+    cancelAnimationFrame(this.frame);
+    this.sights.disconnect();
     this.listeners.abort();
     this.resizes.disconnect();
   }
