@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ascendviz.core.case import Case
 from ascendviz.core.errors import CaseError, must_be, quoted, warn
+from ascendviz.core.findings import is_nearly_full
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import CORE
@@ -59,6 +60,10 @@ class Point(NamedTuple):
         return self.busy_cores == self.cores > 0
 
     @property
+    def is_nearly_full(self) -> bool:
+        return is_nearly_full(self.busy_cores, self.cores)
+
+    @property
     def share(self) -> float:
         return self.cores and self.busy_cores / self.cores
 
@@ -107,19 +112,23 @@ class Survey:
         return 0 if first.error or second.error else abs(first.share - second.share)
 
     @cached_property
-    def _full(self) -> list[Place]:
-        return [place for place, point in self.points.items() if point.is_full]
+    def full(self) -> set[Place]:
+        return {place for place, point in self.points.items() if point.is_full}
 
-    def nearest_full(self, place: Place) -> list[Place]:
-        """Return the nearest point that fills the chip in each direction or, failing those, anywhere."""
-        if self.points[place].is_full:
+    @cached_property
+    def nearly_full(self) -> set[Place]:
+        return {place for place, point in self.points.items() if point.is_nearly_full}
+
+    def nearest(self, place: Place, among: set[Place]) -> list[Place]:
+        """Return the nearest of some points in each direction or, failing those, anywhere."""
+        if place in among:
             return [place]
         found: list[Place] = []
         for axis, parameter in enumerate(self.parameters):
             for way in (range(place[axis] - 1, -1, -1), range(place[axis] + 1, len(parameter.values))):
                 along = (_moved(place, axis, position) for position in way)
-                found += islice((other for other in along if self.points[other].is_full), 1)
-        return found or sorted(self._full, key=lambda to: sum(abs(a - b) for a, b in zip(place, to, strict=True)))[:1]
+                found += islice((other for other in along if other in among), 1)
+        return found or sorted(among, key=lambda to: (sum(abs(a - b) for a, b in zip(place, to, strict=True)), to))[:1]
 
 
 def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:

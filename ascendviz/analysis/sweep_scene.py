@@ -35,10 +35,8 @@ def draw(survey: Survey) -> Scene:
     for place, point in survey.points.items():
         first, *others = chart.areas(place)
         sheet.spot(first, _line(survey, point), opens=None if point.error else {"place": place}, twins=tuple(others))
-    for area, cliff in chart.arrows():
-        # An arrow opens the case beyond its cliff, unless that one is rejected.
-        accepted = [place for place in cliff if not survey.points[place].error]
-        sheet.spot(area, _cliff_line(survey, cliff), opens={"place": accepted[-1]} if accepted else None)
+    for area, cliff in chart.cliff_areas():
+        sheet.spot(area, _cliff_line(survey, cliff), opens=_opening(survey, cliff))
 
     def emptiness(place: Place) -> tuple[bool, float]:
         return bool(survey.points[place].error), survey.points[place].share
@@ -57,6 +55,12 @@ def draw(survey: Survey) -> Scene:
     title = Text(f"{survey.op} along {names.en}", f"{survey.op} 随 {names.zh} 的变化")
     scene = sheet.scene(title, _fixed(survey) + Text(" · busy cores say nothing about time", " · 工作核数不代表耗时"))
     return with_notice(scene, survey.stand_in) if survey.stand_in else scene
+
+
+def _opening(survey: Survey, cliff: Sequence[Place]) -> dict[str, Any] | None:
+    """A cliff opens the comparison of its two cases or, if one is rejected, the other."""
+    accepted = [place for place in cliff if not survey.points[place].error]
+    return {"cliff": accepted} if len(accepted) == 2 else {"place": accepted[0]} if accepted else None
 
 
 def _busy(survey: Survey) -> Text:
@@ -96,13 +100,14 @@ def _cliff_line(survey: Survey, cliff: Sequence[Place]) -> Text:
 
 
 def _advice(survey: Survey, place: Place) -> Text:
-    nearest = survey.nearest_full(place)
-    if nearest == [place]:
+    if place in survey.full:
         return Text("It fills the chip.", "它用满了所有核。")
+    nearest = survey.nearest(place, survey.full if place in survey.nearly_full else survey.nearly_full)
     if not nearest:
         return Text("No case of this sweep fills the chip.", "本次扫描中没有用例能用满所有核。")
-    sizes = joined(Text("; ", "；"), (_where(survey, survey.points[other]) for other in nearest))
-    return Text("Nearest that fill the chip: ", "最近的可用满所有核的取值：") + sizes
+    points = (survey.points[other] for other in nearest)
+    sizes = (f"{_where(survey, point)} ({point.busy_cores}/{point.cores})" for point in points)
+    return Text("Nearest that use the chip better: ", "最近的更能用满芯片的取值：") + joined(Text("; ", "；"), sizes)
 
 
 def _step(sheet: Sheet, chart: "_Chart", places: Sequence[Place], caption: Text, formula: Text) -> None:
@@ -121,9 +126,9 @@ class _Chart:
     def areas(self, place: Place) -> list[Area]:
         raise NotImplementedError
 
-    def arrows(self) -> list[tuple[Area, Sequence[Place]]]:
-        """Return the room around each arrow that marks a cliff, with that cliff."""
-        return []
+    def cliff_areas(self) -> list[tuple[Area, Sequence[Place]]]:
+        """Return the room around each mark of a cliff, with that cliff."""
+        raise NotImplementedError
 
     def axis_name(self, parameter: Parameter) -> str:
         names = [self.survey.axis_names.get((parameter.keyword, entry), "") for entry in parameter.entries]
@@ -172,7 +177,7 @@ class _Bars(_Chart):
         width = self.plot.width / len(self.survey.points)
         return [self.plot._replace(x=self.plot.x + place[0] * width, width=width)]
 
-    def arrows(self) -> list[tuple[Area, Sequence[Place]]]:
+    def cliff_areas(self) -> list[tuple[Area, Sequence[Place]]]:
         reach = min(7, max(2, self.plot.width / len(self.survey.points) / 2))
         edges = ((self.areas(cliff[1])[0], cliff) for cliff in self.survey.cliffs[:_MOST_ARROWS])
         return [(Area(edge.panel, edge.x - reach, edge.y - 17, 2 * reach, 16), cliff) for edge, cliff in edges]
@@ -191,7 +196,7 @@ class _Bars(_Chart):
         for point, run in _runs(points, lambda point: point.template, plot._replace(y=0, height=17)):
             sheet.rect(run, self.colour(point))
             self.name_template(run, point.template)
-        for area, _ in self.arrows():
+        for area, _ in self.cliff_areas():
             sheet.line(area.at(0.5, 0).moved(down=2), area.at(0.5, 1).moved(down=-2), arrow=True, role="cliff")
         note = Text(
             "arrows: cliffs, where the template or a quarter of the cores change",
@@ -225,6 +230,16 @@ class _Maps(_Chart):
             Area(p.panel, x + place[0] * width, y + (self.rows - 1 - place[1]) * height, width, height)
             for p in self.plots
         ]
+
+    def cliff_areas(self) -> list[tuple[Area, Sequence[Place]]]:
+        """A strip along each line, if the cells are large enough to be told from it."""
+        cell = self.areas((0, 0))[0]
+        strips: list[tuple[Area, Sequence[Place]]] = []
+        for one, other in self.survey.cliffs[:_MOST_ARROWS] if min(cell.width, cell.height) >= 9 else ():
+            for area in self.areas(other):
+                left, under = area._replace(x=area.x - 2, width=4), area._replace(y=area.y + area.height - 2, height=4)
+                strips.append((left if one[0] != other[0] else under, [one, other]))
+        return strips
 
     def draw(self) -> None:
         sheet, survey = self.sheet, self.survey

@@ -74,7 +74,7 @@ def _refusal(entry: Entry) -> str:
 def _as_cells(plan: Plan) -> list[str]:
     first = next(iter(plan.case.inputs.values()))
     cores, tiles = f"{plan.busy_cores}/{plan.cores}", sum(plan.tile_counts)
-    quirks = sum(finding.quirk is not None for finding in plan.findings)
+    quirks = sum(finding.quirk is not None for finding in plan.remarks)
     return [
         plan.case.op,
         f"{first.dtype} {list(first.shape)}",

@@ -1,5 +1,6 @@
 """A plan's record, printed as text and as an HTML table."""
 
+from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -82,14 +83,13 @@ def tile_summary(plan: "Plan") -> Text:
 
 
 def _sections(plan: "Plan") -> list[_Section]:
-    stages = groupby(plan.decisions, key=lambda decision: decision.stage)
     buffers = [_Row(b.title, f"{b.copies} × {b.bytes:,} B", b.holds) for b in plan.buffers]
     is_all_ub = all(buffer.memory == "UB" for buffer in plan.buffers)
     fields = [_Row(name, str(value)) for name, value in as_json(plan.tiling_data).items()]
     return [
         _Section(Text("In short", "概要"), _summary(plan)),
         _Section(Text("Findings", "值得注意"), [_Row(f.label, outcome=f.message) for f in plan.findings]),
-        *(_Section(STAGES[stage], list(map(_decision, decisions))) for stage, decisions in stages),
+        *_steps(plan),
         _Section(
             Text("The tiling key", "tiling key 的组成"),
             [_Row(f.name, f"+ {f.adds}", f.meaning) for f in plan.key_fields],
@@ -98,6 +98,15 @@ def _sections(plan: "Plan") -> list[_Section]:
         _Section(Text("UB buffers", "UB 缓冲区") if is_all_ub else Text("Buffers", "缓冲区"), buffers, False),
         _Section(Text("Tiling data", "tiling data"), fields, False),
     ]
+
+
+def _steps(plan: "Plan") -> Iterator[_Section]:
+    """The steps keep the tiling's order, in which a topic may come up again."""
+    seen = set()
+    for stage, decisions in groupby(plan.decisions, key=lambda decision: decision.stage):
+        title = STAGES[stage] + Text(", continued", "（续）") if stage in seen else STAGES[stage]
+        seen.add(stage)
+        yield _Section(title, list(map(_decision, decisions)))
 
 
 def _summary(plan: "Plan") -> list[_Row]:

@@ -42,6 +42,10 @@ def stand_in_finding(family: str, platform: Platform) -> Finding:
     return Finding("chip", message + Text(" ", "") + AMBIGUITY if platform.chip == AMBIGUOUS_CHIP else message)
 
 
+def is_nearly_full(busy: int, cores: int) -> bool:
+    return 100 * busy >= (100 - _NOTABLE_PERCENT) * cores > 0
+
+
 def balance_findings(loads: Sequence[int], block_dim: int, noun: Text = CORE) -> Iterator[Finding]:
     """Report idle cores and imbalance from the elements that each core of the chip handles."""
     busy = [load for load in loads if load]

@@ -1,7 +1,7 @@
 """A plan: how CANN's host code tiles one case, and why."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -37,6 +37,7 @@ class Plan:
     tiling: Tiling = field(compare=False)
     _choice: Choice = field(compare=False)
     _trace: Trace = field(compare=False)
+    _advice: Callable[["Plan"], Iterable[Finding]] = field(compare=False, default=lambda _: ())
 
     # For the package's own use: the reference leaves these out, so they may change.
     _INTERNAL = (
@@ -191,7 +192,12 @@ class Plan:
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        """Idle cores, imbalance, halo re-reads, padding waste, and the upstream quirks that this case hits."""
+        """Idle cores, imbalance, halo re-reads, padding waste, upstream quirks, and a shape that uses more cores."""
+        return (*self._facts, *self._advice(self))
+
+    @cached_property
+    def _facts(self) -> tuple[Finding, ...]:
+        """The findings that follow from this plan alone. Advice takes dozens of other plans."""
         notice = [self.chip_notice] if self.chip_notice else []
         return (*notice, *balance_findings(self.loads, self.block_dim, self.core_noun), *self.remarks)
 
@@ -253,7 +259,7 @@ class Plan:
             ],
             "findings": [
                 {"kind": f.kind, "quirk": f.quirk, "evidence": f.evidence, "message": str(f.message)}
-                for f in self.findings
+                for f in self._facts
             ],
         }
 

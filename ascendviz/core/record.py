@@ -145,7 +145,7 @@ class Quirk:
 class Finding:
     """Something worth knowing about this very case."""
 
-    kind: Literal["chip", "idle_cores", "imbalance", "halo", "padding", "traffic", "note", "quirk"]
+    kind: Literal["chip", "idle_cores", "imbalance", "advice", "halo", "padding", "traffic", "note", "quirk"]
     message: Text
     evidence: Literal["exact", "measured", "read"] = "exact"
     quirk: str | None = None
@@ -170,6 +170,7 @@ _LABELS = {
     "chip": Text("other chip", "其他芯片"),
     "idle_cores": Text("idle cores", "空闲核"),
     "imbalance": Text("imbalance", "负载不均"),
+    "advice": Text("what to change", "如何调整"),
     "halo": Text("halo re-reads", "重叠区重复读取"),
     "padding": Text("padding waste", "填充浪费"),
     "traffic": Text("data moved", "数据搬运"),

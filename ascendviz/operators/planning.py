@@ -1,12 +1,14 @@
 """Shape inference and planning for any operator."""
 
 import copyreg
+from collections.abc import Iterator
 from typing import Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import CaseError, warn
 from ascendviz.core.plan import Plan
 from ascendviz.core.ports import check_outputs
+from ascendviz.core.record import Finding
 from ascendviz.core.text import Text
 from ascendviz.core.trace import Trace
 from ascendviz.operators.registry import lookup
@@ -45,10 +47,16 @@ def plan_of(case: Case) -> Plan:
     if operator.validate is None:
         operator.check(case)
     tiling, trace = operator.tiling_for(case.platform), Trace()
-    result = Plan(case, operator, tiling, tiling.tile(case, trace), trace)
+    result = Plan(case, operator, tiling, tiling.tile(case, trace), trace, _advice)
     if case.outputs and not operator.checks_outputs:
         check_outputs(case, result.outputs)
     return result
+
+
+def _advice(plan: Plan) -> Iterator[Finding]:
+    from ascendviz.operators.nearby import advice
+
+    return advice(plan, plan_of)
 
 
 # A plan holds functions, which cannot be pickled, but its case gives it again.

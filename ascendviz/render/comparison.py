@@ -18,6 +18,7 @@ from ascendviz.files.comparing import Inquiry
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.running import MAX_BYTES
 from ascendviz.operators.short_form import CaseLike, as_case
+from ascendviz.render.headline import with_chip_named
 from ascendviz.render.view import View, read_options
 
 
@@ -68,7 +69,7 @@ class Comparison:
         with speaking(self._lang):
             options = read_options(element=element, zoom=zoom)
             scene = compare_scene.draw(self.plan or plan_of(self.case), verdict, options)
-            return View(replace(scene, title=printable(scene.title)))
+            return View(with_chip_named(replace(scene, title=printable(scene.title)), self.case), _case=self.case)
 
     def _by_output(self) -> dict[str, list[Verdict]]:
         """An output has a verdict for each build of the kernel."""

@@ -31,10 +31,10 @@ def chip_warning(platform: Platform) -> Text | None:
     return (Text("toy chip: ", "示例芯片：") if is_toy else Text("custom chip: ", "自定义芯片：")) + platform.describe()
 
 
-def with_chip_named(scene: Scene, case: Case) -> Scene:
+def with_chip_named(scene: Scene, *cases: Case) -> Scene:
     """A key or a blockDim must never be taken for a real chip's."""
-    warning = chip_warning(case.platform) if lookup(case.op).tilings else None
-    return scene if warning is None else replace(scene, title=f"{scene.title} · {warning}")
+    warnings = dict.fromkeys(chip_warning(case.platform) for case in cases if lookup(case.op).tilings)
+    return replace(scene, title=" · ".join([scene.title, *(str(warning) for warning in warnings if warning)]))
 
 
 def case_line(case: Case) -> str:

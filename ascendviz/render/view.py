@@ -179,4 +179,6 @@ def diff(case: CaseLike, other: CaseLike | None = None, /, *, lang: str | None =
     """Set two cases side by side and mark their differences. The second may be the first with `changes`."""
     with speaking(lang):
         first = as_case(case)
-        return View(diff_scene.draw(plan_of(first), plan_of(as_case(first if other is None else other, **changes))))
+        second = as_case(first if other is None else other, **changes)
+        scene = with_chip_named(diff_scene.draw(plan_of(first), plan_of(second)), first, second)
+        return View(replace(scene, subtitle=f"{scene.subtitle}\nA: {case_line(first)}"))

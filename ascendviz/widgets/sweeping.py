@@ -11,7 +11,7 @@ from ascendviz.core.case import Case
 from ascendviz.core.errors import must_be
 from ascendviz.core.text import Text, language, speaking
 from ascendviz.operators.short_form import CaseLike
-from ascendviz.render.view import View
+from ascendviz.render.view import View, diff
 
 if TYPE_CHECKING:
     from ascendviz.widgets.explorer import Explorer
@@ -28,6 +28,7 @@ class Sweep:
     def __init__(self, found: Survey, lang: str) -> None:
         self._survey, self._lang = found, lang
         self.explorer: Explorer | None = None
+        self._comparison: View | None = None  # of the cliff that was clicked last, until a case is clicked
 
     @property
     def points(self) -> list[Point]:
@@ -45,7 +46,7 @@ class Sweep:
 
     def nearest_full(self, *values: Any) -> list[Point]:
         """Return the swept cases nearest to these values in which every core works."""
-        return [self._survey.points[place] for place in self._survey.nearest_full(self._place(values))]
+        return [self._survey.points[place] for place in self._survey.nearest(self._place(values), self._survey.full)]
 
     @cached_property
     def view(self) -> View:
@@ -79,12 +80,10 @@ class Sweep:
         return Keepsake(self._widget, self._widget.children[0], self._kept)
 
     def _kept(self) -> "Bundle":
-        bundle = self._kept_map | {"text/plain": repr(self)}
-        return (
-            bundle | {"text/html": bundle["text/html"] + self.explorer._kept()["text/html"]}
-            if self.explorer
-            else bundle
-        )
+        below = [self._comparison._repr_mimebundle_()] if self._comparison else []
+        below += [self.explorer._kept()] if self.explorer else []
+        html = "".join(bundle["text/html"] for bundle in (self._kept_map, *below))
+        return self._kept_map | {"text/plain": repr(self), "text/html": html}
 
     @cached_property
     def _kept_map(self) -> "Bundle":
@@ -94,15 +93,18 @@ class Sweep:
 
     def _open(self, options: dict[str, Any]) -> None:
         from ascendviz.widgets.explorer import explore
+        from ascendviz.widgets.player import Player
 
-        case = self._survey.case(tuple(map(int, options["place"])))
+        *others, case = (self._survey.case(tuple(map(int, at))) for at in options.get("cliff") or [options["place"]])
+        self._comparison = diff(*others, case, lang=self._lang) if others else None
         if self.explorer is None:
             self.explorer = explore(case, "tiles", lang=self._lang)
-            self._widget.children += (self.explorer,)
             self.explorer._on_picture.append(self._keepsake.update)
-            self._keepsake.update()
         else:
             self.explorer.case = case
+        comparison = [Player(self._comparison._markup(), lambda _: None)] if self._comparison else []
+        self._widget.children = (self._widget.children[0], *comparison, self.explorer)
+        self._keepsake.update()
 
     def _ipython_display_(self) -> None:
         self._keepsake.display()

@@ -59,3 +59,9 @@ def test_any_two_presets_can_be_compared(op):
         scene = av.diff(one, other, lang="zh").scene
         bars = [len(areas(scene, panel.name, "load")) for panel in scene.panels if panel.name.endswith(" cores")]
         assert bars == [av.plan(one).busy_cores, av.plan(other).busy_cores]
+
+
+def test_a_diff_names_its_whole_case_and_a_toy_chip():
+    scene = av.diff(av.case("RmsNorm", x=(8, 64), dtype="bfloat16"), cores=4).scene
+    assert scene.title.endswith("toy chip: 4 cores, UB 253,952 B")
+    assert "A: x=(8, 64), dtype=bfloat16" in scene.subtitle

@@ -11,8 +11,25 @@ def test_a_sweep_finds_the_cliff_and_the_nearest_full_sizes():
     assert [point.values for point in sweep.nearest_full(65)] == [(64,), (127,)]
     first = sweep.view.scene.steps[0]
     assert "x[1] = 65: normal_tail_r, key 4, 33 of 64 cores" in first.caption
-    assert first.formula == "Nearest that fill the chip: x[1] = 64; x[1] = 127"
+    assert first.formula == "Nearest that use the chip better: x[1] = 64 (64/64); x[1] = 121 (61/64)"
     assert [mark.role for mark in sweep.view.scene.marks].count("cliff") == 2
+
+
+def test_a_cliff_opens_the_comparison_of_its_two_cases():
+    sweep = av.sweep(LAYER, x={1: range(60, 70)})
+    (opens,) = [spot.opens for spot in sweep.view.scene.spots if "cliff" in spot.opens]
+    sweep._open(opens)
+    assert "⌈65 / 64⌉) = 2" in sweep._widget.children[1].markup
+    assert "A beside B" in sweep._kept()["text/html"]
+    sweep._open({"place": [0]})
+    assert sweep._widget.children[1] is sweep.explorer
+    assert sweep.explorer.case == sweep.case(60)
+
+
+def test_a_line_of_a_map_opens_the_cases_on_its_two_sides():
+    sweep = av.sweep(LAYER, x={1: [63, 64, 65], 0: [16, 32]})
+    opened = {tuple(spot.opens["cliff"]) for spot in sweep.view.scene.spots if "cliff" in spot.opens}
+    assert opened == {((1, 0), (2, 0)), ((1, 1), (2, 1))}
 
 
 def test_each_point_is_the_plan_of_its_case():
