@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ascendviz.files.coverage import coverage
     from ascendviz.files.dumping import dump
     from ascendviz.learn.checker import check_tiling
+    from ascendviz.learn.planning import plan_tiling
     from ascendviz.operators.running import run, sample_inputs
     from ascendviz.render.comparison import compare
     from ascendviz.render.view import View, diff, show
@@ -45,6 +46,7 @@ __all__ = [
     "load_cases",
     "ops",
     "plan",
+    "plan_tiling",
     "register",
     "run",
     "sample_inputs",
@@ -64,6 +66,7 @@ _LAZY = {
     "dump": "files.dumping",
     "explore": "widgets.explorer",
     "load_cases": "files.cases",
+    "plan_tiling": "learn.planning",
     "run": "operators.running",
     "sample_inputs": "operators.running",
     "show": "render.view",

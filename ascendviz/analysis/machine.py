@@ -64,7 +64,7 @@ class Machine:
     def _tiles(self) -> Iterator[tuple[Tile, str | None]]:
         """Yield each tile that is done, with its core's fault."""
         plan = self.plan
-        tiles = (tile for core in range(plan.block_dim) for tile in plan.tiles(core))
+        tiles = (tile for core in range(plan.launched_cores) for tile in plan.tiles(core))
         for tile in with_progress(tiles, sum(plan.tile_counts), Text("Simulating tiles", "正在模拟分块")):
             fault = self.fault if self.faulty_core in (None, tile.core) else None
             if not (fault == "skipped_tail" and tile.is_tail):

@@ -56,7 +56,7 @@ def _every(place: Text) -> Text:
 
 
 def _tails(blame: TileBlame) -> Iterator[Pattern]:
-    if blame.only_tails and not blame.plan.schedule.tile(0, 0).is_tail:
+    if blame.only_tails and not blame.plan.first_tile.is_tail:
         if (count := len(blame.counts)) == 1:
             place = Text("in ", "在") + _tile_words(blame) + Text(", a tail", "（尾块）中")
         else:

@@ -29,7 +29,7 @@ def window_faults(blame: TileBlame, actual: np.ndarray, reference: Reference, ta
 def sum_faults(blame: SlabBlame, actual: np.ndarray, reference: Reference, wrong: np.ndarray) -> Iterator[str]:
     """A sum does not show which chunk spoiled it, so see if the wrong slabs hold what they would without tails."""
     plan = blame.plan
-    if plan.has_tails and sum(plan.tile_counts) <= MAX_TILES and not plan.schedule.tile(0, 0).is_tail:
+    if plan.has_tails and sum(plan.tile_counts) <= MAX_TILES and not plan.first_tile.is_tail:
         replayed = Machine(plan, "skipped_tail").run(reference.inputs)[blame.output]
         expected = reference.expected(blame.output, whole(actual.shape))
         actual, replayed, expected = (np.asarray(side, np.float64) for side in (actual, replayed, expected))

@@ -56,7 +56,7 @@ def balance_findings(loads: Sequence[int], block_dim: int, noun: Text = CORE) ->
             f"{idle} {'is' if idle == 1 else 'are'} idle.",
             f"{cores.zh}中有 {len(busy)} 个在工作，{idle} 个空闲。",
         )
-        if launched := block_dim - len(busy):
+        if launched := min(block_dim, len(loads)) - len(busy):
             message += Text(
                 f" blockDim is {block_dim}, which launches {launched} with no tile.",
                 f"blockDim 为 {block_dim}，其中 {launched} 个核启动后没有分块可做。",

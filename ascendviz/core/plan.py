@@ -49,6 +49,8 @@ class Plan:
         "named_element",
         "chart",
         "core_noun",
+        "launched_cores",
+        "first_tile",
         "describe_chip",
     )
 
@@ -71,6 +73,11 @@ class Plan:
     @property
     def block_dim(self) -> int:
         return self.busy_cores if self._choice.block_dim is None else self._choice.block_dim
+
+    @property
+    def launched_cores(self) -> int:
+        """Blocks beyond the chip's cores queue, so they launch no further core."""
+        return min(self.block_dim, self.cores)
 
     @property
     def cores(self) -> int:
@@ -151,6 +158,11 @@ class Plan:
     def tile_counts(self) -> tuple[int, ...]:
         """The number of tiles on each core of the chip."""
         return tuple(map(self._choice.deal.count, range(self.cores)))
+
+    @property
+    def first_tile(self) -> Tile:
+        """The first tile of the first core that has one."""
+        return self.schedule.tile(next(core for core, count in enumerate(self.tile_counts) if count), 0)
 
     @property
     def tiles_per_core(self) -> list[list[int]]:

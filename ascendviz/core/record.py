@@ -94,8 +94,8 @@ class Buffer:
 
     name: str
     bytes: int  # of one copy
-    copies: int
-    holds: Text
+    copies: int = 1
+    holds: Text = field(default=Text("", ""))
     data_bytes: int | None = None  # that the largest tile fills with data, the rest being padding; None: scratch
     stage: Text | None = None  # buffers of different stages take turns in the same memory
     name_zh: str = ""  # for Chinese pictures; a buffer named after its tensor needs none
@@ -145,7 +145,7 @@ class Quirk:
 class Finding:
     """Something worth knowing about this very case."""
 
-    kind: Literal["chip", "idle_cores", "imbalance", "advice", "halo", "padding", "traffic", "note", "quirk"]
+    kind: Literal["chip", "idle_cores", "imbalance", "advice", "halo", "padding", "traffic", "note", "fault", "quirk"]
     message: Text
     evidence: Literal["exact", "measured", "read"] = "exact"
     quirk: str | None = None
@@ -175,6 +175,7 @@ _LABELS = {
     "padding": Text("padding waste", "填充浪费"),
     "traffic": Text("data moved", "数据搬运"),
     "note": Text("note", "说明"),
+    "fault": Text("fault", "错误"),
     "measured": Text("upstream quirk, measured", "上游特殊行为，实测"),
     "read": Text("upstream quirk, read in the source", "上游特殊行为，仅读源码"),
 }

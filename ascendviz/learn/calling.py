@@ -19,7 +19,9 @@ _LONGEST_MESSAGE = 300
 class Mistake(Exception):
     """A call that gave no answer that can be judged."""
 
-    def __init__(self, kind: Literal["error", "wrong_type", "endless"], message: Text) -> None:
+    def __init__(
+        self, kind: Literal["error", "wrong_type", "endless", "too_many_tiles", "launch_limit"], message: Text
+    ) -> None:
         super().__init__(kind, message)
         self.kind, self.message = kind, message
 

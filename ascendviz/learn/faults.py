@@ -4,51 +4,31 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import prod
 
-from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, extent, round_up
+from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, ravel, round_up
 from ascendviz.core.boxes import Box, box_text, clip, corner, subtract, volume, whole
-from ascendviz.core.dtypes import ELEMENT_BYTES
-from ascendviz.core.platform import Platform
+from ascendviz.core.platform import Platform, count_of_cores
 from ascendviz.core.text import Text, counted
-from ascendviz.learn.answer import Answer, Shape
+from ascendviz.learn.answer import Answer, Shape, contiguous_run
+from ascendviz.learn.buffers import needs
 from ascendviz.learn.cover import first_miscovered
+from ascendviz.learn.rules import Rules
 
 # In the order in which one case's faults are told.
 KINDS = {
     "error": Text("error", "异常"),
     "wrong_type": Text("wrong type", "类型不对"),
     "endless": Text("no end", "没有尽头"),
+    "too_many_tiles": Text("too many tiles", "分块过多"),
+    "launch_limit": Text("launch limit", "启动上限"),
     "too_many_cores": Text("too many cores", "核数过多"),
     "overrun": Text("overrun", "越界"),
     "gap": Text("gap", "遗漏"),
     "overlap": Text("overlap", "重叠"),
     "misaligned": Text("misaligned", "未对齐"),
     "ub_overflow": Text("UB overflow", "UB 溢出"),
+    "memory_overflow": Text("memory overflow", "存储溢出"),
     "imbalance": Text("imbalance", "负载不均"),
 }
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What a tiling must keep to, beyond covering its tensor. `check_tiling` describes the fields."""
-
-    dtype: str
-    buffers: int
-    aligned: bool = True
-    padded: bool = False
-    balanced: bool = False
-
-    @property
-    def element_bytes(self) -> int:
-        return ELEMENT_BYTES[self.dtype]
-
-    @property
-    def block(self) -> int:
-        """Elements in 32 bytes."""
-        return BLOCK_BYTES // self.element_bytes
-
-    def room(self, chip: Platform) -> int:
-        """Return the elements of the longest flat tile that fits."""
-        return chip.ub_bytes // (max(1, self.buffers) * BLOCK_BYTES) * self.block
 
 
 @dataclass(frozen=True)
@@ -91,19 +71,29 @@ class Balance:
         )
 
 
-def case_text(shape: Shape, chip: Platform) -> Text:
-    return Text(f"shape {shape} on ", f"形状 {shape}，") + chip.describe()
+def case_text(shape: Shape, chip: Platform, rules: Rules | None = None) -> Text:
+    return Text(f"shape {shape} on ", f"形状 {shape}，") + (rules.describe(chip) if rules else chip.describe())
+
+
+def rounds_text(blocks: int, chip: Platform, rules: Rules) -> Text:
+    """Say how more blocks than cores are run."""
+    cores = rules.cores(chip)
+    rounds, last, named = ceil_div(blocks, cores), (blocks - 1) % cores + 1, count_of_cores(cores, rules.core_noun)
+    return Text(
+        f"{blocks:,} blocks queue on {named.en} and run in {rounds:,} rounds; the last round uses {last:,} of them.",
+        f"{blocks:,} 个 block 在 {named.zh}上排队，分 {rounds:,} 轮运行；最后一轮用到其中 {last:,} 个核。",
+    )
 
 
 def faults_of(answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> list[Fault]:
     """Return the first fault of each kind."""
     tiles = list(answer.tiles())
     found = [
-        *_too_many_cores(answer, chip),
+        *_too_many_cores(answer, chip, rules),
         *_overrun(answer, tiles, rules),
         *_miscovered(answer, tiles),
         *_misaligned(answer, tiles, rules),
-        *_overflow(answer, tiles, chip, rules),
+        *_overflow(answer, shape, chip, rules),
     ]
     if rules.balanced and not found and (balance := balance_of(answer, shape, chip, rules)).ratio > 1:
         found.append(
@@ -114,8 +104,8 @@ def faults_of(answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> lis
 
 def balance_of(answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> Balance:
     size, unit = prod(shape), rules.block if rules.aligned else 1
-    loads = [sum(map(volume, boxes)) for boxes in answer.cores] or [0]
-    least = ceil_div(ceil_div(size, unit), chip.cores) * unit
+    loads = [sum(map(volume, boxes)) for boxes in answer.queued(rules.cores(chip))] or [0]
+    least = ceil_div(ceil_div(size, unit), rules.cores(chip)) * unit
     load = min(size, max(loads))
     return Balance(shape, chip, loads.index(max(loads)), load, min(least, load))
 
@@ -135,13 +125,16 @@ def _element(box: Box) -> str:
     return str(box[0].start if len(box) == 1 else corner(box))
 
 
-def _too_many_cores(answer: Answer, chip: Platform) -> _Found:
-    if (used := len(answer.cores)) > chip.cores:
+def _too_many_cores(answer: Answer, chip: Platform, rules: Rules) -> _Found:
+    if rules.barrier and (used := len(answer.cores)) > (cores := rules.cores(chip)):
+        named = count_of_cores(cores, rules.core_noun)
         message = Text(
-            f"The tiling uses {used:,} cores, but the chip has {chip.cores:,}.",
-            f"切分用了 {used:,} 个核，但芯片只有 {chip.cores:,} 个。",
+            f"The tiling launches {used:,} blocks, but the chip has {named.en}. The extra blocks queue, so a kernel "
+            "with a barrier such as SyncAll hangs. If yours has none, pass barrier=False.",
+            f"切分启动了 {used:,} 个 block，但芯片只有 {named.zh}。多出的 block 要排队，"
+            "带有 SyncAll 等核间同步的 kernel 会因此卡死。如果没有核间同步，请传入 barrier=False。",
         )
-        yield "too_many_cores", message, next((box for core, _, box in answer.tiles() if core >= chip.cores), None)
+        yield "too_many_cores", message, next((box for core, _, box in answer.tiles() if core >= cores), None)
 
 
 def _overrun(answer: Answer, tiles: _Tiles, rules: Rules) -> _Found:
@@ -178,45 +171,40 @@ def _miscovered(answer: Answer, tiles: _Tiles) -> _Found:
         yield "gap", Text(f"Element {element} has no core", f"元素 {element} 没有核处理") + more + _STOP, place
 
 
-def _run(box: Box, shape: Shape) -> tuple[int, int]:
-    """Return the innermost axis that a box cuts, and the elements in each of its contiguous runs."""
-    axis, inner = len(box) - 1, 1
-    while axis and box[axis] == range(shape[axis]):
-        inner *= shape[axis]
-        axis -= 1
-    return axis, inner * extent(box[axis])
-
-
 def _misaligned(answer: Answer, tiles: _Tiles, rules: Rules) -> _Found:
+    """Only a copy that ends where the tensor does has no neighbour to spoil."""
+    shape = answer.shape
     for core, index, box in tiles if rules.aligned else ():
-        axis, run = _run(box, answer.shape)
-        if (spoiled := -run % rules.block) and box[axis].stop < answer.shape[axis]:
+        axis, run = contiguous_run(box, shape)
+        if (spoiled := -run % rules.block) and ravel(corner(box), shape) + run < prod(shape):
             name, size = _name(core, index, box), run * rules.element_bytes
+            victims = Text(counted(spoiled, "neighbour"), f" {spoiled} 个相邻元素")
+            if box[axis].stop == shape[axis]:
+                victims += Text(", from the start of the next row", "（从下一行的开头算起）")
             message = Text(
                 f"A copy of {size:,} B in {name.en} is no multiple of 32 B. DataCopy would write "
-                f"{round_up(size, BLOCK_BYTES):,} B and spoil {counted(spoiled, 'neighbour')}; only a tail at the "
-                "tensor's edge may be ragged.",
+                f"{round_up(size, BLOCK_BYTES):,} B and spoil {victims.en}; only a copy that ends the tensor may be "
+                "ragged.",
                 f"{name.zh}一次搬运 {size:,} B，不是 32 B 的倍数。DataCopy 会写出 {round_up(size, BLOCK_BYTES):,} B，"
-                f"破坏 {spoiled} 个相邻元素；只有张量边缘的尾块可以不对齐。",
+                f"破坏{victims.zh}；只有到达张量末尾的那次搬运可以不对齐。",
             )
             yield "misaligned", message, box
             return
 
 
-def _overflow(answer: Answer, tiles: _Tiles, chip: Platform, rules: Rules) -> _Found:
-    for core, index, box in tiles:
-        _, run = _run(box, answer.shape)
-        size = volume(box) // run * round_up(run * rules.element_bytes, BLOCK_BYTES)
-        if (need := rules.buffers * size) > chip.ub_bytes:
-            name, sums = _name(core, index, box), f"{rules.buffers} × {size:,} B = {need:,} B"
+def _overflow(answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> _Found:
+    for need in needs(answer, shape, chip, rules):
+        if need.bytes > need.capacity:
+            name, memory = _name(*need.tile), need.memory
             message = Text(
-                f"The buffers of {name.en} need {sums}, but UB has {chip.ub_bytes:,} B.",
-                f"{name.zh}的缓冲区需要 {sums}，而 UB 只有 {chip.ub_bytes:,} B。",
+                f"The buffers of {name.en} need {need.sums}, but {memory} has {need.capacity:,} B.",
+                f"{name.zh}的缓冲区需要 {need.sums}，而 {memory} 只有 {need.capacity:,} B。",
             )
-            if size > (data := volume(box) * rules.element_bytes):
+            data = sum(b.copies * (b.data_bytes or 0) for b in need.buffers if b.memory == memory)
+            if data <= need.capacity:
                 message += Text(
-                    f" (UB is used in whole 32-byte blocks, so its {data:,} B of data take {size:,} B.)",
-                    f"（UB 按完整的 32 字节数据块使用，所以 {data:,} B 的数据要占 {size:,} B。）",
+                    f" ({memory} is used in whole 32-byte blocks; the data alone are {data:,} B.)",
+                    f"（{memory} 按完整的 32 字节数据块使用；数据本身只有 {data:,} B。）",
                 )
-            yield "ub_overflow", message, box
+            yield "ub_overflow" if memory == "UB" else "memory_overflow", message, need.tile[2]
             return

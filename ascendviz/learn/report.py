@@ -5,9 +5,9 @@ from math import prod
 
 from ascendviz.core.text import Text, counted
 from ascendviz.learn.calling import replay
-from ascendviz.learn.faults import KINDS, Balance, Fault, case_text
+from ascendviz.learn.faults import KINDS, Balance, Fault, case_text, rounds_text
 from ascendviz.learn.pictures.tiling import draw_answer
-from ascendviz.learn.search import MOST_TILES, Search
+from ascendviz.learn.search import MOST_TILES, UNFINISHED, Search
 from ascendviz.learn.verdict import Verdict
 
 
@@ -21,18 +21,18 @@ class Report(Verdict):
     skipped: int
 
 
-def report_of(search: Search) -> Report:
+def report_of(search: Search, remark: Text | None = None) -> Report:
     faults = sorted(search.faults.values(), key=lambda fault: (prod(fault.shape), list(KINDS).index(fault.kind)))
     worst = max(search.balances, key=lambda balance: balance.ratio, default=None)
     if faults:
         first = faults[0]
-        if first.kind != "endless":
+        if first.kind not in UNFINISHED:
             replay(search.function, (first.shape, first.chip))
         headline, details = first.message, _fault_lines(search, faults)
         view = draw_answer(first.answer, first.shape, first.chip, search.rules, first) if first.answer else None
     else:
         headline = Text(f"No faults in {counted(search.checked, 'case')}.", f"{search.checked:,} 个用例均未发现错误。")
-        details = _balance_lines(search, worst)
+        details = [*_queue_lines(search), *_balance_lines(search, worst)]
         view = draw_answer(*search.example, search.rules) if search.example else None
     if search.skipped:
         details.append(
@@ -44,7 +44,7 @@ def report_of(search: Search) -> Report:
     return Report(
         status="failed" if faults else "passed",
         headline=headline,
-        details=tuple(details),
+        details=(*details, remark) if remark else tuple(details),
         view=view,
         faults=tuple(faults),
         balance=worst,
@@ -54,19 +54,26 @@ def report_of(search: Search) -> Report:
 
 
 def _fault_lines(search: Search, faults: list[Fault]) -> list[Text]:
-    case, dtype = case_text(faults[0].shape, faults[0].chip), search.rules.dtype
+    case, dtype = case_text(faults[0].shape, faults[0].chip, search.rules), search.rules.dtype
     lines = [Text(f"The smallest failing case is {case.en}, in {dtype}.", f"最小的出错用例：{dtype}，{case.zh}。")]
     if (checked := search.checked) > 1:
         failed = search.failed
         lines[0] += Text(f" {failed:,} of {checked:,} cases failed.", f"{checked:,} 个用例中有 {failed:,} 个出错。")
     for fault in faults[1:]:
-        case, label = case_text(fault.shape, fault.chip), fault.label
+        case, label = case_text(fault.shape, fault.chip, search.rules), fault.label
         lines.append(Text(f"Also ({label.en}), at {case.en}: ", f"另有（{label.zh}），{case.zh}：") + fault.message)
     return lines
 
 
+def _queue_lines(search: Search) -> list[Text]:
+    if search.queued is None:
+        return []
+    blocks, shape, chip = search.queued
+    return [Text(f"At shape {shape}, ", f"形状为 {shape} 时，") + rounds_text(blocks, chip, search.rules)]
+
+
 def _balance_lines(search: Search, worst: Balance | None) -> list[Text]:
-    if worst is None or all(balance.chip.cores == 1 for balance in search.balances):
+    if worst is None or all(search.rules.cores(balance.chip) == 1 for balance in search.balances):
         return []
     if worst.ratio == 1:
         return [
@@ -74,13 +81,13 @@ def _balance_lines(search: Search, worst: Balance | None) -> list[Text]:
         ]
     largest = max(search.balances, key=lambda balance: prod(balance.shape))
     return [
-        _balance_line(Text("Least even", "最不均衡的用例"), worst),
-        _balance_line(Text("Largest case", "最大的用例"), largest),
+        _balance_line(Text("Least even", "最不均衡的用例"), worst, search),
+        _balance_line(Text("Largest case", "最大的用例"), largest, search),
     ]
 
 
-def _balance_line(title: Text, balance: Balance) -> Text:
-    case, load = case_text(balance.shape, balance.chip), balance.describe()
+def _balance_line(title: Text, balance: Balance, search: Search) -> Text:
+    case, load = case_text(balance.shape, balance.chip, search.rules), balance.describe()
     return Text(
         f"{title.en}, {case.en}: {load.en} ({balance.ratio:.2f}×).",
         f"{title.zh}，{case.zh}：{load.zh}（{balance.ratio:.2f} 倍）。",

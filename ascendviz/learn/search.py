@@ -8,16 +8,21 @@ from ascendviz.core.arithmetic import smallest
 from ascendviz.core.platform import Platform
 from ascendviz.learn.answer import Answer, Shape, TilingFunction, ask
 from ascendviz.learn.calling import Mistake, silenced
-from ascendviz.learn.faults import Balance, Fault, Rules, balance_of, faults_of
+from ascendviz.learn.faults import Balance, Fault, balance_of, faults_of
+from ascendviz.learn.rules import Rules
 
 MOST_TILES, MOST_TILES_OF_OWN_SHAPES = 20_000, 200_000
 _LARGE = 10_000  # elements; from here on, too many tiles or lines may be honest work
+UNFINISHED = ("endless", "too_many_tiles")
+
+
+def most_tiles(shape: Shape, chip: Platform, limit: int = MOST_TILES_OF_OWN_SHAPES) -> int:
+    return min(prod(shape) + chip.cores + _LARGE, limit)
 
 
 def _interest(answer: Answer) -> tuple[int, int]:
     """The best picture of a sound tiling has several tiles, and about a hundred elements."""
-    tiles = sum(1 for _ in answer.tiles())
-    return min(tiles, 8) if tiles <= 48 else 0, -abs(prod(answer.shape) - 107)
+    return min(answer.count, 8) if answer.count <= 48 else 0, -abs(prod(answer.shape) - 107)
 
 
 @dataclass
@@ -30,6 +35,8 @@ class Search:
     faults: dict[str, Fault] = field(default_factory=dict)
     balances: list[Balance] = field(default_factory=list)
     example: tuple[Answer, Shape, Platform] | None = None
+    queued: tuple[int, Shape, Platform] | None = None  # the first sound case with more blocks than cores, and how many
+    sparsest: dict[Platform, Answer] = field(default_factory=dict)  # the last sound answer with the longest tiles
     checked: int = 0
     failed: int = 0
     skipped: int = 0
@@ -40,8 +47,8 @@ class Search:
             return
         with silenced():
             for number, shape in enumerate(shapes):
-                answer, faults = self._try(shape, chip)
-                is_endless = any(fault.kind == "endless" for fault in faults)
+                answer, faults = self.attempt(shape, chip)
+                is_endless = any(fault.kind in UNFINISHED for fault in faults)
                 if is_endless and prod(shape) >= _LARGE and not self.has_own_shapes:
                     self.skipped += len(shapes) - number
                     return
@@ -49,13 +56,19 @@ class Search:
                 if is_endless:
                     return
 
-    def _try(self, shape: Shape, chip: Platform) -> tuple[Answer | None, list[Fault]]:
-        most = min(prod(shape) + chip.cores + _LARGE, MOST_TILES_OF_OWN_SHAPES if self.has_own_shapes else MOST_TILES)
+    def attempt(self, shape: Shape, chip: Platform, limit: int = MOST_TILES) -> tuple[Answer | None, list[Fault]]:
+        most = most_tiles(shape, chip, MOST_TILES_OF_OWN_SHAPES if self.has_own_shapes else limit)
         try:
             answer = ask(self.function, shape, chip, most)
+            return answer, faults_of(answer, shape, chip, self.rules)
         except Mistake as mistake:
             return None, [Fault(mistake.kind, shape, chip, mistake.message)]
-        return answer, faults_of(answer, shape, chip, self.rules)
+
+    def add(self, faults: Sequence[Fault]) -> None:
+        """Count a case that is too slow to shrink."""
+        self.checked += 1
+        self.failed += bool(faults)
+        self.faults |= {fault.kind: fault for fault in faults}
 
     def _note(self, shape: Shape, chip: Platform, answer: Answer | None, faults: list[Fault], before: Shape) -> None:
         self.checked += 1
@@ -67,12 +80,16 @@ class Search:
                 self.faults[fault.kind] = min(known or shrunk, shrunk, key=lambda each: prod(each.shape))
         if answer and not faults:
             self.balances.append(balance_of(answer, shape, chip, self.rules))
+            if answer.mean_tile >= self.sparsest.get(chip, answer).mean_tile:
+                self.sparsest[chip] = answer
+            if self.queued is None and len(answer.cores) > self.rules.cores(chip):
+                self.queued = len(answer.cores), shape, chip
             if self.example is None or (self.example[2] == chip and _interest(answer) > _interest(self.example[0])):
                 self.example = answer, shape, chip
 
     def _shrunk(self, fault: Fault, before: Shape) -> Fault:
         """Shorten each axis in turn; a flat length only down to the one before, which lacked this fault."""
-        if not self.has_own_shapes and fault.kind != "endless":
+        if not self.has_own_shapes and fault.kind not in (*UNFINISHED, "launch_limit"):
             for axis in range(len(fault.shape)):
                 fault = self._bisected(fault, axis, before[0] + 1 if len(before) == 1 else 1)
         return fault
@@ -81,7 +98,7 @@ class Search:
         found = {fault.shape[axis]: fault}
 
         def fails(size: int) -> bool:
-            for each in self._try((*fault.shape[:axis], size, *fault.shape[axis + 1 :]), fault.chip)[1]:
+            for each in self.attempt((*fault.shape[:axis], size, *fault.shape[axis + 1 :]), fault.chip)[1]:
                 if each.kind == fault.kind:
                     found[size] = each
             return size in found

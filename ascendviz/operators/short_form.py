@@ -41,7 +41,10 @@ def as_case(case: CaseLike, /, **keywords: Any) -> Case:
     if isinstance(case, Mapping):
         case = Case.from_dict(case)
     if not isinstance(case, Case):
-        raise must_be("case", case, Text("a Case, a dict or an operator's name", " Case、字典或算子名称"))
+        rule = Text("a Case, a dict or an operator's name", " Case、字典或算子名称")
+        if callable(case):
+            rule += Text(" (av.plan_tiling takes a tiling function)", "（切分函数请传给 av.plan_tiling）")
+        raise must_be("case", case, rule)
     complete = _completed(case)
     return _changed(complete, keywords) if keywords else complete
 

@@ -32,7 +32,7 @@ class Lanes:
         self.plan, self.chosen = plan, chosen
         total = len(plan.tile_counts)
         ends = (*range(min(total, _MOST_LANES - 16)), *range(max(0, total - 8), total))
-        self.cores = sorted({*(range(total) if total <= _MOST_LANES else ends), chosen or 0, plan.block_dim - 1})
+        self.cores = sorted({*(range(total) if total <= _MOST_LANES else ends), chosen or 0, plan.launched_cores - 1})
         self.is_roomy = len(self.cores) <= _ROOMY_LANES
         self.most = max(1, *plan.tile_counts)
         self.size = 11 if self.is_roomy else 9.5

@@ -142,7 +142,7 @@ def _focus(plan: Plan, options: Options, chosen: int | None) -> tuple[int, ...]:
             return index
         for region in schedule.regions(tensor, index):
             return corner(schedule.boxes(schedule.owned.tensor, region)[0])
-    core = chosen if chosen is not None and plan.loads[chosen] else 0
+    core = chosen if chosen is not None and plan.loads[chosen] else plan.first_tile.core
     return corner(schedule.tile(core, 0).boxes(schedule.owned.tensor)[0])
 
 

@@ -1,3 +1,4 @@
+import ctypes
 import itertools
 import random
 import sys
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 import ascendviz as av
+from ascendviz.extend import Buffer
 from ascendviz.learn import calling
 
 TOY = {"cores": 4, "ub_bytes": 256}
@@ -72,7 +74,7 @@ def test_element_96_has_no_core_and_is_marked():
         ([[range(-16, 40)]], {}, "overrun", "Element -16 is outside"),
         ([[range(11)], [range(11, 40)]], {}, "misaligned", "22 B in core 0, tile 0 (y[0:11])"),
         ([[range(40)]], {"buffers": 3}, "ub_overflow", "3 × 96 B = 288 B, but UB has 256 B"),
-        ([[], [], [], [], [range(40)]], {}, "too_many_cores", "uses 5 cores, but the chip has 4"),
+        ([[], [], [], [], [range(40)]], {}, "too_many_cores", "5 blocks, but the chip has 4 cores. The extra"),
         ([[range(40)]], {"balanced": True}, "imbalance", "core 0 has 40 elements, where no core needs more than 16"),
         ([[(range(2), range(3))]], {"shape": (2, 4), "aligned": False}, "gap", "Element (0, 3) has no core"),
         ([[(range(1), range(9))], [(range(1, 2), range(9))]], {"shape": (2, 9)}, "misaligned", "spoil 7 neighbours"),
@@ -99,7 +101,10 @@ def test_each_fault(answer, options, kind, words):
         ([[range(11)], [range(11, 40)]], {"aligned": False}),
         ([[range(8)], [range(8, 40)]], {"dtype": "fp32"}),
         ([[slice(None, 16), range(5, 5)], (tile for tile in [slice(np.int64(16), None)])], {}),
-        ([[np.s_[:, :16]], [np.s_[:, 16:]]], {"shape": (3, 20)}),
+        ([[np.s_[:, :16]], [np.s_[:, 16:]]], {"shape": (1, 20)}),
+        ([[np.s_[:, :16]], [np.s_[:, 16:]]], {"shape": (3, 20), "aligned": False}),
+        ([[np.s_[:4, :]], [np.s_[4:, :]]], {"shape": (7, 20)}),
+        ([[], [], [], [], [range(40)]], {"barrier": False}),
         ([[range(32)], [range(32, 60)]], {"shape": (3, 20)}),
         ([], {"shape": 0}),
         ([[range(1)]], {"shape": ()}),
@@ -271,6 +276,10 @@ def test_prints_show_only_for_the_smallest_failing_case(capsys):
         {"shapes": itertools.count()},
         {"chip": []},
         {"aligned": "maybe"},
+        {"barrier": "maybe"},
+        {"unit": "scalar"},
+        {"buffers": {"x": 2}},
+        {"buffers": lambda tile: []},
     ],
 )
 def test_bad_options_name_themselves(options):
@@ -283,3 +292,128 @@ def test_bad_options_name_themselves(options):
 def test_something_else_than_a_tiling_function(function):
     with pytest.raises(av.CaseError, match=r"takes \(shape, chip\)"):
         av.check_tiling(function)
+
+
+def in_boxes(shape, height, width):
+    rows, columns = shape
+    return [
+        (range(row, min(rows, row + height)), range(column, min(columns, column + width)))
+        for row in range(0, rows, height)
+        for column in range(0, columns, width)
+    ]
+
+
+def test_a_ragged_last_column_spoils_the_next_row():
+    report = once([in_boxes((4, 100), 4, 64)], (4, 100), chip="910B3")
+    assert [fault.kind for fault in report.faults] == ["misaligned"]
+    assert "A copy of 72 B" in repr(report)
+    assert "96 B and spoil 12 neighbours, from the start of the next row" in repr(report)
+
+
+def test_misalignment_against_copying_whole_blocks():
+    rng = random.Random(2)
+    for _ in range(100):
+        shape = rng.randint(1, 4), rng.choice([8, 16, 20, 32, 33, 48])
+        boxes = in_boxes(shape, rng.randint(1, 4), rng.choice([8, 16, 32, 64]))
+        numbers, spoils = np.arange(np.prod(shape)).reshape(shape), False
+        for box in boxes:
+            own = numbers[np.ix_(*box)].ravel()
+            for run in np.split(own, np.flatnonzero(np.diff(own) > 1) + 1):
+                spoils |= len(run) % 16 > 0 and run[-1] + 1 < numbers.size
+        assert once([boxes], shape, buffers=0).passed != spoils
+
+
+@pytest.mark.parametrize("barrier", [True, False])
+@pytest.mark.parametrize("kind", [list, iter])
+def test_the_launch_limit(kind, barrier):
+    blocks = [[range(start, start + 16)] for start in range(0, 16 * 65_536, 16)]
+    report = once(kind(blocks), 16 * 65_536, barrier=barrier)
+    assert [fault.kind for fault in report.faults] == ["launch_limit"]
+    assert "65,536 blocks, but blockDim can be at most 65,535" in repr(report)
+
+
+def test_the_most_blocks_that_may_queue():
+    blocks = [[range(40)], *[[]] * 65_534]
+    assert [fault.kind for fault in once(blocks).faults] == ["too_many_cores"]
+    assert "65,535 blocks queue on 4 cores and run in 16,384 rounds" in repr(once(blocks, barrier=False))
+
+
+def test_a_block_for_each_tile_meets_the_launch_limit_unasked():
+    def programs(shape, chip):
+        return [[range(start, min(shape[0], start + 4096))] for start in range(0, shape[0], 4096)]
+
+    report = av.check_tiling(programs, barrier=False, chip=TOY | {"ub_bytes": 8192})
+    assert [fault.kind for fault in report.faults] == ["launch_limit"]
+
+
+def test_a_finite_list_past_the_checkers_limit_is_not_called_endless():
+    report = once([[range(1)] * 200_001], 10**6)
+    assert [fault.kind for fault in report.faults] == ["too_many_tiles"]
+
+
+@pytest.mark.parametrize(
+    ("integer", "limit"), [(int, None), (lambda n: ctypes.c_int32(n).value, 31), (lambda n: n % 2**32, 32)]
+)
+@pytest.mark.parametrize("rank", [1, 2])
+def test_offsets_that_wrap(integer, limit, rank):
+    def shares(shape, chip):
+        size = np.prod(shape).item()
+        share = -(-size // chip.cores)
+        starts = [(integer(start), min(share, size - start)) for start in range(0, size, share)]
+        return [[range(start, start + length)] for start, length in starts]
+
+    report = av.check_tiling(shares, buffers=0, aligned=False, rank=rank, chip="910B3")
+    assert report.passed == (limit is None)
+    assert "Not checked" not in repr(report)
+    if limit:
+        assert 2**limit < np.prod(report.faults[0].shape) < 2 ** (limit + 1)
+        assert "wrap at 32 bits" in repr(report)
+        assert marks(report, "fault")
+
+
+def test_huge_shapes_are_left_out_where_they_would_fill_the_memory():
+    def split(shape, chip):
+        assert shape[0] < 2**21
+        return [[range(part[0], part[-1] + 1)] for part in np.array_split(np.arange(shape[0]), 2) if len(part)]
+
+    report = av.check_tiling(split, buffers=0, aligned=False, chip=TOY)
+    assert report
+    assert "Not checked: offsets beyond 2³¹" in repr(report)
+
+
+@pytest.mark.parametrize("in_turn", [False, True])
+def test_a_passing_tiling_with_many_tiles_is_drawn_whole(in_turn):
+    tiles = in_boxes((4096, 4096), 4, 4096)
+    cores = [tiles[core::32] if in_turn else tiles[32 * core : 32 * core + 32] for core in range(32)]
+    report = once(cores, (4096, 4096), chip="910B3")
+    assert report
+    assert all(marks(report, f"core {core}") for core in range(32))
+    assert ("only some tiles" in str(report.view.scene.panels[0].note)) == in_turn
+    assert "0:" not in str(report.view.scene.panels[0].note)
+
+
+def test_a_cube_kernel_counts_cube_cores():
+    blocks, options = [[box] for box in in_boxes((768, 1000), 128, 256)], {"shape": (768, 1000), "chip": "910B3"}
+    assert once(blocks, **options, aligned=False)
+    assert "24 blocks, but the chip has 20 cube cores" in repr(once(blocks, **options, unit="cube"))
+    queued = once(blocks, **options, unit="cube", barrier=False)
+    assert queued
+    assert "24 blocks queue on 20 cube cores and run in 2 rounds; the last round uses 4" in repr(queued)
+
+
+@pytest.mark.parametrize(
+    ("buffers", "kind", "words"),
+    [
+        (lambda tile, shape: [Buffer("x", 2 * tile[0]), Buffer("sum", 4 * shape[0])], None, "No faults"),
+        (lambda tile, _: [Buffer("x", 2 * tile[0], 2), Buffer("s", 68)], "ub_overflow", "2 × 96 B + 1 × 96 B = 288 B"),
+        (lambda *_: [Buffer("a", 40_000, 2, memory="L0A")], "memory_overflow", "L0A has 65,536 B"),
+        (lambda *_: [Buffer("a", 1, memory="L9")], "error", "one of UB, L1"),
+        (lambda *_: [Buffer("a", -1)], "error", "bytes is -1"),
+        (lambda *_: [64], "wrong_type", "buffers returned [64]"),
+        (lambda *_: 1 // 0, "error", "ZeroDivisionError"),
+    ],
+)
+def test_buffers_of_different_sizes(buffers, kind, words):
+    report = once([[range(40)]], buffers=buffers)
+    assert [fault.kind for fault in report.faults] == [kind] * bool(kind)
+    assert words in repr(report)

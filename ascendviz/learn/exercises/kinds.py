@@ -12,9 +12,10 @@ from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
 from ascendviz.learn.answer import Answer, ask
 from ascendviz.learn.calling import Mistake, guarded, replay, silenced, wrong_type
-from ascendviz.learn.faults import Rules, case_text
+from ascendviz.learn.faults import case_text
 from ascendviz.learn.pictures.tiling import draw_answer
 from ascendviz.learn.report import report_of
+from ascendviz.learn.rules import Rules
 from ascendviz.learn.search import MOST_TILES_OF_OWN_SHAPES, Search
 from ascendviz.learn.verdict import Verdict
 from ascendviz.render.view import View

@@ -6,7 +6,7 @@ from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text, counted, joined
 from ascendviz.learn.answer import Answer
 from ascendviz.learn.exercises.kinds import TilingTask
-from ascendviz.learn.faults import Rules
+from ascendviz.learn.rules import Rules
 from ascendviz.operators.planning import plan
 
 

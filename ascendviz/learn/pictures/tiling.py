@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from math import prod
 
 from ascendviz.core.boxes import Box, box_text, clip, corner, hull, subtract, volume, whole
-from ascendviz.core.platform import Platform
-from ascendviz.core.text import Text, counted, joined
+from ascendviz.core.platform import Platform, count_of_cores
+from ascendviz.core.text import Text, counted, joined, sentence_start
 from ascendviz.core.tiles import Axes, Tile
 from ascendviz.learn.answer import Answer, Shape
-from ascendviz.learn.faults import Fault, Rules
+from ascendviz.learn.cover import first_miscovered
+from ascendviz.learn.faults import Fault
+from ascendviz.learn.listed import shares
+from ascendviz.learn.rules import Rules
 from ascendviz.render.view import View
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.lens import Lens
@@ -18,16 +21,21 @@ from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_map import PANEL, Part, TileMap
 from ascendviz.scenes.tile_words import compact
+from ascendviz.scenes.windows import sampled
 
-_MOST_TILES, _MOST_LANES = 48, 12
+_MOST_TILES, _MOST_LANES, _MOST_SHARES = 48, 12, 160
 _BEYOND = 16  # elements drawn outside the tensor, or a quarter of its size if that is more
-_LANE_PITCH, _NAME_WIDTH, _TRACK = 24, 58, 130
+_LANE_PITCH, _NAME_WIDTH, _TRACK = 24, 72, 130
 
 
 def draw_answer(answer: Answer, shape: Shape, chip: Platform, rules: Rules, fault: Fault | None = None) -> View:
     sheet, place = Sheet(), fault.place if fault else None
-    tiles = list(answer.tiles())
-    tile_map, place = _tile_map(answer, tiles, place)
+    if not rules.barrier and not place:  # a fault's message counts blocks, so its picture does too
+        answer = Answer(answer.shape, tuple(map(tuple, answer.queued(rules.cores(chip)))))
+    if place or answer.count <= _MOST_TILES:
+        tile_map, place = _tile_map(answer, list(answer.tiles()), place)
+    else:
+        tile_map = _overview(answer)
     done_at = [sheet.step(_caption(answer, part)) for part in tile_map.parts]
     for area in tile_map.facets.areas(whole(answer.shape)):
         sheet.rect(area, "cell")
@@ -44,19 +52,21 @@ def draw_answer(answer: Answer, shape: Shape, chip: Platform, rules: Rules, faul
     for outside in subtract(tile_map.facets.window, whole(answer.shape)):
         for area in tile_map.facets.areas(outside):
             sheet.rect(area, "hatch", role="outside")
-    _draw_lanes(sheet, answer, chip, tile_map, place)
+    _draw_lanes(sheet, answer, rules.cores(chip), rules, tile_map, place)
     if fault and place:
         _mark(sheet, [visible(area) for area in tile_map.facets.areas(place)], fault)
-    poster = sheet.step(fault.message if fault else _summary(answer, chip))
+    poster = sheet.step(fault.message if fault else _summary(answer, chip, rules))
     title = Text("Your tiling", "你的切分") + (" · " + fault.label if fault else "")
-    return View(sheet.scene(title, f"{rules.dtype} · " + chip.describe(), poster=poster))
+    return View(sheet.scene(title, f"{rules.dtype} · " + rules.describe(chip), poster=poster))
 
 
 def _tile_map(answer: Answer, tiles: list[tuple[int, int, Box]], place: Box | None) -> tuple[TileMap, Box | None]:
     """Lay out the whole tensor or, if it has too many tiles, those nearest to `place`; and cut `place` to fit."""
     tensor = tuple(range(max(1, size)) for size in answer.shape)
     reach = tuple(range(-max(_BEYOND, size // 4), size + max(_BEYOND, size // 4)) for size in answer.shape)
-    place = place and clip(place, reach)
+    if place and not (place := clip(place, reach)):  # the tile is too far off to draw, so mark where it is missing
+        inside = [part for _, _, box in tiles if (part := clip(box, tensor))]
+        place, _ = first_miscovered(answer.shape, inside) or (None, [])
     focus = corner(place or tensor)
     near = [(core, index, part) for core, index, box in tiles if (part := clip(box, reach))]
     is_whole = len(near) <= _MOST_TILES
@@ -70,12 +80,28 @@ def _tile_map(answer: Answer, tiles: list[tuple[int, int, Box]], place: Box | No
     return TileMap(Lens.plain(axes), facets, [part for part in parts if facets.areas(part.boxes[0])]), place
 
 
+def _overview(answer: Answer) -> TileMap:
+    """Lay out the whole tensor with each core's share or, if those are too scattered, with some rounds of tiles."""
+    tensor, axes = whole(answer.shape), Axes.numbered("y", answer.shape)
+    cores = [[part for box in boxes if (part := clip(box, tensor))] for boxes in answer.cores]
+    if is_sample := (joined_up := shares(cores)) is None:
+        rounds = sampled(max(map(len, cores)), max(2, _MOST_SHARES // len(cores)))
+        joined_up = [[boxes[index] for index in rounds if index < len(boxes)] for boxes in cores]
+    parts = [Part(core, boxes) for core, boxes in enumerate(joined_up or ()) if boxes]
+    parts = [parts[place] for place in sampled(len(parts), _MOST_SHARES)] if len(parts) > _MOST_SHARES else parts
+    is_sample |= len(parts) < sum(map(bool, cores))
+    facets = arrange(PANEL, axes, tensor, [box for part in parts for box in part.boxes], width=540, height=330)
+    return TileMap(Lens.plain(axes), facets, [part for part in parts if any(map(facets.areas, part.boxes))], is_sample)
+
+
 def _distance(box: Box, focus: Sequence[int]) -> int:
     return sum(max(0, span.start - at, at - span[-1]) for span, at in zip(box, focus, strict=True))
 
 
 def _note(answer: Answer, shape: Shape, tile_map: TileMap) -> Text:
     window, parts = tile_map.facets.window, [Text("coloured by the core that owns it", "按负责的核着色")]
+    if tile_map.is_sample:
+        parts = [Text("only some tiles are coloured, by core", "只有部分分块按核着色")]
     if answer.shape != shape:
         parts.append(Text("flattened", "已展平"))
     if len(answer.shape) > 1:
@@ -88,21 +114,25 @@ def _note(answer: Answer, shape: Shape, tile_map: TileMap) -> Text:
 
 
 def _caption(answer: Answer, part: Part) -> Text:
-    index = part.tile.index if part.tile else 0
-    box = answer.cores[part.core][index]
+    if part.tile is None:
+        boxes = list(filter(all, answer.cores[part.core]))
+        line = Text(
+            "Core {core} writes {load:#element} in {tiles:#tile}.", "核 {core} 用 {tiles} 个分块写出 {load} 个元素。"
+        )
+        return line.format(core=part.core, load=sum(map(volume, boxes)), tiles=len(boxes))
+    box = answer.cores[part.core][index := part.tile.index]
     return Text(
         f"Core {part.core}, tile {index:,} writes {box_text('y', box)}: {counted(volume(box), 'element')}.",
         f"核 {part.core} 的分块 {index:,} 写出 {box_text('y', box)}：{volume(box):,} 个元素。",
     )
 
 
-def _summary(answer: Answer, chip: Platform) -> Text:
-    cores = [core for core, _, _ in answer.tiles()]
+def _summary(answer: Answer, chip: Platform, rules: Rules) -> Text:
+    cores, named = [core for core, _, _ in answer.tiles()], count_of_cores(rules.cores(chip), rules.core_noun)
     most = max((sum(map(volume, boxes)) for boxes in answer.cores), default=0)
     return Text(
-        f"{counted(len(cores), 'tile')} on {len({*cores})} of {counted(chip.cores, 'core')}; the busiest has "
-        f"{counted(most, 'element')}.",
-        f"共 {len(cores):,} 个分块，{chip.cores} 个核中 {len({*cores})} 个在工作；最忙的核有 {most:,} 个元素。",
+        f"{counted(len(cores), 'tile')} on {len({*cores})} of {named.en}; the busiest has {counted(most, 'element')}.",
+        f"共 {len(cores):,} 个分块，{named.zh}中 {len({*cores})} 个在工作；最忙的核有 {most:,} 个元素。",
     )
 
 
@@ -127,31 +157,26 @@ def _mark(sheet: Sheet, areas: list[Area], fault: Fault) -> None:
         sheet.spot(area, fault.message)
 
 
-def _draw_lanes(sheet: Sheet, answer: Answer, chip: Platform, tile_map: TileMap, place: Box | None) -> None:
+def _draw_lanes(sheet: Sheet, answer: Answer, count: int, rules: Rules, tile_map: TileMap, place: Box | None) -> None:
     """Give each core a bar as long as its load. Of many cores, show the ends and those at the fault."""
-    total = max(chip.cores, len(answer.cores))
+    total = max(count, len(answer.cores))
     loads = [sum(map(volume, boxes)) for boxes in answer.cores] + [0] * (total - len(answer.cores))
     at_fault = [part.core for part in tile_map.parts if place and clip(part.boxes[0], place)][:2]
-    telling = {*range(6), *at_fault, loads.index(max(loads)), chip.cores - 1, min(chip.cores, total - 1), total - 1}
+    telling = {*range(6), *at_fault, loads.index(max(loads)), count - 1, min(count, total - 1), total - 1}
     cores = range(total) if total <= _MOST_LANES else sorted(telling)
     for row, core in enumerate(cores):
-        track, is_missing = Area("lanes", _NAME_WIDTH, row * _LANE_PITCH + 2, _TRACK, 19), core >= chip.cores
-        colour = "bad" if is_missing else "ink" if loads[core] else "muted"
-        sheet.label(track.at(0).moved(-5), Text(f"core {core}", f"核 {core}"), size=11, anchor="end", colour=colour)
+        track, is_missing = Area("lanes", _NAME_WIDTH, row * _LANE_PITCH + 2, _TRACK, 19), core >= count
+        colour = "bad" if is_missing and rules.barrier else "ink" if loads[core] else "muted"
+        name = f"block {core}" if is_missing else Text(f"core {core}", f"核 {core}")
+        sheet.label(track.at(0).moved(-5), name, size=11, anchor="end", colour=colour)
         sheet.rect(track, "faint", "grid", weight=0.6, role="lane" if loads[core] else "idle")
         if loads[core]:
             sheet.rect(track._replace(width=max(2, _TRACK * loads[core] / max(loads))), owner(core), "ink", weight=0.7)
         else:
             sheet.cross(track, stroke="grid")
-        if is_missing:
-            sheet.rect(track, "hatch", "bad", weight=2.5, role="no such core")
-        words = (
-            Text("no such core", "没有此核")
-            if is_missing
-            else compact(loads[core])
-            if loads[core]
-            else Text("idle", "空闲")
-        )
+        if is_missing and rules.barrier:
+            sheet.rect(track, "hatch", "bad", weight=2.5, role="queued")
+        words = Text("queued", "排队") if is_missing else compact(loads[core]) if loads[core] else Text("idle", "空闲")
         sheet.label(track.at(1).moved(5), words, size=11, anchor="start", colour=colour)
         sheet.light(f"lane {core}", [track])
         owned = [area for part in tile_map.parts if part.core == core for area in tile_map.part_areas(part)]
@@ -162,5 +187,5 @@ def _draw_lanes(sheet: Sheet, answer: Answer, chip: Platform, tile_map: TileMap,
     note = Text("elements on each", "各核的元素数")
     if hidden := total - len(cores):
         note += Text(f" · {hidden:,} left out", f" · 省略了 {hidden:,} 个核")
-    title = Text(f"Cores ({chip.cores})", f"各核（{chip.cores} 个）")
+    title = Text("{Core}s ({count})", "{Core}（{count} 个）").format(Core=sentence_start(rules.core_noun), count=count)
     sheet.panel("lanes", title, _NAME_WIDTH + _TRACK + 76, len(cores) * _LANE_PITCH + 2, note)
