@@ -11,13 +11,15 @@ const bundles = [
   // Not a module, since a page that is opened straight from disk cannot load one.
   { name: "explorer", entry: "site/explorer/page.js", format: "iife" },
   { name: "site", entry: "site/assets/page.js", format: "iife" },
+  { name: "editor", entry: "site/cells/editor.js", format: "esm", licence: "@codemirror/view/LICENSE" },
 ];
 
-for (const { name, entry, format } of bundles) {
+for (const { name, entry, format, licence } of bundles) {
   const outfile = `ascendviz/bundles/${name}.min.js`;
   const { outputFiles } = buildSync({
     entryPoints: [`ascendviz/${entry}`],
     banner: { js: `// Made from ascendviz/${entry} by \`npm run build\`.` },
+    footer: { js: licence ? `/* CodeMirror and Lezer:\n${readFileSync(`node_modules/${licence}`, "utf-8")}*/` : "" },
     outfile,
     format,
     bundle: true,

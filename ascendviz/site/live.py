@@ -1,4 +1,4 @@
-"""Live examples for any static site: put `explorer_html` or `view_html` in a page, list `EXTRA_JAVASCRIPT` and
+"""Live examples for any static site: put `explorer_html` in a page, list `EXTRA_JAVASCRIPT` and
 `EXTRA_CSS` in it, and call `write_assets` on the built site. The script finds the rest from its own address."""
 
 from collections.abc import Iterable
@@ -7,16 +7,14 @@ from pathlib import Path
 
 from ascendviz.core.text import LANGUAGES, Text, speaking
 from ascendviz.operators.registry import lookup, operators
-from ascendviz.render import player
 from ascendviz.render.exploration import Exploration
-from ascendviz.render.view import View
 from ascendviz.site.explorer import assets, runtime
 from ascendviz.site.explorer.form import form_html, operator_menu, preset_cases
 from ascendviz.site.explorer.frames import frame_of
 
-_FOLDER = "assets/live"
-EXTRA_JAVASCRIPT = (f"{_FOLDER}/explorer.js",)
-EXTRA_CSS = (f"{_FOLDER}/explorer.css",)
+FOLDER = "assets/live"
+EXTRA_JAVASCRIPT = (f"{FOLDER}/explorer.js",)
+EXTRA_CSS = (f"{FOLDER}/explorer.css",)
 
 _WORDS = {
     "loading": Text("Loading Python…", "正在加载 Python……"),
@@ -73,17 +71,11 @@ def explorer_html(op: str, *, lang: str, any_operator: bool = False) -> str:
         )
 
 
-def view_html(view: View) -> str:
-    """Write a picture that plays, and needs no Python."""
-    with speaking(view.lang):
-        return f'<section class="av-picture" data-search-exclude>{player.markup(view.scene)}</section>'
-
-
 def write_assets(folder: Path, *, langs: Iterable[str] = LANGUAGES, ops: Iterable[str] | None = None) -> None:
     """Write what the explorers of `ops` (by default, all) need under `folder`, the top folder of the site."""
     chosen = operators() if ops is None else [lookup(op) for op in ops]
-    has_runtime = bool(chosen) and runtime.write_runtime(folder / _FOLDER)
-    assets.write_front_end(folder / _FOLDER, chosen, langs, has_runtime=has_runtime)
+    has_runtime = bool(chosen) and runtime.write_runtime(folder / FOLDER)
+    assets.write_front_end(folder / FOLDER, chosen, langs, has_runtime=has_runtime)
 
 
 def _attribute(data: object) -> str:

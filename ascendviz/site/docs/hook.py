@@ -18,21 +18,20 @@ from mkdocs.utils import get_relative_url
 from ascendviz.bundles import bundle
 from ascendviz.core.errors import CaseError
 from ascendviz.core.text import LANGUAGES, Text, speaking
-from ascendviz.site import live, search
+from ascendviz.site import lessons, live, search
 from ascendviz.site.docs import examples, markers
 from ascendviz.site.docs.operator_pages import by_category, default_pages, listed_operators, other_names, page_path
-from ascendviz.site.lessons import lesson_pages
 from ascendviz.site.publish import maths
 
 # A section of the navigation, and its generated pages as {path under docs: Markdown} for a language.
 # A file of the same path in docs/ is used instead.
 GENERATED: dict[str, Callable[[str], dict[str, str]]] = {
     "Operators": default_pages,
-    "Course": lesson_pages,
+    "Course": lessons.lesson_pages,
 }
 
 _SITE = Path(markers.__file__).parent.parent
-_STYLES = ("assets/op_list.css", "assets/search.css", "docs/docs.css")
+_STYLES = ("assets/op_list.css", "assets/search.css", "docs/docs.css", "cells/cells.css")
 _SCRIPT = "assets/site.js"
 _BEFORE_I18N, _AFTER_I18N = 0, -200
 _ALTERNATE = re.compile(r'<link rel="alternate" [^>]*hreflang[^>]*>')
@@ -175,3 +174,4 @@ def on_post_build(config: MkDocsConfig) -> None:
         live.write_assets(Path(config.site_dir))
     except CaseError as error:
         raise PluginError(str(error)) from error
+    lessons.write_assets(Path(config.site_dir))

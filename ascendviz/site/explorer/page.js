@@ -2,6 +2,7 @@
 
 import { all } from "../../render/js/dom.js";
 import { mountPlayer } from "../../render/js/player.js";
+import { startCells } from "../cells/cells.js";
 import { Address } from "./address.js";
 import { Explorer } from "./explorer.js";
 import { Python } from "./python.js";
@@ -22,6 +23,7 @@ function start() {
     whenIdle(() => explorer.warmUp(), { timeout: 1000 });
   }
   for (const holder of all(document, ".av-picture")) mountPlayer(holder);
+  startCells(python);
 }
 
 if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);

@@ -6,6 +6,7 @@ Pyodide ships its standard library as source, so a reader's browser would spend 
 import marshal
 import sys
 import zipfile
+from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
@@ -22,6 +23,7 @@ def main(request: str) -> None:
     from ascendviz.site.explorer.frames import answer
 
     answer(request)
+    import_module("ascendviz.site.cells.running")
     used = {str(getattr(module, "__file__", "")).partition(".zip/")[2] for module in list(sys.modules.values())}
     with zipfile.ZipFile(top / STANDARD_LIBRARY) as library:
         contents = {name: library.read(name) for name in library.namelist()}

@@ -87,13 +87,12 @@ export class Python extends EventTarget {
     });
     const answered = send(worker, { module, request: JSON.stringify(request), bytes });
     const reply = await Promise.race([answered, cutShort]).finally(() => clearTimeout(timer));
-    if (reply === "tooSlow" || reply === "stopped") this.#restart(worker);
+    if (reply === "tooSlow" || reply === "stopped") this.restart();
     return reply;
   }
 
-  /** @param {Worker} worker */
-  #restart(worker) {
-    worker.terminate();
+  restart() {
+    this.#started?.then((worker) => worker?.terminate());
     this.#become("loading");
     this.#started = this.#boot();
   }

@@ -24,7 +24,7 @@ FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zi
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parent.parent
 _NEVER_IN_A_BROWSER = ("commands", "kernels", "notebooks")
-_SITE_IN_A_BROWSER = ("__init__.py", "explorer")
+_SITE_IN_A_BROWSER = ("__init__.py", "cells", "explorer")
 _ON_DEMAND = ("learn", "widgets")  # like each operator's folder, these are downloads of their own
 
 _log = logging.getLogger("mkdocs.ascendviz")
@@ -63,7 +63,7 @@ def _left_out(folder: str, names: list[str]) -> list[str]:
     if Path(folder) == _HERE.parent:
         return [name for name in names if name not in _SITE_IN_A_BROWSER]
     unused = ("__pycache__", *(_NEVER_IN_A_BROWSER if Path(folder) == _PACKAGE else ()))
-    return [name for name in names if name in unused or name.endswith((".js", ".ts"))]
+    return [name for name in names if name in unused or name.endswith((".js", ".ts", ".md"))]
 
 
 def _precompile(stage: Path) -> None:

@@ -1,0 +1,1 @@
+"""Code on a page that the reader can edit and run."""
