@@ -4,8 +4,6 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from tqdm import tqdm
-
 from ascendviz.core.text import Text
 
 Item = TypeVar("Item")
@@ -32,6 +30,10 @@ class _CellOutput:
 
 
 def with_progress(items: Iterable[Item], total: int, label: Text) -> Iterable[Item]:
+    if sys.platform == "emscripten":  # the site's Python has only the standard library
+        return items
+    from tqdm import tqdm
+
     is_in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
     file = _CellOutput() if is_in_notebook else sys.stderr
     pause = 0.2 if is_in_notebook or sys.stderr.isatty() else 2

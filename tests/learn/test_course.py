@@ -58,7 +58,10 @@ def test_the_site_has_every_cell_of_every_lesson_and_its_pictures():
         pages = lesson_pages(lang)
         for name, page in zip(lesson_names(), pages.values(), strict=True):
             for cell in cells_of(name, lang):
-                assert ("av-explorer" if cell.source.startswith("av.explore") else cell.source) in page
+                shown = "av-explorer" if cell.source.startswith("av.explore") else cell.source
+                assert all(
+                    part in re.sub(' <span class="av-tally".*?</span>', "", page) for part in shown.split("\n\n")
+                )
             with speaking(lang):
                 assert ('class="av-picture"' in run_all(page, name)) == (name != INDEX)
 

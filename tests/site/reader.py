@@ -5,6 +5,11 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.browsers import is_outside
+
+SUB_PATH = "some/where/"
+PATIENCE = 60_000
+
 
 class PlainHost(SimpleHTTPRequestHandler):
     """A host that knows few file types."""
@@ -22,6 +27,30 @@ def serving(folder):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
+
+
+@contextmanager
+def reading(browser, *, python=False, **options):
+    """Give a tab and its faults. Python is slow to start, so unless it is asked for it stays loading for ever."""
+    context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
+    context.set_default_timeout(PATIENCE)
+    faults = []
+
+    def refuse(route):
+        faults.append(f"request to {route.request.url}")
+        route.abort()
+
+    context.route(is_outside, refuse)
+    if not python:
+        context.route("**/live/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
+    try:
+        yield context.new_page(), faults
+    finally:
+        context.close()
+    assert not faults
 
 
 def search_results(tab, query=None):

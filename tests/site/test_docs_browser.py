@@ -1,14 +1,9 @@
 """The built site, served under a sub-path by a host that knows few file types, and read in real browsers."""
 
 import json
-import os
 import random
 import re
-import subprocess
-import sys
-from contextlib import contextmanager
 from math import prod
-from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
@@ -21,73 +16,22 @@ from ascendviz.site import live
 from ascendviz.site.docs.operator_pages import page_path
 from ascendviz.site.explorer import links
 from tests import vectors
-from tests.browsers import in_both_browsers, is_outside
-from tests.site.reader import search_results, serving
+from tests.browsers import in_both_browsers
+from tests.site.reader import PATIENCE, SUB_PATH, reading, search_results
 from tests.site.test_docs import DOCS, VERSION_1_LINK
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("docs")]
 
-SUB_PATH = "some/where/"
-PATIENCE = 60_000
 SECTIONS = {
     "": ["Product support", "Function", "Parameters", "Constraints", "How to call", "Live examples"],
     "zh/": ["产品支持情况", "功能说明", "参数说明", "约束说明", "调用说明", "在线示例"],
 }
 
 
-@pytest.fixture(scope="session")
-def root(tmp_path_factory):
-    return tmp_path_factory.mktemp("host")
-
-
-@pytest.fixture(scope="session")
-def folder(root):
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", root / SUB_PATH]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    return root / SUB_PATH
-
-
-@pytest.fixture(scope="session")
-def site(root, folder):
-    with serving(root) as host:
-        yield host + SUB_PATH
-
-
-@contextmanager
-def reading(browser, *, python=False, **options):
-    """Give a tab and its faults. Python is slow to start, so unless it is asked for it stays loading for ever."""
-    context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
-    context.set_default_timeout(PATIENCE)
-    faults = []
-
-    def refuse(route):
-        faults.append(f"request to {route.request.url}")
-        route.abort()
-
-    context.route(is_outside, refuse)
-    if not python:
-        context.route("**/live/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
-    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    context.on("weberror", lambda error: faults.append(str(error.error)))
-    context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
-    try:
-        yield context.new_page(), faults
-    finally:
-        context.close()
-    assert not faults
-
-
 @pytest.fixture
 def tab(browser):
     with reading(browser) as (tab, _):
         yield tab
-
-
-@pytest.fixture(scope="session")
-def runtime(folder):
-    if not (folder / "assets/live/pyodide").is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the site was built without Pyodide")
 
 
 @pytest.fixture(scope="module")

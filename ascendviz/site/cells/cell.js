@@ -99,18 +99,18 @@ export class Cell extends EventTarget {
     this.running = new AbortController();
     this.showState();
     const request = { code, above, exercise: this.given.exercise, lang: this.root.lang };
-    /** @type {{ html: string, isSolved: boolean } | string} */
+    /** @type {{ html: string, outcome: string } | string} */
     const reply = await this.python.call(RUNNER, request, { signal: this.running.signal }).catch(() => {
       // The runner catches all that code can raise, so Python itself is broken.
       this.python.restart();
       return "crashed";
     });
     this.running = undefined;
-    this.outcome = typeof reply === "string" ? reply : "done";
+    this.outcome = typeof reply === "string" ? reply : reply.outcome;
     if (typeof reply === "string") return this.showState();
     this.show(reply.html);
     this.shownCode = code;
-    this.isSolved = reply.isSolved;
+    this.isSolved = reply.outcome === "solved";
     this.keep();
   }
 
@@ -129,11 +129,11 @@ export class Cell extends EventTarget {
     const { root, running, python } = this;
     const { words } = this.given;
     const isStale = this.shownCode !== this.editor.code;
-    const hasFailed = this.outcome && this.outcome !== "done";
+    const wasCutShort = !["", "solved", "done", "raised"].includes(this.outcome);
     let state = isStale ? "edited" : this.outcome;
     if (this.isSolved) state = "solved";
     if (this.isUnsaved) state = "unsaved";
-    if (hasFailed) state = this.outcome;
+    if (wasCutShort) state = this.outcome;
     if (running) state = python.state === "loading" ? "loading" : "running";
     root.dataset.state = state;
     root.classList.toggle("av-stale", isStale);

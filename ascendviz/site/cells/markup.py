@@ -8,7 +8,7 @@ from html import escape
 
 from ascendviz.core.text import Text, language
 from ascendviz.learn.course import Cell
-from ascendviz.site.cells.needs import imports, needed
+from ascendviz.site.cells.needs import needs_numpy
 from ascendviz.site.cells.running import Output, run
 from ascendviz.site.explorer.assets import compact
 
@@ -25,7 +25,8 @@ _WORDS = {
     "loading": Text("Loading Python… Your code will run next.", "正在加载 Python……随后即运行你的代码。"),
     "running": Text("Running…", "正在运行……"),
     "edited": Text("Edited. Run it to see its output.", "已修改，运行后即显示结果。"),
-    "done": Text("Done.", "运行完毕。"),
+    "done": Text("Finished running.", "运行完毕。"),
+    "raised": Text("It ended in an error.", "运行出错。"),
     "solved": Text("✓ Solved", "✓ 已完成"),
     "stopped": Text("Stopped. Your code is kept.", "已停止，你的代码仍在。"),
     "tooSlow": Text(
@@ -54,7 +55,8 @@ _STORED = Text(
 
 def expand(markdown: str, source: str) -> str:
     """Turn each "python live" and "python exercise" block of the page at `source` into a cell."""
-    page, above = source.partition(".")[0], []
+    page = source.partition(".")[0]
+    above: list[str] = []
 
     def replaced(block: re.Match[str]) -> str:
         cell = _cell(block[2], above, page, is_exercise=block[1] == "exercise")
@@ -68,7 +70,7 @@ def _cell(code: str, above: Sequence[str], page: str, *, is_exercise: bool) -> s
     output, exercise = Output(), Cell("exercise", code).function if is_exercise else ""
     if not is_exercise:
         run(code, above, output)
-    if any("numpy" in imports(each) for each in (code, *(above[number] for number in needed(code, above)))):
+    if needs_numpy(code, above):
         attributes, bar = 'class="av-notebook-cell"', f'<p class="av-remark">{_STORED}</p>'
     else:
         words = {name: str(text) for name, text in _WORDS.items()}

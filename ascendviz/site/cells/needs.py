@@ -11,16 +11,20 @@ def needed(code: str, above: Sequence[str]) -> list[int]:
     >>> needed("print(b)", ["a = 1", "c = 2", "b = a + 1", "def f(b): return b"])
     [0, 2]
     """
-    wanted, found = _names(code)[0], []
-    for number in reversed(range(len(above))):
-        used, defined = _names(above[number])
-        if wanted & defined:
-            found.append(number)
-            wanted = (wanted - defined) | used
-    return found[::-1]
+    names = [_names(each) for each in above]
+    wanted, found = _names(code)[0], set[int]()
+    # A function reads its globals only when it is called, so they may come from a cell below its own.
+    while more := {number for number, (_, defined) in enumerate(names) if defined & wanted} - found:
+        found |= more
+        wanted = wanted.union(*(names[number][0] for number in more))
+    return sorted(found)
 
 
-def imports(code: str) -> set[str]:
+def needs_numpy(code: str, above: Sequence[str]) -> bool:
+    return any("numpy" in _imports(each) for each in (code, *(above[number] for number in needed(code, above))))
+
+
+def _imports(code: str) -> set[str]:
     """Name the top-level packages that the code imports."""
     nodes = list(ast.walk(ast.parse(code)))
     plain = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]

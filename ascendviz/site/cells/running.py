@@ -17,7 +17,6 @@ from ascendviz.core.explanation import Explanation
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, speaking
 from ascendviz.learn.verdict import Verdict
-from ascendviz.render import player
 from ascendviz.render.view import View
 from ascendviz.site.cells.needs import needed
 from ascendviz.widgets.sweeping import Sweep
@@ -66,14 +65,13 @@ def _html(item: Any) -> str:
     if isinstance(item, Sweep):
         return _html(item.view)
     if isinstance(item, View):
-        return picture_html(item)
+        return picture_html(item._markup())
     return f'<div class="av-explanation av-themed">{item._repr_html_()}</div>'
 
 
-def picture_html(view: View) -> str:
-    """Write a picture that plays, and needs no Python."""
-    with speaking(view.lang):
-        return f'<section class="av-picture" data-search-exclude>{player.markup(view.scene)}</section>'
+def picture_html(markup: str) -> str:
+    """Hold a player's markup, which plays and needs no Python."""
+    return f'<section class="av-picture" data-search-exclude>{markup}</section>'
 
 
 @contextmanager
@@ -148,11 +146,11 @@ def _advice(error: BaseException, frames: Sequence[traceback.FrameSummary]) -> T
 
 
 def answer(request: str) -> str:
-    """Take a cell, those above it and the page's language in JSON, and return its output and whether it passed."""
+    """Take a cell, those above it and the page's language in JSON, and return its output and how it ended."""
     asked, output = json.loads(request), Output()
     with speaking(asked["lang"]):
         try:
-            is_solved, raised = run(asked["code"], asked["above"], output, asked["exercise"]), ""
+            outcome, raised = "solved" if run(asked["code"], asked["above"], output, asked["exercise"]) else "done", ""
         except BaseException as error:  # exit() too must leave this Python running
-            is_solved, raised = False, _error_html(error)
-        return json.dumps({"html": output.html() + raised, "isSolved": is_solved})
+            outcome, raised = "raised", _error_html(error)
+        return json.dumps({"html": output.html() + raised, "outcome": outcome})

@@ -4,7 +4,9 @@ import io
 import re
 from typing import Any
 
+from ascendviz.core.text import speaking
 from ascendviz.learn.verdict import Verdict
+from ascendviz.render import player
 from ascendviz.render.view import View
 from ascendviz.site.cells import markup
 from ascendviz.site.cells.running import evaluate, picture_html, printing_to
@@ -31,4 +33,7 @@ def _result(code: str, source: str, namespace: dict[str, Any]) -> str:
     )
     if isinstance(value, Verdict):
         text, value = f"{text}\n{value.words_html()}\n", value.view
-    return text + (f"\n{picture_html(value)}\n" if isinstance(value, View) else "")
+    if not isinstance(value, View):
+        return text
+    with speaking(value.lang):
+        return f"{text}\n{picture_html(player.markup(value.scene))}\n"
