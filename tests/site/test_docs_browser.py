@@ -533,9 +533,7 @@ def run(request):
 """
 
 
-@pytest.mark.parametrize(
-    "name", sorted({op.framework or op.folder for op in operators() if op.tilings and not op.is_teaching})
-)
+@pytest.mark.parametrize("name", vectors.names("tiling"))
 def test_tiling_vectors_inside_pyodide(playground, name):
     rng, known = random.Random(name), vectors.load("tiling", name)
     huge = [vector for vector in known if is_huge(vector) and "error" not in vector["expect"]]

@@ -10,6 +10,10 @@ from functools import cache
 from pathlib import Path
 
 
+def names(kind):
+    return sorted(path.name.removesuffix(".jsonl.gz") for path in (Path(__file__).parent / kind).glob("*.jsonl.gz"))
+
+
 @cache
 def load(kind, folder="*"):
     """Return the vectors of one kind, "tiling" or "values", for one operator or for all."""
