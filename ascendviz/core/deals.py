@@ -1,10 +1,10 @@
 """Rules that deal a grid's blocks to cores. None lists blocks: there can be 10**14."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from math import prod
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from ascendviz.core.arithmetic import ceil_div, extent
 from ascendviz.core.boxes import Box, volume
@@ -38,6 +38,20 @@ class Deal(Protocol):
 
     def load(self, core: int) -> int:
         """Return how many points the core's blocks hold."""
+
+
+@runtime_checkable
+class InTurn(Protocol):
+    """What a deal adds, if its cores take turns, so that a picture can show it whole at any size."""
+
+    @property
+    def cores(self) -> int: ...
+
+    def blocks_of_rounds(self, indices: range) -> list[Box]:
+        """Return as a few boxes the blocks at these places in the order of every core."""
+
+    def lattices(self) -> Iterable[Box]:
+        """Cut the space into boxes in which each block along an axis lies a fixed number of cores further on."""
 
 
 class Runs:
@@ -129,6 +143,12 @@ class Turns:
         if len(self.grid.sizes) == 1 or self.grid.count > MOST_LISTED_BLOCKS:
             return None
         return [self.block(core, index) for index in range(self.count(core))]
+
+    def blocks_of_rounds(self, indices: range) -> list[Box]:
+        return self.grid.cover(range(self.grid.count)[indices.start * self.cores : indices.stop * self.cores])
+
+    def lattices(self) -> list[Box]:
+        return self.grid.cover(range(self.grid.count))
 
     def load(self, core: int) -> int:
         return self._loads[core] if core < self.busy else 0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from ascendviz.core.arithmetic import ceil_div
+from ascendviz.core.arithmetic import ceil_div, round_up
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +68,7 @@ class Order(NamedTuple):
 
     block_at: Callable[[int, int], int]  # (place, count) → the block that is visited there
     place_of: Callable[[int, int], int]  # (block, count) → its place
+    runs_at: Callable[[range, int], list[range]] | None = None  # `block_at` for many places, as a few runs of blocks
 
     def every(self, period: int) -> "Order":
         """Return the order that applies this one to each stretch of `period` blocks in turn."""
@@ -79,7 +80,18 @@ class Order(NamedTuple):
 
             return apply
 
-        return Order(by_stretch(self.block_at), by_stretch(self.place_of))
+        def runs_at(places: range, count: int) -> list[range]:
+            first = min(round_up(places.start, period), places.stop)
+            last = max(places.stop - places.stop % period, first)
+            runs = [range(first, last)]
+            for end in (range(places.start, first), range(last, places.stop)):
+                start = end.start - end.start % period
+                within = range(end.start - start, end.stop - start), min(period, count - start)
+                runs += [range(start + run.start, start + run.stop) for run in inner(*within)] if inner and end else []
+            return runs
+
+        inner = self.runs_at
+        return Order(by_stretch(self.block_at), by_stretch(self.place_of), runs_at if inner else None)
 
 
 def leaf_count(count: int) -> int:
@@ -101,6 +113,14 @@ def _folded_place(block: int, count: int) -> int:
     return 2 * block if block < pairs else block + pairs
 
 
-ASCENDING = Order(lambda place, count: place, lambda block, count: block)
+def _folded_runs(places: range, count: int) -> list[range]:
+    leaves = leaf_count(count)
+    pairs = count - leaves
+    start, stop = min(places.start, 2 * pairs), min(places.stop, 2 * pairs)
+    alone = range(max(places.start, 2 * pairs) - pairs, places.stop - pairs)
+    return [range(ceil_div(start, 2), ceil_div(stop, 2)), range(leaves + start // 2, leaves + stop // 2), alone]
+
+
+ASCENDING = Order(lambda place, count: place, lambda block, count: block, lambda places, count: [places])
 # Each block past the fold follows the one that it is added to, so six are visited as 0, 4, 1, 5, 2, 3.
-FOLDED = Order(_folded_block, _folded_place)
+FOLDED = Order(_folded_block, _folded_place, _folded_runs)

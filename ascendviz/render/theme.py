@@ -1,5 +1,7 @@
 """What each colour name means, in the light and the dark theme."""
 
+from ascendviz.scenes.model import RAMP_COLOURS
+
 THEMES = ("auto", "light", "dark")
 HAN = "'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC'"
 # Not system-ui: on Linux that is DejaVu Sans, which is far wider than the layout allows for.
@@ -8,6 +10,8 @@ MONO = f"ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', {HAN}"
 
 # Okabe and Ito's colours, ordered so that neighbours stay apart for colour-blind readers.
 _OWNERS = ("#E69F00", "#56B4E9", "#CC79A7", "#F0E442", "#009E73", "#D55E00", "#0072B2")
+# Lightness changes steadily along each, so that the order also shows in grey.
+_RAMPS = ("#CDEFC4", "#8AD5DA", "#86ADF0", "#AE8BE0"), ("#21614A", "#1A678A", "#425DBE", "#8350B8")
 _PLAIN = {
     "paper": ("#FFFFFF", "#171A21"),
     "cell": ("#F1F3F7", "#262B36"),
@@ -40,6 +44,11 @@ def _palette(is_dark: bool) -> dict[str, str]:
         colours[f"{name}_soft"] = _mixed(colours[name], colours["paper"], 0.26 if is_dark else 0.16)
     for number, share in enumerate((0.06, 0.24, 0.46, 0.76, 1)):
         colours[f"shade{number}"] = _mixed(colours["accent"], colours["paper"], share)
+    stops = _RAMPS[is_dark]
+    for number in range(RAMP_COLOURS):
+        along = number * (len(stops) - 1) / (RAMP_COLOURS - 1)
+        before = min(int(along), len(stops) - 2)
+        colours[f"ramp{number}"] = _mixed(stops[before + 1], stops[before], along - before)
     for number, colour in enumerate(_OWNERS):
         colours[f"owner{number}"] = colour
         colours[f"owner{number}_soft"] = _mixed(colour, colours["paper"], 0.36)

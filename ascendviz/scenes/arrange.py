@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, combinations, pairwise, product
 from math import prod
 
@@ -15,7 +16,7 @@ from ascendviz.scenes.model import Area
 
 MAX_FACETS = 64
 _GAP = 8
-_LABEL_WIDTH, _LABEL_HEIGHT = 22, 13  # room for a core's number
+LABEL_ROOM = 22, 13  # for a core's number
 
 
 def arrange(
@@ -29,6 +30,7 @@ def arrange(
     largest_cell: float = 28,
     smallest_cell: float = SMALLEST_CELL,
     focus: Sequence[int] | None = None,
+    box_room: tuple[float, float] = LABEL_ROOM,
 ) -> Facets:
     """Lay out a non-empty window so that `boxes` can be told apart; without them, so that each element can.
 
@@ -37,7 +39,7 @@ def arrange(
     pinned: list[int] = []
     while True:
         inside = None if boxes is None else [part for box in boxes if (part := clip(box, window)) is not None]
-        room = _Room(panel, axes, window, inside, tuple(pinned), width, height, largest_cell, smallest_cell)
+        room = _Room(panel, axes, window, inside, tuple(pinned), width, height, largest_cell, smallest_cell, box_room)
         if (found := room.best()) is not None:
             return found
         axis = next(axis for axis in range(len(window)) if axis not in axes.plane and len(room.cuts[axis]) > 2)
@@ -59,10 +61,23 @@ class _Room:
     height: float
     largest_cell: float
     smallest_cell: float
+    box_room: tuple[float, float]
 
     def __post_init__(self) -> None:
         self.cuts = tuple(map(self._cuts, range(len(self.window))))
         self.typical = [self._typical(axis) for axis in range(len(self.window))]
+        self.pieces = cache(self._pieces)
+
+    def _pieces(self, axis: int, folds: int) -> list[range]:
+        """Fold an axis into nearly equal pieces, where the boxes end if they end often enough."""
+        span, cuts, typical = self.window[axis], self.cuts[axis], self.typical[axis]
+        length = ceil_div(extent(span), folds)
+        length = round_up(length, typical) if typical <= length else length
+        ends = [span.start]
+        while (end := ends[-1] + length) < span.stop:
+            cut = cuts[bisect_right(cuts, end) - 1] if self.boxes else end
+            ends.append(cut if 2 * (cut - ends[-1]) >= length else end)
+        return [range(*pair) for pair in pairwise([*ends, span.stop])]
 
     def _cuts(self, axis: int) -> tuple[int, ...]:
         span = self.window[axis]
@@ -153,8 +168,8 @@ class _Grid:
     ) -> None:
         self.room, self.rows, self.columns, self.named = room, rows, columns, named
         self.boxes = [part for box in boxes for part in self._folded(box, folded, folds)]
-        self.row_count = extent(span_on(self.boxes[0], rows))
-        self.column_count = extent(span_on(self.boxes[0], columns))
+        self.row_count = max(extent(span_on(box, rows)) for box in self.boxes)
+        self.column_count = max(extent(span_on(box, columns)) for box in self.boxes)
         self.ticks_everywhere = folded is not None
         last_row = span_on(room.window, rows)[-1]
         self.gutter = 0 if rows is None else text_width(str(last_row), TICK_SIZE) + 5
@@ -164,11 +179,7 @@ class _Grid:
     def _folded(self, box: Box, axis: int | None, folds: int) -> list[Box]:
         if axis is None:
             return [box]
-        span, typical = box[axis], self.room.typical[axis]
-        length = ceil_div(extent(span), folds)
-        length = round_up(length, typical) if typical <= length else length
-        parts = (range(start, min(start + length, span.stop)) for start in range(span.start, span.stop, length))
-        return [(*box[:axis], part, *box[axis + 1 :]) for part in parts]
+        return [(*box[:axis], part, *box[axis + 1 :]) for part in self.room.pieces(axis, folds)]
 
     def _names(self, box: Box) -> list[str]:
         names = self.room.axes.names
@@ -210,7 +221,8 @@ class _Grid:
     def legibility(self, fit: _Fit) -> float:
         across = 1 if self.columns is None else min(self.room.typical[self.columns], self.column_count)
         down = 1 if self.rows is None else min(self.room.typical[self.rows], self.row_count)
-        return min(across * fit.cell_width / _LABEL_WIDTH, down * fit.cell_height / _LABEL_HEIGHT)
+        wide, high = self.room.box_room
+        return min(across * fit.cell_width / wide, down * fit.cell_height / high)
 
     def place(self, fit: _Fit, legibility: float) -> Facets:
         room, everywhere = self.room, self.ticks_everywhere

@@ -103,7 +103,7 @@ class Facets:
             parts.append(Text(f"same for all {', '.join(behind)}", f"沿 {'、'.join(behind)} 均相同"))
         for axis in (self.rows, self.columns):
             if axis is not None and len({facet.box[axis] for facet in self.facets}) > 1:
-                parts.append(Text(f"{names[axis]} continues from piece to piece", f"{names[axis]} 分段接续"))
+                parts.append(Text(f"{names[axis]} wraps", f"{names[axis]} 分段接续"))
         if cut := ", ".join(f"{slider.name} = {span_text(self.window[slider.axis])}" for slider in self.sliders()):
             parts.append(Text(f"only {cut} is shown", f"仅显示 {cut}"))
         return joined(" · ", parts)
@@ -132,8 +132,7 @@ class Facets:
     def _draw_ticks(self, sheet: Sheet, facet: Facet, axis: int) -> None:
         span, area, across = facet.box[axis], facet.area, axis == self.columns
         pitch, length = (self.cell_width, area.width) if across else (self.cell_height, area.height)
-        sizes = {p: text_width(str(p), TICK_SIZE) if across else TICK_SIZE for p in (span.start, span[-1])}
-        one_by_one = pitch >= sizes[span[-1]] + 3
+        one_by_one = pitch >= (text_width(str(self.window[axis][-1]), TICK_SIZE) if across else TICK_SIZE) + 3
         marked = list(span) if one_by_one else [span.start, span[-1], *(p for p in self.cuts[axis] if p in span)]
         taken: list[tuple[float, float]] = []
         for position in marked:

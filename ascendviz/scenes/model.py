@@ -14,12 +14,14 @@ MAX_STEPS = 200
 INSTANT = 0.001  # of a step: what sets off this late is not in the picture of the step before
 MAX_PANEL_WIDTH = 660  # so that every picture fits a 700 px window
 OWNER_COLOURS = 7  # a prime, so that power-of-two grids show no stripes
+RAMP_COLOURS = 16
 ZOOMS = ("overview", "tiles", "cells")
 
 # Colours are names that follow the theme:
 #   paper, cell (an ordinary cell), faint (a dimmed one), grid (thin lines), muted (lesser text), ink (text, borders);
 #   accent (what the step is about), warm (winners, tails), good, bad, each with a pale "_soft" fill for ink text;
-#   shade0 to shade4 (a scale from little to much), seam (thin lines over any colour);
+#   shade0 to shade4 (a scale from little to much), ramp0 to ramp15 (from first to last, under ink text),
+#   seam (thin lines over any colour);
 #   veil (half-transparent paper), hatch (diagonal lines over what is below); `owner`, `owner_soft`, `on_owner`.
 Colour = str
 

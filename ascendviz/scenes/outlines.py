@@ -12,9 +12,9 @@ _THINNEST = 3
 User = TypeVar("User", bound=Hashable)
 
 
-def visible(area: Area) -> Area:
+def visible(area: Area, thinnest: float = _THINNEST) -> Area:
     """Widen a hairline until it can be seen."""
-    width, height = max(area.width, _THINNEST), max(area.height, _THINNEST)
+    width, height = max(area.width, thinnest), max(area.height, thinnest)
     return Area(area.panel, area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
 
 

@@ -8,12 +8,13 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
 from ascendviz.core.tiles import Tile
 from ascendviz.scenes.lanes import Lanes
+from ascendviz.scenes.load_bars import LoadBars
 from ascendviz.scenes.model import Area
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.partner_map import PartnerMap
 from ascendviz.scenes.sheet import Sheet
 from ascendviz.scenes.tile_map import TileMap
-from ascendviz.scenes.tile_words import core_line, element_line, found_line, tile_caption, tile_name, tile_traffic
+from ascendviz.scenes.tile_words import element_line, found_line, group_line, tile_caption, tile_name, tile_traffic
 
 _MOST_CELLS = 1300
 _MOST_PARTNER_CELLS = 1700
@@ -21,7 +22,9 @@ _MOST_LINKS = 30_000
 
 
 class Links:
-    def __init__(self, sheet: Sheet, plan: Plan, tile_map: TileMap, partners: list[PartnerMap], lanes: Lanes) -> None:
+    def __init__(
+        self, sheet: Sheet, plan: Plan, tile_map: TileMap, partners: list[PartnerMap], lanes: Lanes | LoadBars
+    ) -> None:
         self.sheet, self.plan, self.map, self.partners, self.lanes = sheet, plan, tile_map, partners, lanes
         self.tiles = {(part.core, part.tile.index): part.tile for part in tile_map.parts if part.tile}
         by_core: dict[int, list[Area]] = defaultdict(list)
@@ -36,9 +39,12 @@ class Links:
         for partner in partners:
             for tile, areas in partner.areas.items() if partner.of_cores else ():
                 by_core[tile.core] += areas
-        for core in {*by_core, *lanes.cores}:
-            sheet.light(f"share {core}", by_core[core])
-            sheet.light(f"lane {core}", lanes.lane(core))
+        self.shares: dict[int, list[Area]] = defaultdict(list)
+        for core, areas in by_core.items():
+            self.shares[lanes.first_of(core)] += areas
+
+    def _lane(self, core: int) -> str:
+        return self.sheet.light(f"lane {self.lanes.first_of(core)}", self.lanes.lane(core))
 
     @property
     def shows_cells(self) -> bool:
@@ -47,20 +53,19 @@ class Links:
 
     def lights_of(self, core: int, index: int | None) -> list[str]:
         if (core, index) not in self.tiles:
-            return [f"share {core}", f"lane {core}"]
-        return [f"tile {core} {index}", f"halo {core} {index}", f"lane {core}"]
+            first = self.lanes.first_of(core)
+            return [self.sheet.light(f"share {first}", self.shares[first]), self._lane(core)]
+        return [f"tile {core} {index}", f"halo {core} {index}", self._lane(core)]
 
     def add_parts(self, opens: str | None) -> None:
         """Make each core's share, or each tile and its halo, answer the pointer; a click `opens` that zoom."""
         for part in self.map.parts:
             tile = part.tile
-            text = core_line(self.plan, part.core) if tile is None else self._about(tile)
+            text = group_line(self.plan, part.cores) if tile is None else self._about(tile)
             lights = self.lights_of(part.core, None if tile is None else tile.index)
             element = self.map.lens.element(corner(part.boxes[0]))
             # Opening another core's part lets go of the chosen core.
-            closer = {"zoom": opens, "element": element} | (
-                {} if self.lanes.chosen in (None, part.core) else {"core": None}
-            )
+            closer = {"zoom": opens, "element": element} | ({} if part.is_lit(self.lanes.chosen) else {"core": None})
             for area in self.map.part_areas(part):
                 self.sheet.spot(area, text, lights, opens=closer if opens else None)
             for areas in (partner.areas[tile] for partner in self.partners if tile):
@@ -135,7 +140,7 @@ class Links:
                 self.sheet.spot(area, text + Text(": no tile shown here uses it", "：图中没有分块用到它"))
                 continue
             lights = [f"tile {tile.core} {tile.index}" for tile in tiles]
-            lights += [f"lane {core}" for core in sorted({tile.core for tile in tiles})]
+            lights += [self._lane(core) for core in sorted({tile.core for tile in tiles})]
             names: list[Text | str] = [*map(tile_name, tiles[:3]), *["…"] * (len(tiles) > 3)]
             line = text + Text(" · used by ", " · 用到它的有：") + joined(Text("; ", "；"), names)
             if reaches[box] and (reach := clip(hull(reaches[box]), self.map.facets.window)):

@@ -10,16 +10,20 @@ from ascendviz.core.tiles import Axes, Tile
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.facets import Facets
 from ascendviz.scenes.lens import Lens
-from ascendviz.scenes.lettering import first_that_fits, shape_text, text_width
-from ascendviz.scenes.model import Area, on_owner, owner
+from ascendviz.scenes.lettering import first_that_fits, shape_text
+from ascendviz.scenes.model import Area
 from ascendviz.scenes.outlines import outline
+from ascendviz.scenes.palette import Palette
 from ascendviz.scenes.sheet import Sheet, since
+from ascendviz.scenes.tile_words import TAIL, core_name, cores_text
 
 PANEL = "map"
 SIZE = 540, 330
 Size = tuple[float, float]
 Depth = tuple[float, float]
 _MOST_FACETS_ON_OWN_AXES = 32
+_COLOURED = Text("coloured by the core that owns it", "按负责的核着色")
+_SHADED = Text("shaded by the core that owns it, from the first to the last", "按负责的核着色，颜色随核的编号渐变")
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,26 @@ class Part:
     boxes: list[Box]  # on the drawn axes
     tile: Tile | None = None
     depths: Mapping[Box, Depth] = field(default_factory=dict)  # of the boxes whose sums it shares with other cores
+    last_core: int = 0  # if it stands for a run of cores
 
     @classmethod
-    def of(cls, schedule: Schedule, core: int, blocks: Iterable[Box]) -> "Part":
+    def of(cls, schedule: Schedule, cores: range, blocks: Iterable[Box]) -> "Part":
         boxes = [
             (box, schedule.depth(block)) for block in blocks for box in schedule.boxes(schedule.owned.tensor, block)
         ]
-        return cls(core, [box for box, _ in boxes], None, {box: depth for box, depth in boxes if depth})
+        depths = {box: depth for box, depth in boxes if depth}
+        return cls(cores.start, [box for box, _ in boxes], None, depths, cores[-1])
+
+    @property
+    def cores(self) -> range:
+        return range(self.core, max(self.core, self.last_core) + 1)
+
+    @property
+    def numbers(self) -> str:
+        return f"{self.core}–{self.last_core}" if len(self.cores) > 1 else str(self.core)
+
+    def is_lit(self, chosen: int | None) -> bool:
+        return chosen is None or chosen in self.cores
 
 
 def stripe(area: Area, depth: Depth | None) -> Area:
@@ -54,7 +71,8 @@ class TileMap:
     lens: Lens
     facets: Facets
     parts: list[Part]
-    is_sample: bool = False  # only some rounds are drawn
+    palette: Palette = field(default_factory=Palette)
+    key: Text | None = None  # what the colours mean, if not just the owner
 
     @classmethod
     def of_tiles(
@@ -70,56 +88,30 @@ class TileMap:
         for tile in tiles:
             boxes, own = tile.boxes(axes.tensor), depth(tile.block)
             parts.append(Part(tile.core, boxes, tile, dict.fromkeys(boxes, own) if own else {}))
-        return cls._arranged(axes, parts, window, focus, size)
+        return cls.arranged(axes, parts, window, focus, size)
 
     @classmethod
-    def of_rounds(
-        cls, schedule: Schedule, cores: Sequence[int], rounds: Sequence[int], focus: Sequence[int], size: Size = SIZE
-    ) -> "TileMap":
-        """For shares that are too scattered to list: the whole tensor, with the tiles of some rounds."""
-        deal, axes = schedule.deal, schedule.owned
-        parts = [
-            Part.of(schedule, core, [deal.block(core, at) for at in rounds if at < deal.count(core)]) for core in cores
-        ]
-        return replace(cls._through(Lens.plain(axes), parts, whole(axes.shape), focus, size), is_sample=True)
-
-    @classmethod
-    def of_cores(cls, schedule: Schedule, cores: Sequence[int], focus: Sequence[int], size: Size = SIZE) -> "TileMap":
-        axes = schedule.owned
-        if schedule.round_length is None:
-            parts = [Part.of(schedule, core, schedule.deal.share(core) or ()) for core in cores]
-            return cls._arranged(axes, parts, whole(axes.shape), focus, size)
-        # With a row for each round, every core's share is a column.
-        lens, threads = Lens.in_rows(axes, schedule.round_length), schedule.full_tile
-        parts = []
-        for core in cores:
-            full, rest = divmod(schedule.load(core), threads)
-            columns = range(core * threads, (core + 1) * threads)
-            boxes = [(range(full), columns), (range(full, full + 1), columns[:rest])]
-            parts.append(Part(core, [box for box in boxes if all(box)]))
-        return cls._through(lens, parts, whole(lens.axes.shape), None, size)
-
-    @classmethod
-    def _arranged(
-        cls, axes: Axes, parts: list[Part], window: Box, focus: Sequence[int], size: Size = SIZE
-    ) -> "TileMap":
-        own = cls._through(Lens.plain(axes), parts, window, focus, size)
+    def arranged(cls, axes: Axes, parts: list[Part], window: Box, focus: Sequence[int], size: Size = SIZE) -> "TileMap":
+        own = cls.through(Lens.plain(axes), parts, window, focus, size)
         if any(part.depths for part in parts):
             return own
         is_clear = own.facets.legibility >= 0.6 and not own.facets.pinned
         if (is_clear and len(own.facets.facets) <= _MOST_FACETS_ON_OWN_AXES) or window != whole(axes.shape):
             return own
         lens = Lens.fusing(axes, [box for part in parts for box in part.boxes])
-        parts = [Part(part.core, lens.project(part.boxes), part.tile) for part in parts]
-        fused = cls._through(lens, parts, whole(lens.axes.shape), None, size)
+        parts = [replace(part, boxes=lens.project(part.boxes)) for part in parts]
+        fused = cls.through(lens, parts, whole(lens.axes.shape), None, size)
         is_better = own.facets.pinned or min(1, fused.facets.legibility) >= min(1, own.facets.legibility)
         return fused if is_better and not fused.facets.pinned else own
 
     @classmethod
-    def _through(cls, lens: Lens, parts: list[Part], window: Box, focus: Sequence[int] | None, size: Size) -> "TileMap":
+    def through(
+        cls, lens: Lens, parts: list[Part], window: Box, focus: Sequence[int] | None, size: Size = SIZE
+    ) -> "TileMap":
         boxes = [box for part in parts for box in part.boxes]
         facets = arrange(PANEL, lens.axes, window, boxes, width=size[0], height=size[1], largest_cell=40, focus=focus)
-        return cls(lens, facets, [part for part in parts if any(map(facets.areas, part.boxes))])
+        drawn = [part for part in parts if any(map(facets.areas, part.boxes))]
+        return cls(lens, facets, drawn, Palette.of(part.core for part in drawn))
 
     def part_areas(self, part: Part) -> list[Area]:
         return [stripe(area, part.depths.get(box)) for box in part.boxes for area in self.facets.areas(box)]
@@ -131,46 +123,38 @@ class TileMap:
     def element_areas(self, element: Sequence[int]) -> list[Area]:
         return self.areas([point(element)])
 
-    def draw(self, sheet: Sheet, chosen: int | None, done_at: Sequence[int]) -> None:
-        """Paint the parts; each is veiled until its step in `done_at`, and dimmed unless its core is `chosen`."""
-        painted = [(part, self.part_areas(part), chosen in (None, part.core)) for part in self.parts]
-        for facet in self.facets.facets if self.is_sample else ():
-            sheet.rect(facet.area, "cell")
+    def draw(self, sheet: Sheet, chosen: int | None, done_at: Sequence[int], named_from: int | None = 0) -> None:
+        """Paint the parts; each is veiled until its step in `done_at`, and dimmed unless its core is `chosen`.
+
+        The lit parts have their names from the step `named_from` on, or never.
+        """
+        palette = self.palette
+        painted = [(part, self.part_areas(part), part.is_lit(chosen)) for part in self.parts]
         for part in self.parts:  # the core that starts a sum owns all of its block, beneath the stripes
             for area in (a for box, (start, _) in part.depths.items() if not start for a in self.facets.areas(box)):
                 sheet.rect(area, "cell", role=f"core {part.core}")
         for part, areas, is_lit in painted:
             for area in areas:
-                sheet.rect(area, owner(part.core) if is_lit else "cell", role=f"core {part.core}")
+                sheet.rect(area, palette.fill(part.core) if is_lit else "cell", role=f"core {part.core}")
         self.facets.draw_grid(sheet, "seam")
         weight = 1.6 if self.facets.legibility >= 1 and len(self.parts) <= 48 else 0.8
         for _, areas, is_lit in sorted(painted, key=lambda item: item[2]):
-            outline(sheet, areas, "black" if is_lit else "grid", weight=weight)
+            border = "grid" if not is_lit else palette.border if chosen is None else "black"
+            outline(sheet, areas, border, weight=weight if min(areas[0][3:]) > 3 else 0.4)
         for (part, areas, is_lit), step in zip(painted, done_at, strict=True):
             for area in areas if step else ():
                 sheet.rect(area, "veil", steps=range(step))
-            for area in _worth_labelling(part, areas):
-                text, size = _label(part, area)
+            for area in _worth_labelling(part, areas) if named_from is not None else ():
+                text, size = fitting(_wordings(part), area)
                 if step:
-                    sheet.label(
-                        area.at(), text, size=size, colour="ink" if part.tile is None else "muted", steps=range(step)
-                    )
-                colour = on_owner(part.core) if is_lit else "muted"
-                sheet.label(area.at(), text, size=size, colour=colour, bold=is_lit, steps=since(step) if step else None)
+                    sheet.label(area.at(), text, size=size, colour="muted", steps=range(step))
+                first = max(step, named_from or 0) if is_lit else 0
+                colour, bold = palette.text(part.core) if is_lit else "muted", is_lit and not palette.is_ramp
+                sheet.label(area.at(), text, size=size, colour=colour, bold=bold, steps=since(first) if first else None)
         self.facets.draw_frames(sheet)
         source = self.lens.source
         title = f"{source.tensor} {shape_text(source.shape)}"
         sheet.panel(PANEL, title, self.facets.width, self.facets.height, self._note())
-
-    def back_labels(self, sheet: Sheet, chosen: int | None, steps: range) -> None:
-        """Keep the labels legible while tiles pass beneath them."""
-        for part in (part for part in self.parts if chosen in (None, part.core)):
-            for area in _worth_labelling(part, self.part_areas(part)):
-                text, size = _label(part, area)
-                _, x, y = area.at()
-                half = text_width(text, size) / 2 + 1
-                if text:
-                    sheet.rect(Area(PANEL, x - half, y - size / 2 - 1, 2 * half, size + 2), "paper", steps=steps)
 
     def _note(self) -> Text:
         where: Text = self.facets.describe()
@@ -178,9 +162,7 @@ class TileMap:
             where = Text("flattened, with a row for each round: the cores take turns", "已展平，每行一轮：各核轮流领取")
         elif not self.lens.is_plain:
             where = Text("axes fused: ", "轴已合并：") + where
-        lines = [Text("coloured by the core that owns it", "按负责的核着色")]
-        if self.is_sample:
-            lines = [Text("only some rounds are coloured, by core", "只有部分轮次按核着色")]
+        lines = [self.key or (_SHADED if self.palette.is_ramp else _COLOURED)]
         if any(part.depths for part in self.parts):
             lines.append(
                 Text(
@@ -198,14 +180,20 @@ def _worth_labelling(part: Part, areas: list[Area]) -> list[Area]:
     return large[:20] if len(large) <= len(part.boxes) else large[:6]
 
 
-def _label(part: Part, area: Area) -> tuple[str, float]:
-    core, tile = str(Text(f"core {part.core}", f"核 {part.core}")), part.tile
-    wordings = [core, str(part.core)]
-    if tile is not None:
-        name = f"{core} · " + Text(f"tile {tile.index:,}", f"块 {tile.index:,}")
-        tail = " · " + Text("tail", "尾块")
-        wordings[:0] = map(str, [name + tail, core + tail] if tile.is_tail else [name])
+def _wordings(part: Part) -> list[Text | str]:
+    core = cores_text(part.cores) if len(part.cores) > 1 else core_name(part.core)
+    wordings: list[Text | str] = [core, part.numbers]
+    if len(part.cores) > 1:
+        wordings.append(f"{part.core}…")
+    if tile := part.tile:
+        name, tail = core + " · " + Text(f"tile {tile.index:,}", f"块 {tile.index:,}"), " · " + TAIL
+        wordings[:0] = [name + tail, core + tail] if tile.is_tail else [name]
+    return wordings
+
+
+def fitting(wordings: Sequence[Text | str], area: Area) -> tuple[str, float]:
+    """Return the first wording that fits an area, in the largest size in which any does."""
     for size in (11, 9, 8):
-        if area.height >= size and (text := first_that_fits(wordings, (area.width - 1) / 1.05, size)):
+        if area.height >= size and (text := first_that_fits(map(str, wordings), (area.width - 1) / 1.05, size)):
             return text, size
     return "", 8

@@ -8,13 +8,20 @@ from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, box_text, point, volume
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import count_of_cores
-from ascendviz.core.text import Text, counted, joined
+from ascendviz.core.text import Text, counted, joined, sentence_start
 from ascendviz.core.tiles import Axes, Tile
 from ascendviz.scenes.lens import flat_hull
 from ascendviz.scenes.lettering import shape_text
 from ascendviz.scenes.model import Area
 from ascendviz.scenes.sheet import Sheet
 
+IDLE, TAIL = Text("idle", "空闲"), Text("tail", "尾块")
+_TILE, _TILES = Text("tile {first}", "分块 {first}"), Text("tiles {first} to {last}", "分块 {first} 到 {last}")
+_ONE_DOES = Text("Core {core} does its {tiles}.", "核 {core} 处理自己的{tiles}。")
+_EACH_DOES = Text("{cores} each do their {tiles}.", "{cores}各自处理自己的{tiles}。")
+_RUN_OUT = Text(" {cores} ran out of tiles.", "{cores}已没有分块可做。")
+_DONE = Text("done: {done} of {total} tiles ({percent}%)", "已完成：{done} / {total} 个分块（{percent}%）")
+_GROUP = Text("{cores} have {total:#tile}, {each} on each.", "{cores} 共有 {total} 个分块，每核 {each} 个。")
 _MOST_SPANS = 8
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -46,6 +53,10 @@ def _first_of(tensor: str, boxes: Sequence[Box]) -> Text | str:
     if more == 1:
         return Text("{one} and {other}", "{one} 和 {other}").format(one=first, other=box_text(tensor, boxes[1]))
     return first + Text(f" and {counted(more, 'more piece')}", f" 及另外 {more} 片") if more else first
+
+
+def core_name(core: int) -> Text:
+    return Text(f"core {core}", f"核 {core}")
 
 
 def tile_name(tile: Tile) -> Text:
@@ -131,22 +142,31 @@ def tile_traffic(plan: Plan, tile: Tile) -> Text:
     return joined(Text("; ", "；"), clauses) if clauses else Text("reads nothing", "不读取任何数据")
 
 
-def round_words(plan: Plan, tiles: Sequence[Tile]) -> tuple[Text, Text]:
-    """Caption a step in which several cores, or one, do a tile each."""
-    if len(tiles) == 1:
-        return tile_caption(plan, tiles[0]), tile_traffic(plan, tiles[0])
-    cores, index = count_of_cores(len(tiles), plan.core_noun), tiles[0].index
-    caption = Text(f"{cores.en} each do their tile {index:,}.", f"{cores.zh}各自处理自己的分块 {index:,}。")
-    return caption, tile_caption(plan, tiles[-1])
+def stretch_words(plan: Plan, cores: Sequence[int], indices: range) -> tuple[Text, Text]:
+    """Caption a step in which some cores do the tiles at some places in their order."""
+    counts = [plan.tile_counts[core] for core in cores]
+    working = [core for core, count in zip(cores, counts, strict=True) if count > indices.start]
+    if len(cores) == extent(indices) == 1:
+        tile = plan.schedule.tile(cores[0], indices.start)
+        return tile_caption(plan, tile), tile_traffic(plan, tile)
+    tiles = (_TILES if extent(indices) > 1 else _TILE).format(first=indices.start, last=indices[-1])
+    if len(working) == 1:
+        caption = _ONE_DOES.format(core=str(working[0]), tiles=tiles)
+    else:
+        caption = _EACH_DOES.format(cores=count_of_cores(len(working), plan.core_noun), tiles=tiles)
+    if early := sum(count < indices.stop for count in counts):
+        caption += _RUN_OUT.format(cores=count_of_cores(early, plan.core_noun))
+    done, total = sum(min(count, indices.stop) for count in counts), sum(counts)
+    return caption, _DONE.format(done=done, total=total, percent=100 * done // total)
 
 
-def skipped(indices: range) -> Text | str:
-    if not indices:
-        return ""
-    first, last = indices[0], indices[-1]
-    if first == last:
-        return Text(f" (Tile {first:,} is not played.)", f"（略过了分块 {first:,}。）")
-    return Text(f" (Tiles {first:,} to {last:,} are not played.)", f"（略过了分块 {first:,} 到 {last:,}。）")
+def group_line(plan: Plan, cores: range) -> Text:
+    """Say what some neighbouring cores, or one, have to do."""
+    if len(cores) == 1:
+        return core_line(plan, cores.start)
+    counts = plan.tile_counts[cores.start : cores.stop]
+    each = f"{max(counts):,}" if min(counts) == max(counts) else f"{min(counts):,}–{max(counts):,}"
+    return _GROUP.format(cores=sentence_start(cores_text(cores)), total=sum(counts), each=each)
 
 
 def element_line(plan: Plan, element: tuple[int, ...], tile: Tile) -> Text:

@@ -1,38 +1,34 @@
 """The tiles view: which core does which part, at any size."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from math import prod
 from typing import Any
 
-from ascendviz.core.boxes import Box, corner, whole
+from ascendviz.core.boxes import Box, corner, hull, whole
 from ascendviz.core.explanation import tile_summary
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Tile, regions
 from ascendviz.scenes.lanes import Lanes
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, ZOOMS, Area, Options, Scene, owner
+from ascendviz.scenes.load_bars import LoadBars, Phases, group_size
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, ZOOMS, Area, Options, Scene
 from ascendviz.scenes.outlines import outline, visible
-from ascendviz.scenes.partner_map import PartnerMap
+from ascendviz.scenes.overview import overview_of
+from ascendviz.scenes.palette import MOST_HUES, Palette
+from ascendviz.scenes.partner_map import PartnerMap, cut_alike
+from ascendviz.scenes.progress import share_of_cores
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_links import Links
-from ascendviz.scenes.tile_map import SIZE, Size, TileMap, stripe
-from ascendviz.scenes.tile_words import (
-    core_line,
-    found_line,
-    round_words,
-    say_empty,
-    skipped,
-    tile_caption,
-    tile_traffic,
-)
+from ascendviz.scenes.tile_map import TileMap
+from ascendviz.scenes.tile_words import core_line, found_line, say_empty, tile_caption, tile_traffic
 from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
-_MOST_TILES = 72
-_MOST_CORES_IN_OVERVIEW = 160
-_MOST_ROUNDS, _MOST_MARKERS = 32, 330  # more markers take over half a second to draw in a browser
+_MOST_TILES, _MOST_EMPTY_STEPS = 72, 32
 _ROW_WIDTH = 860
-_LESSER_PANEL, _PANEL_IN_OVERVIEW = (400, 170), (400, 110)
+_LESSER_PANEL, _PANEL_IN_OVERVIEW = (400, 170), (320, 96)
+_BARS_BESIDE, _BARS_BELOW = (320, 120), (448, 56)
+_CUT_ALIKE = Text("{names}: cut like {owned}", "{names}：切分方式与 {owned} 相同")
 
 Overlay = Callable[[Sheet, TileMap, list[PartnerMap]], None]
 
@@ -52,21 +48,6 @@ def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
     return sheet.scene(title, subtitle, poster=poster, cores=plan.cores, core=chosen, **fields)
 
 
-def thumbnail(plan: Plan, size: Size) -> Sheet:
-    """Draw the tensor by owner alone, small and still."""
-    sheet = Sheet()
-    if not prod(plan.schedule.owned.shape):
-        say_empty(sheet, plan.schedule.owned)
-        return sheet
-    focus = _focus(plan, Options(), None)
-    tile_map = _tile_map(plan, _zooms(plan, focus)[0], focus, size)
-    tile_map.draw(sheet, None, [0] * len(tile_map.parts))
-    for part in tile_map.parts:
-        for area in tile_map.part_areas(part):
-            sheet.spot(area, core_line(plan, part.core) if part.tile is None else tile_caption(plan, part.tile))
-    return sheet
-
-
 def _example(plan: Plan, options: Options, fields: dict[str, Any], chosen: int | None) -> Text | str:
     if options.element is not None and fields.get("pinned") is None:  # else the pinned line has the answer
         return found_line(plan, *plan.named_element(options.element))
@@ -75,18 +56,63 @@ def _example(plan: Plan, options: Options, fields: dict[str, Any], chosen: int |
 
 
 def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
+    """The cores may still have other tensors to write."""
     say_empty(sheet, plan.schedule.owned)
-    lanes = Lanes(plan, chosen)
+    busy = [core for core, count in enumerate(plan.tile_counts) if count]
+    palette, shares = Palette.of(busy), {core: share_of_cores(plan.schedule.deal, [core]) for core in busy}
+    partners = _partners_of_cores(plan, shares, palette, plan.schedule.writes)
+    for partner in partners:
+        partner.draw(sheet, chosen)
+    lanes = _lanes(plan, chosen, palette, _BARS_BELOW)
     lanes.draw(sheet, lambda core, index: ())
-    busy = [core for core, count in enumerate(plan.tile_counts) if count and chosen in (None, core)]
-    for place in sampled(len(busy), _MOST_ROUNDS):
+    busy = [core for core in busy if chosen in (None, core)]
+    for place in sampled(len(busy), _MOST_EMPTY_STEPS):
         tile = plan.schedule.tile(busy[place], 0)
         written = ", ".join(map(str, tile.writes))
         step = sheet.step(
             Text(f"Core {tile.core}, tile 0 writes {written}.", f"核 {tile.core} 的分块 0 写出 {written}。")
         )
         _mark(sheet, lanes.chip(tile.core, 0), step, "chip")
+        for partner in partners:
+            _mark(sheet, list(map(visible, partner.facets.areas(hull(tile.boxes(partner.tensors[0]))))), step, "tile")
     return {}
+
+
+def _draw_overview(
+    sheet: Sheet, plan: Plan, chosen: int | None, focus: Sequence[int], is_found: bool
+) -> tuple[TileMap, list[PartnerMap], Links]:
+    overview = overview_of(plan, chosen, focus, is_found)
+    tile_map, group = overview.map, group_size(len(plan.tile_counts))
+    partners = _partners_of_cores(plan, overview.blocks, tile_map.palette, _others(plan))
+    lanes = _lanes(plan, chosen, tile_map.palette, _BARS_BESIDE, overview.phases)
+    overview.play(sheet, lanes)
+    moving, sheet.marks = sheet.marks, []
+    overview.draw(sheet)
+    links = Links(sheet, plan, tile_map, partners, lanes)
+    lanes.draw(sheet, links.lights_of)
+    for partner in partners:
+        partner.draw(sheet, chosen if group == 1 else None, is_named=group == 1)
+    sheet.marks += moving
+    return tile_map, partners, links
+
+
+def _draw_tiles(
+    sheet: Sheet, plan: Plan, chosen: int | None, focus: Sequence[int], zoom: str
+) -> tuple[TileMap, list[PartnerMap], Links]:
+    window, tiles = _window(plan, zoom, focus)
+    in_order = sorted(tiles, key=lambda tile: (tile.index, tile.core))
+    tile_map = TileMap.of_tiles(plan.schedule.owned, in_order, window, focus, depth=plan.schedule.depth)
+    partners = _partners_of_tiles(plan, tile_map, zoom)
+    lanes = _lanes(plan, chosen, tile_map.palette, _BARS_BELOW if partners else _BARS_BESIDE)
+    done_at = _play_tiles(sheet, plan, tile_map, partners, lanes, chosen)
+    moving, sheet.marks = sheet.marks, []
+    tile_map.draw(sheet, chosen, done_at)
+    for partner in partners:
+        partner.draw(sheet, chosen)
+    links = Links(sheet, plan, tile_map, partners, lanes)
+    lanes.draw(sheet, links.lights_of)
+    sheet.marks += moving
+    return tile_map, partners, links
 
 
 def _draw_tensor(
@@ -96,24 +122,13 @@ def _draw_tensor(
     zooms = _zooms(plan, focus)
     wanted = ZOOMS.index(options.zoom or zooms[0])
     zoom = min(zooms, key=lambda level: abs(ZOOMS.index(level) - wanted))
-    tile_map = _tile_map(plan, zoom, focus)
-    partners = _partners_of_cores(plan, tile_map) if zoom == "overview" else _partners_of_tiles(plan, tile_map, zoom)
-    lanes = _lanes(plan, chosen, tile_map, is_beside=zoom == "overview" or not partners)
     if zoom == "overview":
-        done_at = [_play_rounds(sheet, plan, tile_map, lanes, chosen)] * len(tile_map.parts)
+        tile_map, partners, links = _draw_overview(sheet, plan, chosen, focus, options.element is not None)
     else:
-        done_at = _play_tiles(sheet, plan, tile_map, partners, lanes, chosen)
-    moving, sheet.marks = sheet.marks, []
-    tile_map.draw(sheet, chosen, done_at)
-    for partner in partners:
-        partner.draw(sheet, chosen)
-    links = Links(sheet, plan, tile_map, partners, lanes)
-    lanes.draw(sheet, links.lights_of)
-    if zoom == "overview":  # here the lanes matter more than the other tensors
-        sheet.panels.insert(1, sheet.panels.pop())
-    sheet.marks += moving
-    if zoom == "overview":
-        tile_map.back_labels(sheet, chosen, range(len(sheet.steps)))
+        tile_map, partners, links = _draw_tiles(sheet, plan, chosen, focus, zoom)
+    if alike := cut_alike(plan.schedule):
+        line = _CUT_ALIKE.format(names=", ".join(alike), owned=plan.schedule.owned.tensor)
+        sheet.panels[0] = replace(sheet.panels[0], note=f"{sheet.panels[0].note}\n{line}")
     closer = zooms[zooms.index(zoom) + 1 :]
     links.add_parts(closer[0] if closer else None)
     if links.shows_cells:
@@ -146,33 +161,10 @@ def _focus(plan: Plan, options: Options, chosen: int | None) -> tuple[int, ...]:
     return corner(schedule.tile(core, 0).boxes(schedule.owned.tensor)[0])
 
 
-def _has_shares(plan: Plan) -> bool:
-    return plan.schedule.round_length is not None or plan.schedule.deal.share(0) is not None
-
-
-def _played_rounds(plan: Plan, cores: Sequence[int]) -> list[int]:
-    rounds = max((plan.tile_counts[core] for core in cores), default=0)
-    return sampled(rounds, max(2, min(_MOST_ROUNDS, _MOST_MARKERS // max(1, len(cores)))))
-
-
 def _zooms(plan: Plan, focus: Sequence[int]) -> tuple[str, ...]:
-    owned = plan.schedule.owned
-    can_draw_whole = _has_shares(plan) or (len(owned.shape) == 2 and len(plan.schedule.grid.sizes) > 2)
-    has_overview = can_draw_whole and sum(plan.tile_counts) > _MOST_TILES and plan.busy_cores <= _MOST_CORES_IN_OVERVIEW
-    has_cells = cell_window(owned, focus) != whole(owned.shape) or sum(plan.tile_counts) > _MOST_TILES
+    owned, has_overview = plan.schedule.owned, sum(plan.tile_counts) > _MOST_TILES
+    has_cells = has_overview or cell_window(owned, focus) != whole(owned.shape)
     return tuple(zoom for zoom, exists in zip(ZOOMS, (has_overview, True, has_cells), strict=True) if exists)
-
-
-def _tile_map(plan: Plan, zoom: str, focus: Sequence[int], size: Size = SIZE) -> TileMap:
-    if zoom == "overview":
-        schedule, cores = plan.schedule, [core for core, load in enumerate(plan.loads) if load]
-        if _has_shares(plan):
-            return TileMap.of_cores(schedule, cores, focus, size)
-        rounds = sorted({*_played_rounds(plan, cores), schedule.locate(tuple(focus))[1]})
-        return TileMap.of_rounds(schedule, cores, rounds, focus, size)
-    window, tiles = _window(plan, zoom, focus)
-    in_order = sorted(tiles, key=lambda tile: (tile.index, tile.core))
-    return TileMap.of_tiles(plan.schedule.owned, in_order, window, focus, size, plan.schedule.depth)
 
 
 def _window(plan: Plan, zoom: str, focus: Sequence[int]) -> tuple[Box, list[Tile]]:
@@ -197,28 +189,34 @@ def _partners_of_tiles(plan: Plan, tile_map: TileMap, zoom: str) -> list[Partner
         return [box for tile in tiles for box in tile.boxes(name)]
 
     beside = min(MAX_PANEL_WIDTH, _ROW_WIDTH - max(facets.width, 260)), max(facets.height, 200)
-    others = {name: needed(name) for name in schedule.accesses if name != owned}
-    return PartnerMap.all_of(schedule, tiles, others, (beside, _LESSER_PANEL), of_cores=False)
+    others = {name: needed(name) for name in _others(plan)}
+    return PartnerMap.all_of(plan, tiles, others, (beside, _LESSER_PANEL), tile_map.palette, of_cores=False)
 
 
-def _partners_of_cores(plan: Plan, tile_map: TileMap) -> list[PartnerMap]:
-    """Draw each core's whole share as if it were one tile. Cores that take turns have no share to draw."""
-    schedule = plan.schedule
-    names = [name for name in schedule.accesses if name != schedule.owned.tensor]
-    shares = []
-    for core in (part.core for part in tile_map.parts):
-        blocks = schedule.deal.share(core) or ()
-        used = [region for name in names for block in blocks for region in regions(name, schedule.boxes(name, block))]
+def _others(plan: Plan) -> list[str]:
+    """Return the tensors that need a panel of their own."""
+    drawn = (plan.schedule.owned.tensor, *cut_alike(plan.schedule))
+    return [name for name in plan.schedule.accesses if name not in drawn]
+
+
+def _partners_of_cores(
+    plan: Plan, blocks: Mapping[int, list[Box]], palette: Palette, names: Sequence[str]
+) -> list[PartnerMap]:
+    """Draw each core's `blocks` as if they were one tile."""
+    schedule, shares = plan.schedule, []
+    for core, own in blocks.items():
+        used = [region for name in names for block in own for region in regions(name, schedule.boxes(name, block))]
         shares.append(Tile(core, 0, tuple(dict.fromkeys(used)), (), False, 0, 0))
     needed = {name: [box for share in shares for box in share.boxes(name)] for name in names}
-    return PartnerMap.all_of(schedule, shares, needed, (_PANEL_IN_OVERVIEW, _PANEL_IN_OVERVIEW), of_cores=True)
+    return PartnerMap.all_of(plan, shares, needed, (_PANEL_IN_OVERVIEW,) * 2, palette, of_cores=True)
 
 
-def _lanes(plan: Plan, chosen: int | None, tile_map: TileMap, *, is_beside: bool) -> Lanes:
-    if is_beside:
-        room = max(350, min(MAX_PANEL_WIDTH, _ROW_WIDTH - tile_map.facets.width))
-        return Lanes(plan, chosen, room, tile_map.facets.height)
-    return Lanes(plan, chosen)
+def _lanes(
+    plan: Plan, chosen: int | None, palette: Palette, size: tuple[float, float], phases: Phases = ()
+) -> Lanes | LoadBars:
+    if len(plan.tile_counts) <= MOST_HUES:
+        return Lanes(plan, chosen)
+    return LoadBars(plan, chosen, palette, size, phases)
 
 
 def _mark(sheet: Sheet, areas: list[Area], step: int, role: str) -> None:
@@ -228,7 +226,7 @@ def _mark(sheet: Sheet, areas: list[Area], step: int, role: str) -> None:
 
 
 def _play_tiles(
-    sheet: Sheet, plan: Plan, tile_map: TileMap, partners: list[PartnerMap], lanes: Lanes, chosen: int | None
+    sheet: Sheet, plan: Plan, tile_map: TileMap, partners: list[PartnerMap], lanes: Lanes | LoadBars, chosen: int | None
 ) -> list[int]:
     """Add a step for each tile, and return the step in which each part is done."""
     done_at = []
@@ -243,21 +241,3 @@ def _play_tiles(
         for area in (area for partner in partners for area in partner.areas[tile]):
             sheet.rect(visible(area), stroke="ink", weight=2, steps=only(step), role="reads")
     return done_at
-
-
-def _play_rounds(sheet: Sheet, plan: Plan, tile_map: TileMap, lanes: Lanes, chosen: int | None) -> int:
-    """Add a step for some rounds, in each of which every core does one tile. Return how many."""
-    cores = [part.core for part in tile_map.parts if chosen in (None, part.core)]
-    played = _played_rounds(plan, cores)
-    for before, index in pairwise([-1, *played]):
-        tiles = [plan.schedule.tile(core, index) for core in cores if index < plan.tile_counts[core]]
-        caption, detail = round_words(plan, tiles)
-        step = sheet.step(caption + skipped(range(before + 1, index)), detail)
-        for tile in tiles:
-            for area in tile_map.areas(tile.boxes(plan.schedule.owned.tensor)):
-                own = visible(stripe(area, plan.schedule.depth(tile.block)))
-                sheet.rect(own, owner(tile.core), "ink", weight=0.7, steps=only(step), role="tile")
-            for area in lanes.chip(tile.core, index):
-                fill = None if area.width > 8 else "paper"
-                sheet.rect(area, fill, "ink", weight=1 if fill else 2, steps=only(step), role="chip")
-    return len(played)

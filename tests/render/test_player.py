@@ -122,6 +122,8 @@ def test_the_find_box_heeds_the_tensors_name(player):
         av.case("MaxPoolGradWithArgmax", x=(32, 112, 112, 64), dtype="float16", ksize=3, strides=2, padding="SAME"),
         av.case("MaxPoolGrad", x=(32, 112, 112, 64), ksize=3, strides=2, padding="SAME", data_format="NHWC"),
         av.case("StridedSlice", x=(2**30, 2**25 + 1), dtype="int8", index="[1:, ::-1]"),
+        av.case("SwiGlu", x=(4096, 28672), dtype="float16"),
+        av.case("MatMulV3", x1=(4100, 4096), x2=(4096, 50257), dtype="float16"),
     ],
     ids=lambda case: case.op,
 )
@@ -131,7 +133,9 @@ def test_a_saved_overview_is_light_and_names_its_case_and_any_elements_core(page
     assert view.scene.zoom == "overview" and path.stat().st_size < 500_000
     page.goto(path.as_uri())
     player, first = page.locator(".av-ready"), next(iter(case.inputs.values()))
-    expect(player.locator(".av-head")).to_contain_text(f"x={first.shape}, dtype={first.dtype}")
+    expect(player.locator(".av-head")).to_contain_text(
+        re.compile(rf"={re.escape(str(first.shape))}.*dtype={first.dtype}")
+    )
     name, tensor = ("x", first) if case.op == "BNTrainingReduce" else next(iter(plan.outputs.items()))
     for _ in range(6):
         index = [generator.randrange(size) for size in tensor.shape]

@@ -1,14 +1,19 @@
 """The tiles view, read by its content and checked against the plan."""
 
+import random
 import re
 
 import pytest
 
 import ascendviz as av
+from ascendviz.core.boxes import clip, volume
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.viewing import views_of
 from ascendviz.render import svg
+from ascendviz.render.layout import lay_out
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS, Label, Line, Rect
+from ascendviz.scenes.progress import blocks_of_core, blocks_of_rounds
+from tests.legibility import label_boxes
 from tests.representatives import representatives
 from tests.vectors import load
 
@@ -119,9 +124,83 @@ def test_one_core_plays_only_its_own_tiles():
     assert [step.caption.split(" writes")[0] for step in scene.steps[:-1]] == [f"Core 5, tile {i}" for i in range(28)]
 
 
+OVERVIEWS = [
+    "MaxPoolGradWithArgmax-resnet_stem",
+    "MaxPoolGradWithArgmax-resnet_stem_nchw",
+    "BNTrainingReduce-resnet_nhwc",
+    "RmsNorm-llama3_405b_prefill_a2",
+    "SwiGlu-llama3_8b_prefill",
+    "MatMulV3-llama_head",
+]
+
+
+@pytest.mark.parametrize("name", OVERVIEWS)
+def test_an_overview_plays_every_tile_and_marks_it_clear_of_any_label(name):
+    plan, generator = av.plan(PRESETS[name]), random.Random(0)
+    element = tuple(map(generator.randrange, plan.schedule.owned.shape))
+    scene = av.show(PRESETS[name], element=element).scene
+    spans = [re.search(r"tiles? (\d+)(?: to (\d+))?", step.caption).groups() for step in scene.steps[:-1]]
+    played = [range(int(first), int(last or first) + 1) for first, last in spans]
+    assert [index for indices in played for index in indices] == list(range(max(plan.tile_counts)))
+    assert scene.steps[-2].formula.endswith(f"{sum(plan.tile_counts):,} tiles (100%)")
+    layout, found = lay_out(scene), scene.spots[scene.pinned].area.at()
+    labels = [box for box in label_boxes(scene, layout) if box.label.point.panel == "map"]
+    for step, indices in enumerate(played):
+        bars = [mark.area for mark in scene.shown(step) if mark.role == "tile"]
+        assert plan.owner(element).index not in indices or any(holds(bar, found, 1e-6) for bar in bars)
+        for box in (box for box in labels if box.label.steps is None or step in box.label.steps):
+            for (left, top), (right, bottom) in (map(layout.place, (bar.at(0, 0), bar.at(1, 1))) for bar in bars):
+                assert right <= box.left or box.right <= left or bottom <= box.top or box.bottom <= top
+
+
+@pytest.mark.parametrize("name", [name for name in PRESETS if name.startswith(("BN", "Rms", "Swi", "MatMul", "Add"))])
+def test_a_stretch_of_work_is_just_its_tiles(name):
+    plan, generator = av.plan(PRESETS[name]), random.Random(0)
+    deal, busy = plan.schedule.deal, [core for core, count in enumerate(plan.tile_counts) if count]
+    for _ in range(3 if busy else 0):
+        stop = max(plan.tile_counts) + 1 - generator.choice([0, generator.randrange(max(plan.tile_counts))])
+        indices, core = range(generator.randrange(max(0, stop - 9), stop), stop), generator.choice(busy)
+        for cores, boxes in (
+            ([core], blocks_of_core(deal, core, indices)),
+            (busy, blocks_of_rounds(deal, busy, indices)),
+        ):
+            blocks = [deal.block(own, index) for own in cores for index in indices if index < deal.count(own)]
+            assert sum(map(volume, boxes)) == sum(map(volume, blocks))
+            for block in blocks[:: len(blocks) // 8 + 1]:
+                assert sum(volume(part) for box in boxes if (part := clip(box, block))) == volume(block)
+
+
+def test_many_cores_are_shaded_in_order_and_their_imbalance_is_named():
+    scene = av.show("BNTrainingReduce", x=(32, 65, 56, 56)).scene
+    fills = {int(mark.role[5:]): mark.fill for mark in scene.marks if mark.role.startswith("core ")}
+    shades = [int(fills[core].removeprefix("ramp")) for core in range(33)]
+    assert shades == sorted(shades) and (shades[0], shades[-1]) == (0, 15)
+    assert f"the busiest has {2 / (65 / 64):.2f}× that" in scene.panels[1].note
+
+
+def test_a_tensor_cut_like_the_output_needs_no_panel():
+    scene = av.show(PRESETS["RmsNorm-split_d"]).scene
+    assert [panel.title.split()[0] for panel in scene.panels] == ["y", "gamma", "rstd", "Cores"]
+    assert "x: cut like y" in scene.panels[0].note
+    assert "7 tiles on 4 cores" in [mark.text for mark in scene.marks if isinstance(mark, Label)]
+
+
+def test_both_halves_of_a_tiles_input_are_named_and_no_fold_cuts_a_tile():
+    scene = av.show(PRESETS["SwiGlu-double_buffer"]).scene
+    names = [mark.text for mark in scene.marks if isinstance(mark, Label) and mark.point.panel == "partner"]
+    assert names.count("core 0") == 2 * 3
+    plan, scene = av.plan(PRESETS["Add-tail_core"]), av.show(PRESETS["Add-tail_core"]).scene
+    assert sum(mark.role.startswith("core ") for mark in scene.marks) == sum(plan.tile_counts)
+
+
+def test_an_empty_input_still_shows_who_writes_the_outputs():
+    assert av.show(PRESETS["BNTrainingReduce-empty_r"]).scene.panels[1].title == "sum, square_sum (5000,)"
+
+
 @pytest.mark.parametrize("cores", [1, 200, 5000])
 def test_any_number_of_cores_draws(cores):
     scene = av.show("BNTrainingReduce", x=(64, 9000, 14, 14), cores=cores, element=-1).scene
+    assert scene.zoom == "overview"
     assert (
         f"core {av.plan('BNTrainingReduce', x=(64, 9000, 14, 14), cores=cores).owner(-1).core},"
         in scene.spots[scene.pinned].text

@@ -74,9 +74,16 @@ function within(given, shape) {
  * @param {bigint[]} index
  * @param {Shares} table
  */
-function owners(index, { shape, seen_as: seenAs, boxes }) {
+function owners(index, { shape, seen_as: seenAs, boxes, block, cores }) {
   const place = reshaped(index, shape.map(BigInt), seenAs.map(BigInt));
-  return [...new Set(boxes.filter(([, box]) => holds(box, place)).map(([core]) => core))];
+  const found = boxes
+    .filter(([, box]) => holds(box, place))
+    .map(([first, box, steps]) => {
+      const blocks = steps.map((_, axis) => (place[axis] - BigInt(box[axis][0])) / BigInt(block[axis]));
+      const further = blocks.reduce((sum, count, axis) => sum + count * BigInt(steps[axis]), BigInt(first));
+      return steps.length ? String(further % BigInt(cores)) : first;
+    });
+  return [...new Set(found)];
 }
 
 /** @type {(index: bigint[], from: bigint[], to: bigint[]) => bigint[]} */

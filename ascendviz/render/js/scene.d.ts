@@ -16,12 +16,17 @@ export interface Spot {
   opens: Options | null;
 }
 
-/** Which core has which boxes of a tensor. A box has a start and a stop for each axis of `seen_as`. */
+/**
+ * Which core has which boxes of a tensor. A box has a start and a stop for each axis of `seen_as`.
+ * With `steps`, each further `block` along an axis lies so many of the `cores` further on.
+ */
 export interface Shares {
   tensor: string;
   shape: string[];
   seen_as: string[];
-  boxes: [core: string, box: string[][]][];
+  boxes: [core: string, box: string[][], steps: string[]][];
+  block: string[];
+  cores: string;
 }
 
 export interface Scene {

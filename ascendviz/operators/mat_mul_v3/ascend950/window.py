@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ascendviz.core.arithmetic import ceil_div, extent, piece
-from ascendviz.core.boxes import Box, volume
+from ascendviz.core.boxes import Box, flat_boxes, hull, volume
 from ascendviz.core.deals import MOST_LISTED_BLOCKS
 from ascendviz.core.grid import Grid
 
@@ -99,6 +99,36 @@ class SlidingWindow:
         if self.grid.count > MOST_LISTED_BLOCKS:
             return None
         return [self.block(core, index) for index in range(self.count(core))]
+
+    def blocks_of_rounds(self, indices: range) -> list[Box]:
+        plain = indices[: max(0, self.share_index - indices.start)]
+        later = [
+            self.block(core, index)
+            for index in indices[extent(plain) :]
+            for core in range(self.cores)
+            if index < self.count(core)
+        ]
+        return [*self._cover(range(plain.start * self.cores, plain.stop * self.cores)), *later]
+
+    def lattices(self) -> Iterator[Box]:
+        whole_blocks = range(self.grid.count - self.left)
+        for band in range(self.last_band + 1):
+            yield from self._in_band(band, whole_blocks)
+        yield from self.shares.values()
+
+    def _cover(self, numbers: range) -> list[Box]:
+        """Return a few boxes that make up the blocks with some consecutive numbers."""
+        if not numbers:
+            return []
+        first, last = (min(number // (BAND * self.columns), self.last_band) for number in (numbers[0], numbers[-1]))
+        between = self.grid.cover(range(BAND * (first + 1) * self.columns, BAND * last * self.columns))
+        return [*self._in_band(first, numbers), *between, *(self._in_band(last, numbers) if last > first else ())]
+
+    def _in_band(self, band: int, numbers: range) -> Iterator[Box]:
+        start, tall = BAND * band * self.columns, self._height(band)
+        inside = range(max(0, numbers.start - start), min(tall * self.columns, numbers.stop - start))
+        for along, down in flat_boxes((self.columns, tall), inside):
+            yield hull(self.numbered(start + along[end] * tall + down[end]) for end in (0, -1))
 
     def load(self, core: int) -> int:
         return self._loads[core] if core < self.cores else 0
