@@ -33,9 +33,21 @@ class Need(NamedTuple):
     capacity: int
 
     @property
+    def inside(self) -> list[Buffer]:
+        return [buffer for buffer in self.buffers if buffer.memory == self.memory]
+
+    @property
+    def data_bytes(self) -> int:
+        return sum(buffer.copies * (buffer.data_bytes or 0) for buffer in self.inside)
+
+    @property
+    def is_double(self) -> bool:
+        """It is about twice what there is room for."""
+        return 1.8 * self.capacity < self.bytes <= 2 * self.capacity
+
+    @property
     def sums(self) -> str:
-        own = [buffer for buffer in self.buffers if buffer.memory == self.memory]
-        return " + ".join(f"{buffer.copies} × {buffer.bytes:,} B" for buffer in own) + f" = {self.bytes:,} B"
+        return " + ".join(f"{buffer.copies} × {buffer.bytes:,} B" for buffer in self.inside) + f" = {self.bytes:,} B"
 
 
 def needs(answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> Iterator[Need]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import prod
 
-from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, ravel, round_up
-from ascendviz.core.boxes import Box, box_text, clip, corner, subtract, volume, whole
+from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, extent, ravel, round_up
+from ascendviz.core.boxes import Box, box_text, clip, contains, corner, subtract, volume, whole
 from ascendviz.core.platform import Platform, count_of_cores
 from ascendviz.core.text import Text, counted
 from ascendviz.learn.answer import Answer, Shape, contiguous_run
-from ascendviz.learn.buffers import needs
+from ascendviz.learn.buffers import Need, needs
 from ascendviz.learn.cover import first_miscovered
 from ascendviz.learn.rules import Rules
 
@@ -29,6 +29,14 @@ KINDS = {
     "memory_overflow": Text("memory overflow", "存储溢出"),
     "imbalance": Text("imbalance", "负载不均"),
 }
+_LOST_TAIL = Text(
+    " The tail is lost: what is left over after the full tiles needs a shorter tile of its own.",
+    "尾块丢了：完整分块之后剩下的元素，还需要一个较短的分块。",
+)
+_DOUBLED = Text(
+    " Half of them would fit. With double buffering, each tensor has two buffers: are both counted?",
+    "只算一半就放得下。双缓冲时每个张量有两个缓冲区，是否都算上了？",
+)
 
 
 @dataclass(frozen=True)
@@ -41,10 +49,35 @@ class Fault:
     message: Text
     place: Box | None = field(default=None, repr=False)  # to mark in the picture
     answer: Answer | None = field(default=None, repr=False)
+    need: Need | None = field(default=None, repr=False)  # of the tile whose buffers overflow
 
     @property
     def label(self) -> Text:
         return KINDS[self.kind]
+
+    @property
+    def is_lost_tail(self) -> bool:
+        """The gap follows a full tile, and ends either its axis or a share of several tiles."""
+        if self.kind != "gap" or not (answer := self.answer) or not (gap := self.place):
+            return False
+        full = max((volume(box) for _, _, box in answer.tiles()), default=0)
+        for axis, span in enumerate(gap):
+            before = (*corner(gap)[:axis], span.start - 1, *corner(gap)[axis + 1 :])
+            for core, index, box in answer.tiles():
+                if contains(box, before) and volume(box) == full:
+                    ends_share = 0 < index == len(answer.cores[core]) - 1 and extent(span) < extent(box[axis])
+                    if ends_share or span.stop == answer.shape[axis]:
+                        return True
+        return False
+
+    @property
+    def headline(self) -> Text:
+        """The message, and the usual cause where the fault looks like it."""
+        if self.is_lost_tail:
+            return self.message + _LOST_TAIL
+        if self.need and self.need.is_double and all(buffer.copies % 2 == 0 for buffer in self.need.buffers):
+            return self.message + _DOUBLED
+        return self.message
 
     def __str__(self) -> str:
         return f"[{self.label}] {case_text(self.shape, self.chip)}{Text(': ', '：')}{self.message}"
@@ -93,13 +126,15 @@ def faults_of(answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> lis
         *_overrun(answer, tiles, rules),
         *_miscovered(answer, tiles),
         *_misaligned(answer, tiles, rules),
-        *_overflow(answer, shape, chip, rules),
     ]
-    if rules.balanced and not found and (balance := balance_of(answer, shape, chip, rules)).ratio > 1:
-        found.append(
-            ("imbalance", Text("The busiest is too busy: ", "最忙的核太忙：") + balance.describe() + _STOP, None)
-        )
-    return [Fault(kind, shape, chip, message, place, answer) for kind, message, place in found]
+    faults = [Fault(kind, shape, chip, message, place, answer) for kind, message, place in found]
+    if need := next((need for need in needs(answer, shape, chip, rules) if need.bytes > need.capacity), None):
+        kind = "ub_overflow" if need.memory == "UB" else "memory_overflow"
+        faults.append(Fault(kind, shape, chip, _overflow(need), need.tile[2], answer, need))
+    if rules.balanced and not faults and (balance := balance_of(answer, shape, chip, rules)).ratio > 1:
+        message = Text("The busiest is too busy: ", "最忙的核太忙：") + balance.describe() + _STOP
+        faults.append(Fault("imbalance", shape, chip, message, None, answer))
+    return faults
 
 
 def balance_of(answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> Balance:
@@ -192,19 +227,15 @@ def _misaligned(answer: Answer, tiles: _Tiles, rules: Rules) -> _Found:
             return
 
 
-def _overflow(answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> _Found:
-    for need in needs(answer, shape, chip, rules):
-        if need.bytes > need.capacity:
-            name, memory = _name(*need.tile), need.memory
-            message = Text(
-                f"The buffers of {name.en} need {need.sums}, but {memory} has {need.capacity:,} B.",
-                f"{name.zh}的缓冲区需要 {need.sums}，而 {memory} 只有 {need.capacity:,} B。",
-            )
-            data = sum(b.copies * (b.data_bytes or 0) for b in need.buffers if b.memory == memory)
-            if data <= need.capacity:
-                message += Text(
-                    f" ({memory} is used in whole 32-byte blocks; the data alone are {data:,} B.)",
-                    f"（{memory} 按完整的 32 字节数据块使用；数据本身只有 {data:,} B。）",
-                )
-            yield "ub_overflow" if memory == "UB" else "memory_overflow", message, need.tile[2]
-            return
+def _overflow(need: Need) -> Text:
+    name, memory = _name(*need.tile), need.memory
+    message = Text(
+        f"The buffers of {name.en} need {need.sums}, but {memory} has {need.capacity:,} B.",
+        f"{name.zh}的缓冲区需要 {need.sums}，而 {memory} 只有 {need.capacity:,} B。",
+    )
+    if need.data_bytes <= need.capacity:
+        message += Text(
+            f" ({memory} is used in whole 32-byte blocks; the data alone are {need.data_bytes:,} B.)",
+            f"（{memory} 按完整的 32 字节数据块使用；数据本身只有 {need.data_bytes:,} B。）",
+        )
+    return message

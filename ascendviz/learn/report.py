@@ -7,7 +7,7 @@ from ascendviz.core.text import Text, counted
 from ascendviz.learn.calling import replay
 from ascendviz.learn.faults import KINDS, Balance, Fault, case_text, rounds_text
 from ascendviz.learn.pictures.tiling import draw_answer
-from ascendviz.learn.search import MOST_TILES, UNFINISHED, Search
+from ascendviz.learn.search import MOST_TILES, UNFINISHED, Search, clarity
 from ascendviz.learn.verdict import Verdict
 
 
@@ -21,14 +21,19 @@ class Report(Verdict):
     skipped: int
 
 
-def report_of(search: Search, remark: Text | None = None) -> Report:
+def report_of(search: Search, remark: Text | None = None, *, teaches: bool = False) -> Report:
+    """It shows the smallest failing case; or the clearest, if it `teaches` or if the smallest has no sound tile."""
     faults = sorted(search.faults.values(), key=lambda fault: (prod(fault.shape), list(KINDS).index(fault.kind)))
     worst = max(search.balances, key=lambda balance: balance.ratio, default=None)
     if faults:
         first = faults[0]
+        if clarity(clearest := search.clearest.get(first.kind, first)) > clarity(first) and (
+            teaches or not clarity(first)
+        ):
+            first = clearest
         if first.kind not in UNFINISHED:
             replay(search.function, (first.shape, first.chip))
-        headline, details = first.message, _fault_lines(search, faults)
+        headline, details = first.headline, _fault_lines(search, faults, first)
         view = draw_answer(first.answer, first.shape, first.chip, search.rules, first) if first.answer else None
     else:
         headline = Text(f"No faults in {counted(search.checked, 'case')}.", f"{search.checked:,} 个用例均未发现错误。")
@@ -53,12 +58,15 @@ def report_of(search: Search, remark: Text | None = None) -> Report:
     )
 
 
-def _fault_lines(search: Search, faults: list[Fault]) -> list[Text]:
+def _fault_lines(search: Search, faults: list[Fault], shown: Fault) -> list[Text]:
     case, dtype = case_text(faults[0].shape, faults[0].chip, search.rules), search.rules.dtype
     lines = [Text(f"The smallest failing case is {case.en}, in {dtype}.", f"最小的出错用例：{dtype}，{case.zh}。")]
     if (checked := search.checked) > 1:
         failed = search.failed
         lines[0] += Text(f" {failed:,} of {checked:,} cases failed.", f"{checked:,} 个用例中有 {failed:,} 个出错。")
+    if shown is not faults[0]:
+        case = case_text(shown.shape, shown.chip, search.rules)
+        lines.insert(0, Text(f"That is at {case.en}.", f"这发生在：{case.zh}。"))
     for fault in faults[1:]:
         case, label = case_text(fault.shape, fault.chip, search.rules), fault.label
         lines.append(Text(f"Also ({label.en}), at {case.en}: ", f"另有（{label.zh}），{case.zh}：") + fault.message)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from math import prod
 
 from ascendviz.core.arithmetic import smallest
+from ascendviz.core.boxes import clip, whole
 from ascendviz.core.platform import Platform
 from ascendviz.learn.answer import Answer, Shape, TilingFunction, ask
 from ascendviz.learn.calling import Mistake, silenced
@@ -25,6 +27,16 @@ def _interest(answer: Answer) -> tuple[int, int]:
     return min(answer.count, 8) if answer.count <= 48 else 0, -abs(prod(answer.shape) - 107)
 
 
+def clarity(fault: Fault) -> float:
+    """Rate from 0 to 2 how well a case shows its fault: by the sound tiles beside it, or by the overflow."""
+    if fault.need:
+        return min(2, fault.need.data_bytes / fault.need.capacity)
+    if fault.answer is None or fault.kind not in ("gap", "overrun"):
+        return 2
+    tensor = whole(fault.answer.shape)
+    return len(list(islice((box for _, _, box in fault.answer.tiles() if clip(box, tensor) == box), 2)))
+
+
 @dataclass
 class Search:
     """The faults and sound answers of one function, gathered chip by chip."""
@@ -33,6 +45,7 @@ class Search:
     rules: Rules
     has_own_shapes: bool
     faults: dict[str, Fault] = field(default_factory=dict)
+    clearest: dict[str, Fault] = field(default_factory=dict)  # the smallest of the cases that show a fault best
     balances: list[Balance] = field(default_factory=list)
     example: tuple[Answer, Shape, Platform] | None = None
     queued: tuple[int, Shape, Platform] | None = None  # the first sound case with more blocks than cores, and how many
@@ -74,6 +87,8 @@ class Search:
         self.checked += 1
         self.failed += bool(faults)
         for fault in faults:
+            rivals = self.clearest.get(fault.kind, fault), fault
+            self.clearest[fault.kind] = min(rivals, key=lambda each: (-clarity(each), prod(each.shape)))
             known = self.faults.get(fault.kind)
             if known is None or prod(before) + 1 < prod(known.shape):
                 shrunk = self._shrunk(fault, before)

@@ -95,5 +95,6 @@ class _Search:
                 plan = self.plan_of(from_settings(self.plan.operator, self.settings | shapes))
             except Exception:  # a user's tiling may fail on another shape in any way, which is no fault of this plan
                 continue
-            return _Neighbour(shapes, plan) if is_nearly_full(plan.busy_cores, plan.cores) else None
+            is_full = is_nearly_full(plan.busy_cores, plan.cores)
+            return _Neighbour(shapes, plan) if is_full and all(f.kind != "fault" for f in plan.remarks) else None
         return None

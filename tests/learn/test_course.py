@@ -80,6 +80,7 @@ def test_what_the_predictions_say_is_what_the_plans_do():
     first = av.plan("Add", x=160, dtype="float32", cores=4, ub_bytes=192, double_buffer=False)
     assert [tile.writes[0].size for tile in first.tiles(0)] == [16, 16, 8]
     assert av.plan("Add", x=(32, 256, 56, 56), double_buffer=False).tiles_per_core == [[64, 10]]
+    assert av.plan("Add", x=(32, 256, 56, 56)).tiles_per_core == [[64, 19]]
     fields = av.plan("Add", x=1999, cores=8, tile_length=3200).tiling_data
     assert (fields["formerNum"], fields["formerLength"], fields["tailLength"]) == (5, 256, 240)
     assert av.plan("Add", x=1, dtype="float32", chip="Ascend910B1").schedule.full_tile == 8192

@@ -12,14 +12,19 @@ STUBS, SOLUTIONS = ({c.function: c.source for c in CELLS if c.kind == kind} for 
 
 # The exercise, a piece of its solution, what a learner writes instead, and what the check then says.
 SLIPS = [
-    ("one_core", "min(start + room, length)", "start + room", "Element 1 is outside the tensor"),
+    ("one_core", "min(start + room, length)", "start + room", "Element 17 is outside the tensor"),
     ("one_core", "(3 * 4)", "4", "need 3 × 64 B = 192 B, but UB has 96 B"),
-    ("one_core", "range(0, length, room)", "range(0, length - room + 1, room)", "Element 0 has no core"),
+    (
+        "one_core",
+        "range(0, length, room)",
+        "range(0, length - room + 1, room)",
+        "Element 16 has no core. The tail is lost",
+    ),
     ("one_core", "chip.ub_bytes // (3 * 4)", "8", "Core 0 has 2 tiles, but 1 would do"),
     ("one_core", " // ", " / ", "raised TypeError: 'float' object"),
     ("one_core", "return [[", "return [*[", "Core 0's entry is range(0, 1); it should be a list of tiles"),
-    ("split", "(length + 15) // 16", "length // 16", "Element 0 has no core"),
-    ("split", "min(start + 16 * blocks, length)", "start + 16 * blocks", "Element 1 is outside the tensor"),
+    ("split", "(length + 15) // 16", "length // 16", "Element 32 has no core. The tail is lost"),
+    ("split", "min(start + 16 * blocks, length)", "start + 16 * blocks", "Element 33 is outside the tensor"),
     ("split", " if core < former_num else blocks_each", "", "core 0 has 32 elements, where no core needs more than 16"),
     (
         "split",
@@ -30,7 +35,9 @@ SLIPS = [
     ("spoiled", "(count + block - 1) // block * block - count", "block - count % block", "gave 16; it should be 0"),
     ("spoiled", "32 // element_bytes", "32", "spoiled(count=11, element_bytes=2) gave 21; it should be 5"),
     ("spoiled", "32 // element_bytes", "16", "element_bytes=4) gave 15; it should be 7"),
-    ("spoiled", "32 // element_bytes", "32 / element_bytes", "returned 5.0; it should be a whole number"),
+    ("spoiled", "// block * block", "/ block * block", "gave 15; it should be 5"),
+    ("spoiled", "block - count", "block - count / 2", "returned 10.5; it should be a whole number"),
+    ("spoiled", "(count + block - 1) // block * block", "min(64, -(-count // block) * block)", "count=65"),
     ("rows_per_copy", " * element_bytes", "", "gave 32; it should be 16"),
     ("rows_per_copy", "% 32 != 0", "< 32", "gave 2; it should be 16"),
     ("rows_per_copy", "rows += 1", "rows + 1", "still running"),
@@ -38,7 +45,13 @@ SLIPS = [
     ("longest_tile", " // 32\n    return blocks * 32", "\n    return blocks", "gave 10581; it should be 10576"),
     ("longest_tile", "return blocks", "blocks", "returned None"),
     ("tiling", "min(first + room, stop)", "min(first + room, length)", "Element 16 is written twice"),
-    ("tiling", "(3 * 2)", "3", "but UB has 192 B"),
+    ("tiling", "(3 * 2)", "3", "but UB has 192 B. Half of them would fit. With double buffering"),
+    ("tiling", "chip.ub_bytes // (3 * 2) // 32 * 16", "min(3200, chip.ub_bytes // 192 * 16)", "room for 16,384"),
+    ("tiling", "chip.ub_bytes // (3 * 2) // 32 * 16", "min(512, chip.ub_bytes // 192 * 16)", "room for 16,384"),
+    ("tiling", "chip.ub_bytes // (3 * 2)", "min(196_608, chip.ub_bytes) // 6", "room for 21,152"),
+    ("tiling", "range(start, stop, room)", "range(start, stop - room + 1, room)", "The tail is lost"),
+    ("one_core", "chip.ub_bytes // (3 * 4)", "min(3200, chip.ub_bytes // 12)", "room for 16,384"),
+    ("windows_for", "last + 1", "max(first, last) + 1", "lies between"),
     ("tiling", "// 32 * 16", "// 2", "is no multiple of 32 B"),
     ("tiling", "chip.ub_bytes // (3 * 2) // 32 * 16", "16", "tiles, but 1 would do"),
     ("windows_for", "(start - kernel) // stride + 1", "start // stride", "gave range(2, 4); it should be range(1, 4)"),
@@ -49,9 +62,12 @@ SLIPS = [
     ("pick_template", " or windows == 1", "", "With a single window, SIMD is ruled out"),
     ("pick_template", 'data_format != "NCHW" or ', "", "The SIMD kernels take only NCHW"),
     ("pick_template", "height * width", "height * height", "gave 'small_kernel'; it should be 'big_kernel'"),
-    ("tiling_key", " + 256", "", "gave 0; it should be 256"),
-    ("tiling_key", "return mode", "return 1 + mode", "gave 257; it should be 256"),
-    ("tiling_key", "16 if", "1 if", "gave 259; it should be 274"),
+    ("tiling_key", " + 256", "", "gave 513; it should be 769"),
+    ("tiling_key", "return mode", "return 1 + mode", "gave 770; it should be 769"),
+    ("tiling_key", "16 if", "1 if", "gave 770; it should be 785"),
+    ("tiling_key", 'data_format == "NHWC"', 'data_format == "NHWC" and mode == 2', "gave 769; it should be 785"),
+    ("tiling_key", "if checks_range", "if checks_range and mode < 2", "gave 258; it should be 770"),
+    ("tiling_key", "if checks_range", 'if checks_range and data_format == "NCHW"', "gave 273; it should be 785"),
     ("masks", "enumerate(index)", "enumerate(e for e in index if e is not ...)", "gave (1, 2); it should be (2, 4)"),
     ("masks", "enumerate(index)", "enumerate(e for e in index if e is not None)", "In x[None, :, 2]"),
     ("masks", "entry.start is None", "not entry.start", "gave (3, 4); it should be (2, 4)"),
@@ -92,6 +108,7 @@ def test_a_slip_fails_with_its_message(name, right, wrong, words):
     assert verdict.status == "failed"
     assert words in repr(verdict)
     assert verdict.headline.en != verdict.headline.zh
+    assert verdict.view or name not in ("rows_per_copy", "tiling_key") or "still running" in words
 
 
 @pytest.mark.parametrize("name", EXERCISES)

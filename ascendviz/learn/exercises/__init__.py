@@ -19,7 +19,7 @@ EXERCISES: dict[str, Quiz | TilingTask] = {**TILINGS, **QUIZZES}
 def check(function: Callable[..., Any], /, *, lang: str | None = None) -> Verdict:
     """Try a function on many inputs and name its first fault. Its name says which exercise it answers."""
     with speaking(lang):
-        if (name := getattr(function, "__name__", function)) not in list(EXERCISES):
+        if (name := _name_of(function)) not in list(EXERCISES):
             raise unknown_name("function", Text("exercise", "练习"), name, EXERCISES)
         exercise = EXERCISES[name]
         check_signature(function, exercise.parameters)
@@ -35,6 +35,12 @@ def check(function: Callable[..., Any], /, *, lang: str | None = None) -> Verdic
                 ),
             )
         return exercise.judge(name, function)
+
+
+def _name_of(function: Any) -> Any:
+    """A lambda has no name but that of the variable that holds it."""
+    own, variables = getattr(function, "__name__", function), getattr(function, "__globals__", {})
+    return next((name for name in EXERCISES if own == "<lambda>" and variables.get(name) is function), own)
 
 
 def _is_blank(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:

@@ -1,16 +1,20 @@
 """The two kinds of exercise: a function with one right answer, and a tiling with many."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from inspect import signature
-from itertools import product
-from numbers import Integral
+from itertools import islice
+from math import floor
+from numbers import Real
 from typing import Any
 
 from ascendviz.core.arithmetic import INT64_MAX
+from ascendviz.core.parsing import plain
 from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
-from ascendviz.learn.answer import Answer, ask
+from ascendviz.learn.answer import Answer, Shape, ask
 from ascendviz.learn.calling import Mistake, guarded, replay, silenced, wrong_type
 from ascendviz.learn.faults import case_text
 from ascendviz.learn.pictures.tiling import draw_answer
@@ -21,6 +25,7 @@ from ascendviz.learn.verdict import Verdict
 from ascendviz.render.view import View
 
 _Call = tuple[Any, ...]
+_MOST_NUMBERS = 40  # in an answer that lists them
 
 
 @dataclass(frozen=True)
@@ -54,8 +59,8 @@ class Quiz:
         written = f"{name}({', '.join(f'{p}={_written(v)}' for p, v in zip(self.parameters, call, strict=True))})"
         try:
             with silenced(), guarded(function):
-                returned = function(*call)
-            if (answer := _like(expected, returned)) is None:
+                answer = _like(expected, returned := function(*call))
+            if answer is None:
                 raise wrong_type(Text("The function returned", "函数返回了"), returned, self.returns)
         except Mistake as mistake:
             if mistake.kind != "endless":
@@ -76,20 +81,45 @@ def _written(value: Any) -> str:
 
 
 def _like(expected: Any, value: Any) -> Any:
-    """Return `value` as the type of `expected`, or None if it is of another."""
-    if isinstance(expected, tuple):
-        if not isinstance(value, tuple | list) or len(value) != len(expected):
-            return None
-        parts = tuple(map(_like, expected, value))
-        return None if None in parts else parts
-    if isinstance(expected, bool):
-        return bool(value) if type(value).__name__ == "bool" else None  # NumPy's has the same name
-    if isinstance(expected, int):
-        is_whole = isinstance(value, Integral) and not isinstance(value, bool)
-        return int(value) if is_whole and abs(int(value)) <= INT64_MAX else None
+    """Return `value` as the type of `expected`, or None if it means something else. Its own type does not matter."""
     if isinstance(expected, range):
-        return value if isinstance(value, range) and max(abs(value.start), abs(value.stop)) <= INT64_MAX else None
+        return _numbers(value)
+    value = plain(value)
+    if isinstance(expected, tuple):
+        given = list(islice(value, len(expected) + 1)) if isinstance(value, tuple | list | Iterator) else []
+        parts = tuple(map(_like, expected, given))
+        return parts if len(given) == len(expected) and None not in parts else None
+    if isinstance(expected, bool):
+        return bool(value) if isinstance(value, bool) or _whole(value) in (0, 1) else None
+    if isinstance(expected, int):
+        return _whole(value)
     return value[:40] if isinstance(value, str) else None
+
+
+def _whole(value: Any) -> int | None:
+    if isinstance(value, complex) and not value.imag:
+        value = value.real
+    with suppress(ArithmeticError):  # a Decimal that is no number cannot be compared
+        if isinstance(value, Real | Decimal) and not isinstance(value, bool) and abs(value) <= INT64_MAX:
+            return whole if (whole := floor(value)) == value else None
+    return None
+
+
+def _numbers(value: Any) -> range | list[int] | None:
+    """Read a range, a slice, or any collection of whole numbers. Those that are no range stay a list."""
+    if isinstance(value, slice):
+        start, stop = _whole(plain(value.start) or 0), _whole(plain(value.stop))
+        return None if start is None or stop is None or value.step not in (None, 1) else range(start, stop)
+    if isinstance(value, range):
+        return value if max(abs(value.start), abs(value.stop)) <= INT64_MAX else None
+    if not isinstance(value := plain(value), list | tuple | Set | Iterator):
+        return None
+    given = [_whole(plain(each)) for each in islice(value, _MOST_NUMBERS + 1)]
+    numbers = sorted(number for number in given if number is not None)
+    if not len(numbers) == len(given) <= _MOST_NUMBERS:
+        return None
+    run = range(numbers[0], numbers[0] + len(numbers)) if numbers else range(0)
+    return run if numbers == list(run) else numbers
 
 
 @dataclass(frozen=True)
@@ -106,17 +136,30 @@ class TilingTask:
     def first_call(self) -> _Call:
         return (self.lengths[0],), self.chips[0]
 
+    def _full_shapes(self, chip: Platform) -> list[Shape]:
+        """Only shares that fill whole tiles tell the longest tile from a shorter one."""
+        full = chip.cores * self.rules.room(chip)
+        return [(full,), (full + 1,), (3 * full - 7,)] if self.rules.buffers else []
+
     def judge(self, name: str, function: Callable[..., Any]) -> Verdict:
-        search = Search(function, self.rules, has_own_shapes=True)
-        for chip in self.chips:
-            search.run([(length,) for length in self.lengths], chip)
-        report = report_of(search)
-        for chip, length in product(self.chips, self.lengths) if report else ():
+        search, usual = Search(function, self.rules, has_own_shapes=True), [(length,) for length in self.lengths]
+        for shapes_on in (lambda _: usual, self._full_shapes):  # tiny tiles must be refused before shapes grow large
+            for chip in self.chips:
+                search.run(shapes_on(chip), chip)
+            if search.faults:
+                break
+            for chip in self.chips:
+                if (verdict := self._objected(function, shapes_on(chip), chip)) is not None:
+                    return verdict
+        return report_of(search, teaches=True)
+
+    def _objected(self, function: Callable[..., Any], shapes: Sequence[Shape], chip: Platform) -> Verdict | None:
+        for shape in shapes:
             with silenced():
-                answer = ask(function, (length,), chip, MOST_TILES_OF_OWN_SHAPES)
+                answer = ask(function, shape, chip, MOST_TILES_OF_OWN_SHAPES)
             if objection := self.objection(answer, chip, self.rules):
-                case = case_text(answer.shape, chip)
+                case = case_text(shape, chip)
                 details = (Text(f"The tiling is sound, but see {case.en}.", f"切分本身没有错，但请看：{case.zh}。"),)
-                view = draw_answer(answer, answer.shape, chip, self.rules)
+                view = draw_answer(answer, shape, chip, self.rules, is_close=True)
                 return Verdict(status="failed", headline=objection, details=details, view=view)
-        return report
+        return None

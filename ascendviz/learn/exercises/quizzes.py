@@ -7,7 +7,8 @@ from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, round_up
 from ascendviz.core.case import Case
 from ascendviz.core.text import Text, counted
 from ascendviz.learn.exercises.kinds import Quiz
-from ascendviz.learn.pictures.blocks import STRIP, overrun
+from ascendviz.learn.pictures.blocks import STRIP, joined_rows, overrun
+from ascendviz.learn.pictures.keys import Term, key_bits
 from ascendviz.learn.pictures.memory import ub_budget
 from ascendviz.learn.pictures.windows import tile_windows
 from ascendviz.operators.planning import plan
@@ -15,7 +16,7 @@ from ascendviz.operators.short_form import as_case, settings_of
 from ascendviz.render.view import View, show
 
 _DTYPES = {1: "int8", 2: "float16", 4: "float32"}
-_WHOLE = Text("a whole number (divide with //, not /)", "整数（除法请用 //，而不是 /）")
+_WHOLE = Text("a whole number", "整数")
 _MODES = ("small_kernel", "big_kernel", "simt")
 
 
@@ -30,7 +31,7 @@ def _spoiled(count: int, element_bytes: int) -> tuple[int, Text]:
 
 
 def _draw_spoiled(_: int, count: int, element_bytes: int) -> View | None:
-    return overrun(count, dtype=_DTYPES[element_bytes]) if count <= STRIP and element_bytes > 1 else None
+    return overrun(count, dtype=_DTYPES[element_bytes]) if count <= STRIP and element_bytes in (2, 4) else None
 
 
 def _rows_per_copy(columns: int, element_bytes: int) -> tuple[int, Text]:
@@ -59,6 +60,9 @@ def _draw_budget(length: int, ub_bytes: int, element_bytes: int, tensors: int, _
 
 def _windows_for(start: int, stop: int, kernel: int, stride: int, windows: int) -> tuple[range, Text]:
     needed = [window for window in range(windows) if window * stride < stop and start < window * stride + kernel]
+    if not needed:
+        tile = f"y[{start}:{stop}]"
+        return range(0), Text(f"{tile} lies between two windows.", f"{tile} 位于两个窗口之间。")
     first, last = needed[0], needed[-1]
     spans = [f"y[{window * stride}:{window * stride + kernel}]" for window in (first, last)]
     return range(first, last + 1), Text(
@@ -93,10 +97,18 @@ def _pick_template(data_format: str, kernel: tuple[int, int], windows: int) -> t
     )
 
 
+def _terms(template: str, data_format: str, checks_range: bool) -> list[Term]:
+    return [
+        Term(Text("template", "模板"), template, 4, _MODES.index(template)),
+        Term(Text("format", "格式"), data_format, 4, 16 * (data_format == "NHWC")),
+        Term(Text("index type", "索引类型"), "int32", 1, 256),
+        Term(Text("range check", "范围检查"), str(checks_range), 1, 512 * checks_range),
+    ]
+
+
 def _tiling_key(template: str, data_format: str, checks_range: bool) -> tuple[int, Text]:
-    mode, layout = _MODES.index(template), int(data_format == "NHWC")
-    key = mode + 16 * layout + 256 + 512 * checks_range
-    sums = f"{mode} + 16 × {layout} + 256 × 1 + 512 × {int(checks_range)} = {key}"
+    terms = [term.adds for term in _terms(template, data_format, checks_range)]
+    sums = f"{' + '.join(map(str, terms))} = {(key := sum(terms))}"
     return key, Text(
         f"Template, format, int32 indices and range check: {sums}.", f"模板、格式、int32 索引、范围检查：{sums}。"
     )
@@ -143,13 +155,13 @@ def _deal_channels(channels: int, cores: int) -> tuple[tuple[int, int, bool], Te
 
 
 _S = slice(None)
+_COPIES = [
+    *((length, size) for size in (2, 4, 1) for length in range(1, 41)),
+    *product((3, 48, 64, 65, 100, 1000, 4096, 100_003), (2, 4, 1, 8)),
+]
 QUIZZES = {
-    "spoiled": Quiz(
-        _spoiled, [(11, 2), *((n, size) for size in (2, 4, 1) for n in range(1, 41))], _WHOLE, _draw_spoiled
-    ),
-    "rows_per_copy": Quiz(
-        _rows_per_copy, [(9, 2), *((n, size) for size in (2, 4, 1) for n in range(1, 41))], _WHOLE, lambda *_: None
-    ),
+    "spoiled": Quiz(_spoiled, [(11, 2), *_COPIES], _WHOLE, _draw_spoiled),
+    "rows_per_copy": Quiz(_rows_per_copy, [(9, 2), *_COPIES], _WHOLE, joined_rows),
     "longest_tile": Quiz(
         _longest_tile, list(product((196_608, 253_952, 1000), (4, 2, 1), (1, 3, 2), (2, 1))), _WHOLE, _draw_budget
     ),
@@ -159,7 +171,7 @@ QUIZZES = {
             (4, 7, 3, 2, 5),
             *(
                 call
-                for geometry in ((3, 2, 5), (2, 2, 4), (3, 1, 6), (5, 2, 4), (4, 3, 4))
+                for geometry in ((3, 2, 5), (2, 2, 4), (3, 1, 6), (5, 2, 4), (4, 3, 4), (7, 2, 5), (2, 3, 4))
                 for call in _tiles_of_windows(*geometry)
             ),
         ],
@@ -168,15 +180,17 @@ QUIZZES = {
     ),
     "pick_template": Quiz(
         _pick_template,
-        list(product(("NCHW", "NHWC"), ((3, 3), (12, 12), (8, 16), (11, 11), (1, 127), (2, 64), (16, 4)), (4, 1, 2))),
+        list(
+            product(("NCHW", "NHWC"), ((3, 3), (12, 12), (8, 16), (11, 11), (1, 127), (2, 64), (16, 4)), (4, 1, 2, 3))
+        ),
         Text('"small_kernel", "big_kernel" or "simt"', ' "small_kernel"、"big_kernel" 或 "simt"'),
         lambda _, *call: show(_pooling(*call), "why"),
     ),
     "tiling_key": Quiz(
         _tiling_key,
-        [*product(_MODES[:2], ["NCHW"], (False, True)), ("simt", "NCHW", False), ("simt", "NHWC", False)],
+        list(product((*_MODES[1:], _MODES[0]), ("NCHW", "NHWC"), (True, False))),
         _WHOLE,
-        lambda *_: None,
+        lambda key, *call: key_bits(key, _terms(*call)),
     ),
     "masks": Quiz(
         _masks,

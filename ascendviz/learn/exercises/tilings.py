@@ -41,19 +41,19 @@ def _unlike_the_guide(answer: Answer, chip: Platform, rules: Rules) -> Text | No
 TILINGS = {
     "one_core": TilingTask(
         Rules("float32", buffers=3, aligned=False),
-        [Platform(1, ub_bytes) for ub_bytes in (96, 192, 480)],
+        [Platform(1, ub_bytes) for ub_bytes in (96, 192, 480, 196_608)],
         [*range(1, 50), 80, 81, 107, 400],
         _too_many_tiles,
     ),
     "split": TilingTask(
         Rules("float16", buffers=0, balanced=True),
-        [Platform(cores) for cores in (4, 3, 8)],
+        [Platform(cores) for cores in (4, 3, 8, 40)],
         [*range(1, 50), 64, 65, 96, 107, 128, 129, 160, 1904, 1999, 2048, 256_064, 258_112],
         _unlike_the_guide,
     ),
     "tiling": TilingTask(
         Rules("float16", buffers=6, balanced=True),
-        [Platform(4, 384), Platform(3, 1000), Platform(1, 192), Platform(48, 196_608)],
+        [Platform(4, 384), Platform(3, 1000), Platform(1, 192), Platform(48, 196_608), Platform(64)],
         [*range(1, 50), 64, 65, 96, 128, 129, 161, 235, 240, 241, 256, 257, 500, 1999, 20_001],
         _too_many_tiles,
     ),

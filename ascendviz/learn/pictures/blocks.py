@@ -1,5 +1,7 @@
 """The 32-byte rule: a copy that writes too much, and rows that are padded in UB."""
 
+from collections.abc import Iterator
+from math import gcd
 from typing import Any
 
 from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, round_up
@@ -8,10 +10,12 @@ from ascendviz.core.errors import one_of
 from ascendviz.core.text import Text, counted
 from ascendviz.learn.arguments import integer_within
 from ascendviz.render.view import View
+from ascendviz.scenes.lettering import first_that_fits
 from ascendviz.scenes.model import Area, Point, owner_soft
 from ascendviz.scenes.sheet import Sheet, only
 
 STRIP = 32  # elements drawn in a row
+_MOST_JOINED_BYTES = 2560
 _CELL, _HEIGHT, _TICKS, _GUTTER = 20, 26, 14, 40
 
 
@@ -83,6 +87,55 @@ def _draw_store(sheet: Sheet, step: int, start: int, count: int, written: int) -
     if written:
         ends = _cell("ub", written - 1).at(1, 1), _cell("gm", start + written - 1).at(1, 0)
         sheet.line(*ends, stroke="accent", weight=1.6, arrow=True, steps=only(step))
+
+
+def joined_rows(rows: int, columns: int, element_bytes: int) -> View | None:
+    """Lay some rows end to end along 32-byte blocks, as one copy moves them."""
+    row, sheet = columns * element_bytes, Sheet()
+    if not 0 < (size := rows * row) <= _MOST_JOINED_BYTES:
+        return None
+    copied = round_up(size, BLOCK_BYTES)
+    line = min(copied, 10 * BLOCK_BYTES)
+    scale = min(8, STRIP * _CELL / line)
+
+    def areas(start: int, stop: int) -> Iterator[Area]:
+        for number in range(start // line, ceil_div(stop, line)):
+            left, right = max(0, start - number * line), min(line, stop - number * line)
+            yield Area(
+                "copy", 2 + left * scale, _TICKS + number * (_HEIGHT + _TICKS + 4), (right - left) * scale, _HEIGHT
+            )
+
+    for number in range(rows):
+        for area in areas(number * row, (number + 1) * row):
+            sheet.rect(area, owner_soft(number), "grid", role="row")
+            sheet.label(area.at(), first_that_fits([str(number)], area.width - 2, 11), size=11)
+    for area in areas(size, copied) if copied > size else ():
+        sheet.rect(area, "hatch", "bad", weight=3, role="spoiled")
+    for start in range(0, copied, BLOCK_BYTES):
+        (area,) = areas(start, start + BLOCK_BYTES)
+        block = area._replace(y=area.y - _TICKS + 1, height=_TICKS - 1)
+        sheet.rect(block, "faint", "ink", weight=1.2, role="block")
+        sheet.label(block.at(0).moved(3), f"{start} B", size=9, colour="muted", anchor="start")
+    sums, least = f"{rows} × {row} B = {size:,} B", BLOCK_BYTES // gcd(row, BLOCK_BYTES)
+    if copied > size:
+        spoiled = copied - size
+        caption = Text(
+            f"The copy ends inside a block, and spoils {spoiled} B.", f"搬运止于数据块中间，会破坏 {spoiled} B。"
+        )
+    elif rows > least:
+        caption = Text(
+            f"The copy ends with a block, but so does that of {counted(least, 'row')}.",
+            f"搬运恰好止于数据块的末尾，但 {least} 行就已经如此。",
+        )
+        for area in areas(0, least * row):
+            sheet.rect(area.grown(2), stroke="accent", weight=3, role="enough")
+    else:
+        caption = Text("The copy ends just where a block does.", "搬运恰好止于数据块的末尾。")
+    sheet.step(caption, f"{sums} = {size // BLOCK_BYTES} × 32 B" + f" + {size % BLOCK_BYTES} B" * (copied > size))
+    note = Text("above: blocks of 32 bytes · below: the rows, by number", "上：32 字节的数据块 · 下：各行及其行号")
+    height = ceil_div(copied, line) * (_HEIGHT + _TICKS + 4)
+    sheet.panel("copy", Text("One copy", "一次搬运"), line * scale + 4, height, note)
+    return View(sheet.scene(Text(f"{counted(rows, 'row')} of {row} B", f"{rows} 行，每行 {row} B")))
 
 
 def padded_rows(rows: int = 4, columns: int = 9, *, dtype: Any = "float16") -> View:

@@ -1,6 +1,7 @@
 """A tensor's way through UB, and how much of UB its tiles take."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from ascendviz.core.arithmetic import BLOCK_BYTES, ceil_div, piece, round_up
 from ascendviz.core.boxes import span_text
@@ -15,7 +16,7 @@ from ascendviz.scenes.sheet import Sheet, only, since
 
 _CELL, _GUTTER, _TICKS = 26, 24, 14
 _TENSORS = ("x1", "x2", "y")
-_BAR = 640
+BAR = 640
 
 
 def _cells(panel: str, row: int, span: range) -> Area:
@@ -111,38 +112,58 @@ def _draw_round(sheet: Sheet, index: int, tiles: dict[int, range]) -> None:
             sheet.rect(_cells("gm", row, tile), stroke="accent", weight=2.5, steps=only(load))
 
 
+class Bar(NamedTuple):
+    """One buffer, as it is drawn."""
+
+    name: Text
+    bytes: int
+    colour: int
+
+
+def draw_buffers(
+    sheet: Sheet, panel: str, title: Text, buffers: Sequence[Bar], memory: str, capacity: int, scale: float
+) -> Text:
+    """Lay buffers along a memory in a panel of their own, and return whether they fit, in words."""
+    room, need = Area(panel, 2, 18, capacity * scale, 36), 0
+    sheet.rect(room, "faint")
+    for name, size, colour in buffers:
+        area = room._replace(x=room.x + need * scale, width=size * scale)
+        sheet.rect(area, owner(colour), "ink", weight=0.8, role="buffer")
+        wordings = (f"{name} · {size:,} B", str(name), f"{size:,} B")
+        sheet.label(area.at(), first_that_fits(wordings, area.width - 4, 11), size=11, colour=on_owner(colour))
+        sheet.spot(area, name + f": {size:,} B")
+        need += size
+    sheet.rect(room, stroke="ink", weight=2.5)
+    sheet.label(Point(panel, max(100, room.x + room.width), 8), f"{memory}: {capacity:,} B ↓", size=11, anchor="end")
+    if fits := need <= capacity:
+        outcome = Text(f"fits, with {capacity - need:,} B to spare", f"放得下，还剩 {capacity - need:,} B")
+    else:
+        outcome = Text(f"does not fit: {need - capacity:,} B too many", f"放不下：超出 {need - capacity:,} B")
+        over = Area(panel, room.x + room.width, room.y + room.height + 3, max(2, (need - capacity) * scale), 8)
+        sheet.rect(over, "hatch", "bad", weight=1.5, role="overflow")
+    colour_of_words = "good" if fits else "bad"
+    sheet.label(Point(panel, 2, 76), outcome, anchor="start", bold=True, colour=colour_of_words, role="outcome")
+    sheet.panel(panel, title, BAR + 4, 86, new_row=True)
+    return outcome
+
+
 def ub_budget(tile_length: int, *, dtype: Any = "float32", tensors: int = 1, ub_bytes: int = 196_608) -> View:
     """Lay a tile's buffers along UB, with one buffer for each tensor and with two."""
     tile_length, dtype = integer_within("tile_length", tile_length, 1, MAX_UB_BYTES), known_dtype(dtype)
     tensors, ub_bytes = integer_within("tensors", tensors, 1, 8), integer_within("ub_bytes", ub_bytes, 1, MAX_UB_BYTES)
     size, sheet = round_up(tile_length * ELEMENT_BYTES[dtype], BLOCK_BYTES), Sheet()
-    scale = _BAR / max(ub_bytes, 2 * tensors * size)
+    scale = BAR / max(ub_bytes, 2 * tensors * size)
     for copies, title in (
         (1, Text("One buffer a tensor", "每个张量一个缓冲区")),
         (2, Text("Double buffering", "双缓冲")),
     ):
         panel, need = f"copies{copies}", copies * tensors * size
-        ub = Area(panel, 2, 18, ub_bytes * scale, 36)
-        sheet.rect(ub, "faint")
-        for number in range(copies * tensors):
-            tensor, copy = divmod(number, copies)
-            area = ub._replace(x=ub.x + number * size * scale, width=size * scale)
-            sheet.rect(area, owner(tensor), "ink", weight=0.8, role="buffer")
-            name = Text(f"tensor {tensor + 1}, buffer {copy + 1}", f"张量 {tensor + 1} 的缓冲区 {copy + 1}")
-            wordings = (f"{name} · {size:,} B", str(name), f"{size:,} B")
-            sheet.label(area.at(), first_that_fits(wordings, area.width - 4, 11), size=11, colour=on_owner(tensor))
-            sheet.spot(area, name + f": {size:,} B")
-        sheet.rect(ub, stroke="ink", weight=2.5)
-        sheet.label(Point(panel, max(100, ub.x + ub.width), 8), f"UB: {ub_bytes:,} B ↓", size=11, anchor="end")
-        if fits := need <= ub_bytes:
-            outcome = Text(f"fits, with {ub_bytes - need:,} B to spare", f"放得下，还剩 {ub_bytes - need:,} B")
-        else:
-            outcome = Text(f"does not fit: {need - ub_bytes:,} B too many", f"放不下：超出 {need - ub_bytes:,} B")
-            over = Area(panel, ub.x + ub.width, ub.y + ub.height + 3, max(2, (need - ub_bytes) * scale), 8)
-            sheet.rect(over, "hatch", "bad", weight=1.5, role="overflow")
-        look: dict[str, Any] = {"anchor": "start", "bold": True, "colour": "good" if fits else "bad", "role": "outcome"}
-        sheet.label(Point(panel, 2, 76), outcome, **look)
-        sheet.panel(panel, title, _BAR + 4, 86, new_row=True)
+        buffers = [
+            Bar(Text(f"tensor {tensor + 1}, buffer {copy + 1}", f"张量 {tensor + 1} 的缓冲区 {copy + 1}"), size, tensor)
+            for tensor in range(tensors)
+            for copy in range(copies)
+        ]
+        outcome, fits = draw_buffers(sheet, panel, title, buffers, "UB", ub_bytes, scale), need <= ub_bytes
         formula = f"{tensors} × {copies} × {size:,} B = {need:,} B {'≤' if fits else '>'} {ub_bytes:,} B"
         sheet.step(title + Text(": the tile ", "时，分块") + outcome + Text(".", "。"), formula)
     title = Text(f"A tile of {tile_length:,} {dtype} in UB", f"UB 中 {tile_length:,} 个 {dtype} 的分块")

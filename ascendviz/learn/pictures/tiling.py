@@ -8,9 +8,11 @@ from ascendviz.core.platform import Platform, count_of_cores
 from ascendviz.core.text import Text, counted, joined, sentence_start
 from ascendviz.core.tiles import Axes, Tile
 from ascendviz.learn.answer import Answer, Shape
+from ascendviz.learn.buffers import Need
 from ascendviz.learn.cover import first_miscovered
 from ascendviz.learn.faults import Fault
 from ascendviz.learn.listed import shares
+from ascendviz.learn.pictures.memory import BAR, Bar, draw_buffers
 from ascendviz.learn.rules import Rules
 from ascendviz.render.view import View
 from ascendviz.scenes.arrange import arrange
@@ -28,11 +30,14 @@ _BEYOND = 16  # elements drawn outside the tensor, or a quarter of its size if t
 _LANE_PITCH, _NAME_WIDTH, _TRACK = 24, 72, 130
 
 
-def draw_answer(answer: Answer, shape: Shape, chip: Platform, rules: Rules, fault: Fault | None = None) -> View:
+def draw_answer(
+    answer: Answer, shape: Shape, chip: Platform, rules: Rules, fault: Fault | None = None, *, is_close: bool = False
+) -> View:
+    """Many tiles are drawn as each core's share, unless a fault or `is_close` asks for some of them one by one."""
     sheet, place = Sheet(), fault.place if fault else None
     if not rules.barrier and not place:  # a fault's message counts blocks, so its picture does too
         answer = Answer(answer.shape, tuple(map(tuple, answer.queued(rules.cores(chip)))))
-    if place or answer.count <= _MOST_TILES:
+    if place or is_close or answer.count <= _MOST_TILES:
         tile_map, place = _tile_map(answer, list(answer.tiles()), place)
     else:
         tile_map = _overview(answer)
@@ -55,9 +60,26 @@ def draw_answer(answer: Answer, shape: Shape, chip: Platform, rules: Rules, faul
     _draw_lanes(sheet, answer, rules.cores(chip), rules, tile_map, place)
     if fault and place:
         _mark(sheet, [visible(area) for area in tile_map.facets.areas(place)], fault)
-    poster = sheet.step(fault.message if fault else _summary(answer, chip, rules))
-    title = Text("Your tiling", "你的切分") + (" · " + fault.label if fault else "")
+    if fault and fault.need:
+        _draw_need(sheet, fault.need)
+    poster = sheet.step(fault.headline if fault else _summary(answer, chip, rules))
+    title = Text("Your tiling", "你的切分") + (" · " + _name_of(fault) if fault else "")
     return View(sheet.scene(title, f"{rules.dtype} · " + rules.describe(chip), poster=poster))
+
+
+def _name_of(fault: Fault) -> Text:
+    return Text("lost tail", "尾块丢失") if fault.is_lost_tail else fault.label
+
+
+def _draw_need(sheet: Sheet, need: Need) -> None:
+    bars = []
+    for number, buffer in enumerate(need.inside):
+        if buffer.copies * len(need.inside) > _MOST_TILES:
+            bars.append(Bar(f"{buffer.copies} × " + buffer.title, buffer.copies * buffer.bytes, number))
+        else:
+            bars += [Bar(buffer.title, buffer.bytes, number)] * buffer.copies
+    title = Text(f"That tile's buffers in {need.memory}", f"该分块在 {need.memory} 中的缓冲区")
+    draw_buffers(sheet, "memory", title, bars, need.memory, need.capacity, BAR / need.bytes)
 
 
 def _tile_map(answer: Answer, tiles: list[tuple[int, int, Box]], place: Box | None) -> tuple[TileMap, Box | None]:
@@ -150,7 +172,7 @@ def _mark(sheet: Sheet, areas: list[Area], fault: Fault) -> None:
         if fault.kind in ("gap", "overlap"):
             sheet.marks = [mark for mark in sheet.marks if not _is_covered(mark, area)]
             sheet.rect(area, "bad_soft")
-            wordings = (str(fault.label), "?" if fault.kind == "gap" else "×2")
+            wordings = (str(_name_of(fault)), "?" if fault.kind == "gap" else "×2")
             sheet.label(area.at(), first_that_fits(wordings, area.width - 2, 11), size=11, colour="bad", bold=True)
         sheet.rect(area, stroke="paper", weight=6)
         sheet.rect(area, stroke="bad", weight=3, role="fault")
