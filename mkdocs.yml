@@ -1,7 +1,7 @@
 site_name: ascendviz
 site_description: See what Ascend (CANN) operators do and how they are tiled, with no CANN install and no NPU.
 
-# The hook adds the generated pages to their sections: each operator's, and the lessons.
+# The hook adds the generated pages to their sections: the frameworks', the operators' and the lessons.
 # A page of docs/ that is not listed here joins the end of the manual.
 nav:
   - Home: index.md
@@ -64,7 +64,7 @@ plugins:
         - locale: zh
           name: 中文
           site_description: 无需 CANN 和 NPU，看清昇腾算子做了什么、如何切分。
-          nav_translations: {Home: 首页, Operators: 算子, Playground: 在线试验, Course: 课程, Manual: 手册}
+          nav_translations: {Home: 首页, Operators: 算子, Other operators: 其他算子, Playground: 在线试验, Course: 课程, Manual: 手册}
 
 markdown_extensions:
   - admonition

@@ -137,13 +137,17 @@ def is_known(name: str) -> bool:
     return _found(_key(name)) is not None
 
 
-def lookup(name: str) -> Operator:
-    """Find an operator by its CamelCase name, its snake_case name, or its folder in CANN."""
+def entry_of(name: str) -> Entry:
     if (entry := _found(_key(name))) is None:
         from ascendviz.operators.names import unknown_operator  # which searches this registry
 
         raise unknown_operator(name)
-    return _loaded(entry)
+    return entry
+
+
+def lookup(name: str) -> Operator:
+    """Find an operator by its CamelCase name, its snake_case name, or its folder in CANN."""
+    return _loaded(entry_of(name))
 
 
 def operators() -> list[Operator]:

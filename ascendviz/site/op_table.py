@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from ascendviz.core.text import Text
+from ascendviz.operators.names import folded
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Filter:
 class TableRow:
     cells: Sequence[str]  # HTML
     tags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # filter key: the values this row has
+    names: Sequence[str] = ()  # the text filter finds the row by these too
 
 
 def table_html(headers: Sequence[Text | str], rows: Sequence[TableRow], filters: Sequence[Filter] = ()) -> str:
@@ -50,7 +52,9 @@ def mark_html(flag: bool | None) -> str:
 
 def _row(row: TableRow) -> str:
     cells = "".join(f"<td>{cell}</td>" for cell in row.cells)
-    return f'<tr data-tags="{escape(json.dumps(row.tags, ensure_ascii=False))}">{cells}</tr>'
+    tags = escape(json.dumps(row.tags, ensure_ascii=False))
+    names = " ".join(sorted(set(map(folded, row.names))))
+    return f'<tr data-tags="{tags}" data-names="{names}">{cells}</tr>'
 
 
 def _select(choice: Filter) -> str:

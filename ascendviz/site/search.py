@@ -8,7 +8,6 @@ import json
 import re
 import subprocess
 import tempfile
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -18,6 +17,7 @@ from pathlib import Path
 from pagefind_bin import get_executable
 
 from ascendviz.core.text import Text, language
+from ascendviz.operators.names import folded
 
 _TAG_OR_CHINESE = re.compile(r"<[^>]*>|([\u3000-\u9fff\uff00-\uffef])")
 _LEFT_OUT = "[data-search-exclude], .headerlink, math"
@@ -37,15 +37,7 @@ class Entry:
     html: str  # elements marked data-search-exclude are left out
     names: Sequence[str] = ()  # other names that find this page first, such as torch.abs and aclnnAbs
     summary: str = ""  # what a result says when the page was found by a name
-
-
-def folded(name: str) -> str:
-    """Give all spellings of a name one form, as assets/search.js does with a query.
-
-    >>> folded("MaxPoolGrad"), folded("max_pool_grad"), folded("torch.nn.Ｍish()")
-    ('maxpoolgrad', 'maxpoolgrad', 'torchnnmish')
-    """
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())
+    warning: str = ""  # how it differs from what its other names suggest; such a page follows the others of a name
 
 
 def write_index(site: Path, entries: Iterable[Entry]) -> None:
@@ -94,7 +86,9 @@ def _indexed_page(entry: Entry) -> str:
     facts = [
         *(("meta", name, value) for name, value in (("address", entry.url), ("label", entry.title))),
         ("meta", "summary", entry.summary),
+        ("meta", "warning", entry.warning),
         ("sort", "length", str(len(own))),
+        ("sort", "likeness", f"{int(bool(entry.warning))}.{len(own):03}"),
         ("filter", "title", own),
         *(("filter", "name", name) for name in sorted({own, *others})),
     ]

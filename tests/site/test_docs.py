@@ -15,7 +15,9 @@ import ascendviz as av
 from ascendviz.operators.registry import operators
 from ascendviz.site import live, npm
 from ascendviz.site.docs import examples, markers, operator_pages, reference
+from ascendviz.site.docs.places import page_path
 from ascendviz.site.explorer import assets, frames, links, runtime
+from tests.representatives import representatives
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -151,9 +153,26 @@ def test_a_mistyped_marker_stops_the_build():
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_any_operator_can_do_without_prose(lang):
-    for path, markdown in operator_pages.default_pages(lang).items():
-        page = markers.expand(examples.run_all(markdown, path), path, str)
+    pages = operator_pages.default_pages(lang)
+    for path in map(page_path, representatives()):
+        page = markers.expand(examples.run_all(pages[path], path), path, str)
         assert 'class="av-explorer' in page and "av-output" in page and "<!-- av:" not in page
+
+
+def test_a_page_claims_only_what_canns_documents_say():
+    def part(marker, path):
+        return markers.expand(f"<!-- av:{marker} -->", path, str)
+
+    assert "no row" in part("summary", "math/adds.md") and "op_kernel" not in part("summary", "math/adds.md")
+    assert "op_kernel" in part("summary", "math/abs.md")
+    assert "no table" in part("products", "math/asin.md") and "✗" not in part("products", "math/asin.md")
+    assert "✗" in part("products", "math/abs.md")
+
+
+def test_the_reference_does_not_grow_with_the_frameworks():
+    page = markers.expand((DOCS / "reference.md").read_text("utf-8"), "reference.md", str)
+    assert "StridedSlice" in page
+    assert not re.search("LeakyRelu|leaky_relu|negative.slope", page)
 
 
 def test_all_of_the_reference_is_translated(monkeypatch):

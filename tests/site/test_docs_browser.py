@@ -11,9 +11,10 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import ascendviz as av
+from ascendviz.core.text import as_text
 from ascendviz.operators.registry import lookup, operators
 from ascendviz.site import live
-from ascendviz.site.docs.operator_pages import page_path
+from ascendviz.site.docs.places import page_path
 from ascendviz.site.explorer import links
 from tests import vectors
 from tests.browsers import in_both_browsers
@@ -145,6 +146,10 @@ def test_every_page_opens_cleanly_and_fits_a_phone(browser, folder, site):
 
 @pytest.mark.parametrize("prefix", SECTIONS)
 def test_each_operator_has_the_sections_and_tables_of_its_definition(folder, prefix):
+    common = {
+        name: [code.get_text() for code in soup(folder, f"{prefix}frameworks/{name}").select(".av-quirks code")]
+        for name in {operator.framework for operator in operators()} - {None}
+    }
     for operator in operators():
         page = soup(folder, f"{prefix}{operator.listing.category}/{operator.folder}")
         headings = [heading.get_text().removesuffix("¶") for heading in page.select("article h2")]
@@ -157,8 +162,22 @@ def test_each_operator_has_the_sections_and_tables_of_its_definition(folder, pre
 
         parameters = (*operator.inputs, *operator.attributes, *operator.outputs)
         assert first_column("parameters") == [parameter.name for parameter in parameters]
-        assert first_column("templates") == [template.name for template in operator.templates]
-        assert first_column("quirks") == [quirk.name for quirk in operator.quirks]
+        assert first_column("templates") + first_column("keys") == [template.name for template in operator.templates]
+        quoted = {code.get_text() for code in page.select("article code")}
+        assert quoted >= {*operator.counterparts.torch, *operator.counterparts.aclnn}
+        assert bool(page.select(".av-difference")) == bool(operator.counterparts.difference)
+        quirks = first_column("quirks")
+        if operator.framework:
+            assert page.select_one(".av-formula").get_text() == getattr(as_text(operator.formula), prefix[:2] or "en")
+            quirks += [name for name in common[operator.framework] if name in quoted]
+        assert sorted(quirks) == sorted(quirk.name for quirk in operator.quirks), operator.name
+
+
+def test_the_navigation_leaves_a_frameworks_operators_to_its_page(folder):
+    page = soup(folder, "frameworks/elementwise")
+    assert "Relu" not in page.select_one(".md-nav--primary").get_text()
+    listed = {link.get_text() for link in page.select("#operators ~ p a")}
+    assert listed == {operator.name for operator in operators() if operator.framework == "elementwise"}
 
 
 @pytest.mark.parametrize(
@@ -191,7 +210,7 @@ def test_search_gives_no_solution_away(tab, folder, site):
     assert search_results(tab, "bits number entries")  # what follows a solution is still found
 
 
-@pytest.mark.parametrize("page", ["reference", "playground", "op_list", "pooling/max_pool_grad"])
+@pytest.mark.parametrize("page", ["reference", "playground", "op_list", "pooling/max_pool_grad", "math/exp"])
 def test_a_chinese_page_has_no_english_sentence(folder, page):
     document = soup(folder, f"zh/{page}")
     for code in document.select("code, pre, script, style, math, .md-footer-meta"):
@@ -203,24 +222,37 @@ def test_a_chinese_page_has_no_english_sentence(folder, page):
 
 def test_op_list_sorts_filters_and_links(tab, site):
     tab.goto(site + "op_list/")
-    names = tab.locator(".av-op-table tbody tr:visible a")
+    names = tab.locator(".av-op-table tbody tr:visible td:nth-child(2) a")
     tab.click("th:nth-child(2)", position={"x": 3, "y": 3})  # beside the words
     listed = names.all_text_contents()
-    assert sorted(listed) == sorted(operator.folder for operator in operators())
-    without_digits = [name for name in listed if not re.search(r"\d", name)]  # numbers are sorted by their value
+    assert sorted(lookup(name).name for name in listed) == sorted(operator.name for operator in operators())
+    without_digits = [name for name in listed if not re.search(r"[\d/]", name)]  # numbers are sorted by their value
     assert without_digits == sorted(without_digits)
     expect(tab.locator("tr:has(.av-badge) a")).to_have_text(["add"])
     tab.select_option("[name=mode]", "op_api")
     expect(names).to_have_text([name for name in listed if lookup(name).listing.op_api])
-    tab.fill(".av-op-list input", "StridedSlice")
+    tab.select_option("[name=family]", "A2")
+    expect(names).to_have_text(["rms_norm", "swi_glu"])
+    tab.select_option("[name=family]", "950")
+    tab.select_option("[name=framework]", "elementwise")
+    tab.select_option("[name=category]", "activation")
+    tab.fill(".av-op-list input", "F.silu")
+    expect(names).to_have_text(["swish", "swish_grad"])
     switch_language(tab, "zh")
+    chosen = [tab.input_value(f"[name={name}]") for name in ("family", "framework", "category", "text")]
+    assert chosen == ["950", "elementwise", "activation", "F.silu"]
+    expect(names).to_have_text(["swish", "swish_grad"])
+    tab.select_option("[name=framework]", "none")
+    tab.select_option("[name=category]", "")
+    tab.fill(".av-op-list input", "StridedSlice")
+    switch_language(tab, "en")
     expect(names).to_have_text(["strided_slice"])
     assert (tab.input_value("[name=mode]"), tab.get_attribute("th:nth-child(2)", "aria-sort")) == (
         "op_api",
         "ascending",
     )
     names.click()
-    tab.wait_for_url(site + "zh/conversion/strided_slice/")
+    tab.wait_for_url(site + "conversion/strided_slice/")
 
 
 @pytest.mark.parametrize(
@@ -232,7 +264,10 @@ def test_op_list_sorts_filters_and_links(tab, site):
                 "max_pool_grad": "MaxPoolGrad",
                 "aclnnSlice": "StridedSlice",
                 "F.leaky_relu": "LeakyRelu",
-                "torch.abs": "Abs",
+                "torch.mean": "ReduceMean",
+                "silu": "Swish",
+                "aclnnGeluGetWorkspaceSize": "Gelu",
+                "nn.GELU": "GeluV2",
                 "ellipsis_mask": "StridedSlice",
             },
         ),
@@ -249,6 +284,26 @@ def test_search_finds_the_operator_first_in_the_readers_language(tab, site, pref
         assert all(target.startswith(site) and ("/zh/" in target) == bool(prefix) for target in targets)
     tab.keyboard.press("Enter")
     tab.wait_for_url(lambda url: url.partition("#")[0] == targets[0].partition("#")[0])
+
+
+def test_search_warns_of_a_look_alike(tab, site):
+    tab.goto(site + "zh/limits/")
+    assert search_results(tab, "F.gelu")[:2] == ["GeluV2", "Gelu"]
+    expect(tab.locator(".md-search-result .av-difference").first).to_contain_text("GeluV2")
+
+
+def test_the_site_is_small_and_a_page_loads_only_what_it_needs(browser, folder, site, runtime):
+    assert sum(path.stat().st_size for path in folder.rglob("*")) < 150e6
+    with reading(browser, python=True) as (tab, _):
+        asked = []
+        tab.context.on("request", lambda request: asked.append(request.url))
+        tab.goto(site + "op_list/")
+        assert not [url for url in asked if re.search("pyodide|frames/|search/|[.]zip", url)]
+        tab.goto(site + "activation/relu/")
+        enter(tab, x="4096, 129")
+        assert tab.inner_text(".av-verdict") == verdict("Relu", x=(4096, 129), dtype="float16")
+    parts = {part for url in asked for part in re.findall(r"operators\.(\w+)\.zip", url)}
+    assert parts == {"frameworks", "elementwise"}
 
 
 def test_the_first_picture_needs_no_script(browser, site):

@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 
 from ascendviz.cli import main
 from ascendviz.commands import site as command
+from ascendviz.site.explorer import assets
 from tests.site.reader import search_results, serving
 from tests.site.repository import RICH, SECRET, faulty, row, small, snapshot, with_bars, write
 
@@ -238,6 +239,15 @@ def test_a_teaching_explorer_is_not_passed_off_as_the_repositorys_tiling(tmp_pat
     root = small(tmp_path / "ops-tiny", [], {"shape/add/README.md": RICH})
     assert build(root, tmp_path / "site")[0] == 0
     assert "A teaching model" in (tmp_path / "site/shape/add/index.html").read_text(encoding="utf-8")
+
+
+def test_a_frameworks_operator_gets_its_explorer_and_pytorchs_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "MOST_FRAMES", 1)
+    root = small(tmp_path / "ops-tiny", [row("shape/swish")], {"shape/swish/README.md": RICH})
+    assert build(root, tmp_path / "site")[0] == 0
+    assert "av.show('Swish'" in article(tmp_path / "site/shape/swish/index.html").select_one(".av-code").text
+    (listed,) = article(tmp_path / "site/index.html").select("tr[data-names]")
+    assert "torchsilu" in listed["data-names"].split() and '"live": ["yes"]' in listed["data-tags"]
 
 
 def test_a_missing_runtime_names_the_way_out(tmp_path):

@@ -2,6 +2,7 @@
 // lasts through a change of language.
 
 import { all, part } from "../../render/js/dom.js";
+import { folded, holds } from "./names.js";
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
@@ -9,7 +10,7 @@ const collator = new Intl.Collator(undefined, { numeric: true });
  * "maxpool", "MaxPool" and "max_pool" find the same rows.
  * @param {string} text
  */
-const folded = (text) => text.normalize("NFKC").toLowerCase().replaceAll("_", "");
+const plain = (text) => text.normalize("NFKC").toLowerCase().replaceAll("_", "");
 
 /** @param {Record<string, string>} values */
 function remember(values) {
@@ -33,16 +34,18 @@ function enableFilters(list, asked) {
   const rows = all(list, "tbody > tr[data-tags]").map((element) => ({
     element,
     tags: JSON.parse(String(element.dataset.tags)),
-    text: folded([...element.children].map((cell) => cell.textContent).join(" ")),
+    names: (element.dataset.names ?? "").split(" "),
+    text: plain([...element.children].map((cell) => cell.textContent).join(" ")),
   }));
 
   function filter() {
-    const words = folded(box.value).split(/\s+/);
+    const words = box.value.split(/\s+/).map((word) => [plain(word), folded(word)]);
     const chosen = menus.filter((menu) => menu.value);
-    for (const { element, tags, text } of rows) {
-      element.hidden = !(
-        words.every((word) => text.includes(word)) && chosen.every(({ name, value }) => tags[name]?.includes(value))
+    for (const { element, tags, names, text } of rows) {
+      const hasWords = words.every(
+        ([word, key]) => text.includes(word) || (key && names.some((name) => holds(name, key))),
       );
+      element.hidden = !(hasWords && chosen.every(({ name, value }) => tags[name]?.includes(value)));
     }
     const shown = rows.filter(({ element }) => !element.hidden).length;
     const format = String(count.dataset.format);

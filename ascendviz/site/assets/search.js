@@ -1,5 +1,7 @@
 // The search box that site/search.py writes. Pagefind finds the pages; this decides their order and shows them.
 
+import { folded, holds } from "./names.js";
+
 const CHINESE = /[\u3000-\u9fff\uff00-\uffef]/g;
 // The index has a space on each side of a Chinese character, and a full stop after each block.
 const ADDED_SPACE =
@@ -18,8 +20,6 @@ const [WORDS_BEFORE, WORDS_AFTER] = [14, 36];
  * @property {() => Promise<Record<string, Record<string, number>>>} filters
  */
 
-/** @param {string} name */
-const folded = (name) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 /** @param {string} text */
 const spaced = (text) => text.replace(CHINESE, " $& ").replaceAll('"', " ").trim().replace(/\s+/g, " ");
 /** @param {string} text */
@@ -33,11 +33,15 @@ const unspaced = (text) => text.replace(ADDED_SPACE, "");
 async function byName(pagefind, name) {
   const known = Object.keys((await pagefind.filters()).name ?? {});
   const holders = known.filter((other) =>
-    name.length < SHORTEST_PART_OF_A_NAME ? other === name : other.includes(name),
+    name.length < SHORTEST_PART_OF_A_NAME ? other === name : holds(other, name),
   );
   if (!holders.length) return [];
-  const tiers = [{ title: name }, { name }, { name: { any: holders } }];
-  const found = await Promise.all(tiers.map((filters) => pagefind.search(null, { filters, sort: { length: "asc" } })));
+  const tiers = [
+    { filters: { title: name }, sort: { length: "asc" } },
+    { filters: { name }, sort: { likeness: "asc" } },
+    { filters: { name: { any: holders } }, sort: { length: "asc" } },
+  ];
+  const found = await Promise.all(tiers.map((tier) => pagefind.search(null, tier)));
   return found.flatMap(({ results }) => results);
 }
 
@@ -126,6 +130,7 @@ function resultItem(page, top) {
   const words = meta.summary && !locations.length ? [meta.summary] : excerpt(page);
   const article = element("article", { className: "md-search-result__article md-typeset" }, heading);
   article.append(element("p", {}, ...words));
+  if (meta.warning && !locations.length) article.append(element("p", { className: "av-difference" }, meta.warning));
   const link = element("a", { className: "md-search-result__link", href: address.href }, article);
   return element("li", { className: "md-search-result__item" }, link);
 }

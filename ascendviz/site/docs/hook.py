@@ -11,16 +11,20 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import CombinedEvent, event_priority
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from ascendviz.bundles import bundle
 from ascendviz.core.errors import CaseError
+from ascendviz.core.operator import Operator
 from ascendviz.core.text import LANGUAGES, Text, speaking
+from ascendviz.operators.names import other_names, warning
+from ascendviz.operators.registry import entry_of
 from ascendviz.site import lessons, live, search
 from ascendviz.site.docs import examples, markers
-from ascendviz.site.docs.operator_pages import by_category, default_pages, listed_operators, other_names, page_path
+from ascendviz.site.docs.operator_pages import default_pages, framework_sections
+from ascendviz.site.docs.places import framework_path, frameworks, listed_operators, page_path
 from ascendviz.site.publish import maths
 
 # A section of the navigation, and its generated pages as {path under docs: Markdown} for a language.
@@ -61,6 +65,19 @@ def _sources() -> dict[str, str]:
     }
 
 
+def _in_english(source: str) -> str:
+    return source.partition(".")[0] + ".md"
+
+
+@cache
+def _operators_by_page() -> dict[str, Operator]:
+    return {page_path(operator): operator for operator in listed_operators()}
+
+
+def _operator_of(source: str) -> Operator | None:
+    return _operators_by_page().get(_in_english(source)) if source.endswith(".md") else None
+
+
 def _language(config: MkDocsConfig) -> str:
     return config.plugins["i18n"].current_language  # type: ignore[attr-defined]
 
@@ -72,9 +89,10 @@ def on_config(config: MkDocsConfig) -> None:
     config.extra_javascript = [*live.EXTRA_JAVASCRIPT, _SCRIPT]
     sections = {title: pages for entry in config.nav or () for title, pages in entry.items()}
     sections["Course"] += [path for path in _generated("Course", "en") if path not in sections["Course"]]
-    sections["Operators"] += [
-        {name: pages} for name, pages in by_category().items() if {name: pages} not in sections["Operators"]
-    ]
+    # A framework's operators are listed on its page, so that the navigation stays short.
+    own = {"Other operators": [page_path(operator) for operator in listed_operators() if not operator.framework]}
+    generated = [*map(framework_path, frameworks()), own]
+    sections["Operators"] += [item for item in generated if item not in sections["Operators"]]
     listed = [path for pages in sections.values() for path in ([pages] if isinstance(pages, str) else pages)]
     written = {path.name for path in Path(config.docs_dir).glob("*.md") if path.suffixes == [".md"]}
     sections["Manual"] += sorted(path for path in written if path not in listed)
@@ -107,6 +125,9 @@ def _fill_pages(files: Files, config: MkDocsConfig) -> None:
     for path, markdown in _sources().items():
         if path in files.src_uris and not Path(config.docs_dir, path).exists():
             files.src_uris[path].content_string = markdown
+    for path, file in files.src_uris.items():
+        if (operator := _operator_of(path)) and operator.framework:
+            file.inclusion = InclusionLevel.NOT_IN_NAV
 
 
 on_files = CombinedEvent(_announce_pages, _fill_pages)
@@ -121,6 +142,8 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
     source = page.file.src_uri
     markdown, _formulas[source] = maths.lift(markdown)
     with speaking(_language(config)):
+        if _in_english(source) == framework_path(name := Path(_in_english(source)).stem):
+            markdown += framework_sections(name)
         markdown = markers.expand(examples.run_all(markdown, source), source, address)
     # Markdown would spend most of the build on reading through the pictures.
     pictures = _pictures[source] = []
@@ -143,10 +166,12 @@ def on_page_content(html: str, page: Page, config: MkDocsConfig, files: Files) -
 def _search_entry(page: Page, html: str) -> search.Entry:
     """A page lists its other names under `names` in its front matter; an operator's has its definition's too."""
     names = [str(name) for name in page.meta.get("names", ())]
-    operator = {page_path(op): op for op in listed_operators()}.get(page.file.src_uri.partition(".")[0] + ".md")
+    operator = _operator_of(page.file.src_uri)
     if operator is None:
         return search.Entry(page.url, unescape(str(page.title)), html, names)
-    return search.Entry(page.url, operator.name, html, [*names, *other_names(operator)], str(operator.summary))
+    entry = entry_of(operator.name)
+    names += other_names(entry)
+    return search.Entry(page.url, operator.name, html, names, str(operator.summary), str(warning(entry) or ""))
 
 
 @event_priority(_AFTER_I18N)

@@ -10,23 +10,24 @@ from ascendviz.core.text import language
 from ascendviz.operators.registry import lookup, operators
 from ascendviz.site import live
 from ascendviz.site.docs import operator_tables, reference
-from ascendviz.site.docs.operator_pages import op_list
+from ascendviz.site.docs.operator_list import op_list
+from ascendviz.site.docs.places import Address
 
 _MARKER = re.compile(r"^<!-- av:(\w+) -->$", re.MULTILINE)
 
 # These speak of the operator that the page is named after.
-_OF_OPERATOR: dict[str, Callable[[Operator], str]] = {
+_OF_OPERATOR: dict[str, Callable[[Operator, Address], str]] = {
     "summary": operator_tables.summary,
-    "products": operator_tables.products,
-    "parameters": operator_tables.parameters,
-    "explorer": lambda operator: live.explorer_html(operator.name, lang=language()),
+    "products": lambda operator, _: operator_tables.products(operator),
+    "parameters": lambda operator, _: operator_tables.parameters(operator),
+    "explorer": lambda operator, _: live.explorer_html(operator.name, lang=language()),
     "templates": operator_tables.templates,
     "quirks": operator_tables.quirks,
 }
 
 
-def expand(markdown: str, source: str, address: Callable[[str], str]) -> str:
-    """`source` is the page's path under docs/, and `address` gives the link from it to another such path."""
+def expand(markdown: str, source: str, address: Address) -> str:
+    """`source` is the page's path under docs/."""
     general: dict[str, Callable[[], str]] = {
         "op_list": lambda: op_list(address),
         "playground": lambda: live.explorer_html(operators()[0].name, lang=language(), any_operator=True),
@@ -41,6 +42,6 @@ def expand(markdown: str, source: str, address: Callable[[str], str]) -> str:
         name = one_of("marker", marker[1], [*general, *_OF_OPERATOR])
         if name in general:
             return general[name]()
-        return _OF_OPERATOR[name](lookup(PurePosixPath(source).name.partition(".")[0]))
+        return _OF_OPERATOR[name](lookup(PurePosixPath(source).name.partition(".")[0]), address)
 
     return _MARKER.sub(content, markdown)

@@ -86,14 +86,16 @@ def _argument_words(command: str, action: argparse.Action) -> str:
 def _settings() -> Iterator[str]:
     labels: dict[str, dict[str, None]] = {}
     for operator in operators():
-        for setting in controls_of(operator):
+        for setting in () if operator.framework else controls_of(operator):
             labels.setdefault(setting.name, {})[str(setting.label)] = None
     rows = ([code("--" + name.replace("_", "-")), plain(" · ".join(words))] for name, words in labels.items())
     yield f"### {Text('Settings', '用例参数')}"
     yield str(
         Text(
-            "These are the keywords of the short form. With a file, they change each of its cases.",
-            "即简写形式的各个关键字。与文件一起使用时，它们会修改其中的每个用例。",
+            "These are the keywords of the short form. With a file, they change each of its cases. "
+            "For an operator of a framework, ask for its own: `ascendviz plan Gelu --help`.",
+            "即简写形式的各个关键字。与文件一起使用时，它们会修改其中的每个用例。"
+            "框架算子的关键字可以这样查看：`ascendviz plan Gelu --help`。",
         )
     )
     yield table([Text("Option", "选项"), Text("Meaning", "含义")], rows, "cards av-arguments")

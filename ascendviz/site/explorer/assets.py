@@ -41,6 +41,8 @@ def _worth_drawing(operator: Operator, has_runtime: bool) -> list[str]:
         [links.write(case, view, {}) for view in views_of(operator)] for case in preset_cases(operator.name).values()
     )
     opening = list(preset_links(operator.name).values())
+    if has_runtime and operator.framework:  # there are a hundred, and Python is there within seconds
+        return opening[:1]
     rest = [] if has_runtime else [link for views in others for link in views]
     return list(dict.fromkeys([opening[0], *first, *opening, *rest]))
 

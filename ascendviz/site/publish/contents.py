@@ -3,14 +3,14 @@
 import posixpath
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 from bs4 import Tag
 
 from ascendviz.core.errors import CaseError
 from ascendviz.core.text import Text
-from ascendviz.operators.registry import is_known
+from ascendviz.operators.names import other_names, warning
 from ascendviz.site.audit import report
 from ascendviz.site.audit.checkout import Checkout
 from ascendviz.site.audit.findings import Finding
@@ -19,7 +19,7 @@ from ascendviz.site.audit.rules import audit
 from ascendviz.site.audit.tables import attribute, text_of
 from ascendviz.site.publish import pages, products
 from ascendviz.site.publish.document import Document, Problem, from_markdown, from_source
-from ascendviz.site.publish.explorers import add_explorer
+from ascendviz.site.publish.explorers import add_explorer, entry_for
 from ascendviz.site.publish.links import HOME, Linker, operator_page
 from ascendviz.site.publish.progress import progress
 from ascendviz.site.publish.tree import parsed
@@ -33,6 +33,7 @@ class Page:
     category: str | None = None  # only an operator's page has one
     names: tuple[str, ...] = ()  # others that find it in a search
     summary: str = ""
+    warning: str = ""  # how it differs from what those names suggest
     explored: str | None = None  # the operator of its explorer
 
 
@@ -130,12 +131,14 @@ def _operators(readmes: dict[str, Document], rows: list[Row], findings: list[Fin
         summary = pages.operator_summary(folder, row, by_folder[folder], linker)
         heading = _titled(readme, name)
         heading.insert_after(parsed(summary))
-        # The whole path comes first, since math/add is CANN's operator and add alone the teaching one.
-        if explored := next(filter(is_known, (folder, name)), None):
-            add_explorer(readme.body, explored, operator_page(folder))
         names = (text_of(heading), *_aclnn_names(linker.checkout, folder))
         description = row.cells.get("description", "") if row else ""
-        site.append(Page(operator_page(folder), name, readme.body, category, names, description, explored))
+        page = Page(operator_page(folder), name, readme.body, category, names, description)
+        if entry := entry_for(folder):
+            add_explorer(readme.body, entry.name, page.address)
+            caution = str(warning(entry) or "")
+            page = replace(page, names=(*names, *other_names(entry)), warning=caution, explored=entry.name)
+        site.append(page)
     return site
 
 

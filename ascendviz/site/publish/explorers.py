@@ -9,11 +9,19 @@ from bs4 import Tag
 
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.text import Text, language
-from ascendviz.operators.registry import lookup
+from ascendviz.operators.names import folded
+from ascendviz.operators.registry import Entry, entries, lookup
 from ascendviz.site import live
 from ascendviz.site.npm import UnavailableError
 from ascendviz.site.publish.links import relative
 from ascendviz.site.publish.tree import Finished, parsed
+
+
+def entry_for(folder: str) -> Entry | None:
+    """Find the operator of a checkout's folder. One that has moved to another category is found by its name."""
+    name = folded(folder.partition("/")[2])
+    alike = [entry for entry in entries() if entry.path == folder or folded(entry.ir_name or entry.name) == name]
+    return max(alike, key=lambda entry: (entry.path == folder, bool(entry.ir_name)), default=None)
 
 
 def add_explorer(body: Tag, op: str, page: str) -> None:
@@ -47,7 +55,7 @@ def write_assets(folder: Path, ops: list[str]) -> None:
     log, handler = logging.getLogger("mkdocs.ascendviz"), logging.StreamHandler(sys.stderr)
     log.setLevel(logging.INFO)  # at this level it says when the explorers have to do without Python
     log.addHandler(handler)
-    print(Text("Preparing the explorers: ", "正在准备交互演示：") + ", ".join(ops), file=sys.stderr)
+    print(Text("Preparing {n:#explorer}.", "正在准备 {n} 个交互演示。").format(n=len(ops)), file=sys.stderr)
     try:
         live.write_assets(folder, langs=[language()], ops=ops)
     except UnavailableError as error:

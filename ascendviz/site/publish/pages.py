@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from html import escape
 
 from ascendviz.core.text import Text, joined
+from ascendviz.operators.names import other_names
 from ascendviz.site.audit import report
 from ascendviz.site.audit.findings import RULES, Finding
 from ascendviz.site.audit.op_list import Row
 from ascendviz.site.op_table import Filter, TableRow, mark_html, table_html
 from ascendviz.site.publish.document import Problem
+from ascendviz.site.publish.explorers import entry_for
 from ascendviz.site.publish.links import HOME, Linker, operator_page, relative
 
 AUDIT = "audit.html"
@@ -29,6 +31,7 @@ def link(href: str | None, words: Text | str) -> str:
 def op_list(rows: list[Row], descriptions: list[str], products: dict[str, list[str]], linker: Linker) -> str:
     """Write the table. `descriptions` holds each row's safe HTML, and `products` each folder's products."""
     flags = [flag for flag in _FLAG_TITLES if any(flag in row.columns for row in rows)]
+    known = [entry_for(row.owner) for row in rows]
     table = [
         TableRow(
             [
@@ -42,18 +45,21 @@ def op_list(rows: list[Row], descriptions: list[str], products: dict[str, list[s
                 "category": [row.cells.get("category", "")],
                 "mode": [flag for flag in _MODES if row.flag(flag)],
                 "product": products.get(row.owner, []),
+                "live": ["yes"] if entry else [],
             },
+            other_names(entry) if entry else (),
         )
-        for row, description in zip(rows, descriptions, strict=True)
+        for row, description, entry in zip(rows, descriptions, known, strict=True)
     ]
     filters = [
         _filter(table, "category", _CATEGORY, {}),
         _filter(table, "mode", Text("Calling mode", "调用方式"), _MODES),
         _filter(table, "product", Text("Product", "支持产品"), {}),
+        _filter(table, "live", Text("Live example", "交互演示"), {"yes": Text("Has one", "有")}),
     ]
     headers = [_OPERATOR, _CATEGORY, *(_FLAG_TITLES[flag] for flag in flags)]
     headers += [Text("Unit", "执行单元"), Text("Description", "说明")]
-    return table_html(headers, table, [choice for choice in filters if flags or choice.key != "mode"])
+    return table_html(headers, table, [choice for choice in filters if choice.options])
 
 
 def unlisted(folders: list[str]) -> str:

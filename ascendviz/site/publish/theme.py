@@ -46,7 +46,7 @@ def write(contents: Contents, folder: Path, *, name: str) -> None:
     search.write_index(
         folder,
         (
-            search.Entry(quote(page.address), page.title, page.body.decode(), page.names, page.summary)
+            search.Entry(quote(page.address), page.title, page.body.decode(), page.names, page.summary, page.warning)
             for page in contents.pages
             if page.category
         ),
