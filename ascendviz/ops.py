@@ -26,6 +26,7 @@ from ascendviz.core.ports import spelled
 from ascendviz.operators.arrays import as_array, described
 from ascendviz.operators.bn_training_reduce import reference as _reduction
 from ascendviz.operators.calling import call, function_of, with_hints
+from ascendviz.operators.cann_names import meant_by_cann
 from ascendviz.operators.names import suggestion
 from ascendviz.operators.pooling import explicit as _explicit
 from ascendviz.operators.pooling import indices as _indices
@@ -304,7 +305,7 @@ def _explicit_window(
 def __getattr__(name: str) -> Callable[..., Any]:
     if name.startswith("_") or not is_known(name):
         raise AttributeError(f"module 'ascendviz.ops' has no attribute {name!r}. {suggestion(name)}")
-    return function_of(lookup(name))
+    return function_of(lookup(meant_by_cann(name)))
 
 
 def __dir__() -> list[str]:

@@ -60,6 +60,10 @@ def unknown_name(field: str, kind: Text, name: Any, known: Iterable[str], hint: 
     return CaseError(field, message)
 
 
+def missing(op: str, name: str) -> CaseError:
+    return CaseError(name, Text(f"{op} needs {name}.", f"{op} 缺少 {name}。"))
+
+
 def must_be(field: str, value: Any, rule: Text, *, subject: str | None = None) -> CaseError:
     """Report a value and the rule it breaks.
 

@@ -72,6 +72,8 @@ class ShortForm(NamedTuple):
     build: Callable[[Settings], tuple[Mapping[str, Tensor], Mapping[str, Any]]]
     # And back, for any case, valid or not. It may leave out a setting that `build` would derive.
     shorten: Callable[[Case], dict[str, Any]]
+    # The outputs that some settings declare, where the inputs alone do not settle them.
+    declare: Callable[[Settings, Case], Mapping[str, Tensor]] | None = None
 
 
 class DefaultForm:

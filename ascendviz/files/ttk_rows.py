@@ -19,6 +19,7 @@ from ascendviz.files import ttk_columns as columns
 from ascendviz.files.cells import parse_cell
 from ascendviz.files.ttk_columns import Cells, Shape
 from ascendviz.operators.aclnn import Function, function_named, why_unread
+from ascendviz.operators.cann_names import meant_by_cann
 from ascendviz.operators.names import unknown_operator
 from ascendviz.operators.registry import is_known, lookup
 from ascendviz.operators.short_form import as_case
@@ -41,8 +42,11 @@ class RowReader:
     stored: dict[str, Stored] = field(default_factory=dict)
 
     def kernel_case(self, name: str) -> Case:
-        operator = _named(columns.required(self.cells, "op_name"))
-        attrs, values = self._attributes(operator, self._arguments())
+        if not is_known(op_name := columns.required(self.cells, "op_name")):
+            raise _not_covered("op", op_name)
+        arguments = self._arguments()
+        operator = lookup(meant_by_cann(op_name, arguments))
+        attrs, values = self._attributes(operator, arguments)
         columns.required(self.cells, "input_shapes")
         listed = len(columns.shapes(self.cells, "input_shapes"))  # optional inputs at the end may have no place at all
         names = [port.name for place, port in enumerate(operator.inputs) if place < listed or not port.is_optional]
@@ -219,12 +223,6 @@ class RowReader:
 def _letters(name: str) -> str:
     """aclnn spells begin_mask as beginMask."""
     return name.replace("_", "").lower()
-
-
-def _named(op_name: str) -> Operator:
-    if not is_known(op_name):
-        raise _not_covered("op", op_name)
-    return lookup(op_name)
 
 
 def _called(api_name: str) -> Function:

@@ -33,7 +33,7 @@ def with_changes(operator: Operator, case: Case, before: Case | None, after: Cas
         if name in old_outputs and (now := new_outputs.get(name)) and now.shape == old_outputs[name].shape
     }
     harness = case.harness and _harness(case.harness, {**case.inputs, **old_outputs}, inputs | new_outputs)
-    return replace(changed, outputs=outputs, harness=harness)
+    return replace(changed, outputs={**outputs, **after.outputs}, harness=harness)
 
 
 def _tensor(own: Tensor, old: Tensor, new: Tensor) -> Tensor:

@@ -56,7 +56,7 @@ _OWN = (
     _own("Add", "", "add", families=()),
 )
 # Each has a table in frameworks/, and a folder of its own.
-_FRAMEWORKS: tuple[str, ...] = ("elementwise", "reduce")
+_FRAMEWORKS: tuple[str, ...] = ("elementwise", "broadcast", "reduce")
 
 _registered: dict[str, Entry] = {}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ascendviz.core.case import Case
 from ascendviz.core.chips import DEFAULT_CHIP
-from ascendviz.core.errors import CaseError, must_be, one_of, unknown_name
+from ascendviz.core.errors import CaseError, missing, must_be, one_of, unknown_name
 from ascendviz.core.operator import Operator
 from ascendviz.core.parsing import integers
 from ascendviz.core.plan import Plan
@@ -98,7 +98,7 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
     for setting in operator.settings:
         if setting.name not in given:
             if setting.kind == "shape" and not setting.is_optional:
-                raise _missing(operator, setting.name)
+                raise missing(operator.name, setting.name)
             settings[setting.name] = setting.default
         elif clash := next((name for name in setting.replaces if name in given), None):
             raise given_twice(setting.name, clash)
@@ -110,9 +110,10 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
             inputs = {**inputs, name: replace(inputs[name], shape=integers(name, given[name]))}
         else:
             attrs = {**attrs, name: given[name]}
-    _check_inputs(operator, inputs)
+    _check_complete(operator, inputs, attrs, {})
     api, platform = one_of("api", given.get("api", "graph"), operator.apis), _platform(_DEFAULT_PLATFORM, given)
-    return Case(operator.name, inputs, _typed_attributes(operator, attrs), platform, api, name=given.get("name"))
+    case = Case(operator.name, inputs, _typed_attributes(operator, attrs), platform, api, name=given.get("name"))
+    return replace(case, outputs=operator.form.declare(settings, case)) if operator.form.declare else case
 
 
 @cache
@@ -178,22 +179,27 @@ def _completed(case: Case) -> Case:
         for name in given:
             if name not in names:
                 raise unknown_name(name, kind, name, names, operator.hints.get(name))
-    _check_inputs(operator, case.inputs)
+    _check_complete(operator, case.inputs, case.attrs, case.outputs)
     attrs = _typed_attributes(operator, case.attrs)
     return case if (case.op, case.attrs) == (operator.name, attrs) else replace(case, op=operator.name, attrs=attrs)
 
 
-def _check_inputs(operator: Operator, inputs: Mapping[str, Any]) -> None:
-    for port in operator.inputs:
-        if port.name not in inputs and not port.is_optional:
-            raise _missing(operator, port.name)
+def _check_complete(operator: Operator, inputs: Settings, attrs: Settings, outputs: Settings) -> None:
+    """A framework's rules have an order, in which another fault may come before what is missing."""
+    absent = [port.name for port in operator.inputs if port.name not in inputs and not port.is_optional]
+    values = {item.name: attrs.get(item.name, item.default) for item in operator.attributes}
+    if operator.framework and operator.validate and (absent or None in values.values()):
+        given = {name: value for name, value in values.items() if value is not None}
+        operator.validate(Case(operator.name, inputs, given, outputs=outputs))
+    if absent:
+        raise missing(operator.name, absent[0])
 
 
 def _typed_attributes(operator: Operator, given: Settings) -> dict[str, Any]:
     attrs = {}
     for attribute in operator.attributes:
         if (value := given.get(attribute.name, attribute.default)) is None:
-            raise _missing(operator, attribute.name)
+            raise missing(operator.name, attribute.name)
         attrs[attribute.name] = _read(operator, attribute, value)
     return attrs
 
@@ -210,7 +216,3 @@ def _read(operator: Operator, item: Setting | Attribute, value: Any) -> Any:
 
 def given_twice(name: str, other: str) -> CaseError:
     return CaseError(name, Text(f"Give {name} or {other}, not both.", f"{name} 与 {other} 只能给出一个。"))
-
-
-def _missing(operator: Operator, name: str) -> CaseError:
-    return CaseError(name, Text(f"{operator.name} needs {name}.", f"{operator.name} 缺少 {name}。"))

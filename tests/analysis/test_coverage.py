@@ -18,6 +18,8 @@ def test_generated_rows_load_again_and_reach_every_missing_key(tmp_path, operato
     if (operator.name, chip) == ("MatMulV3", "Ascend950PR_950z"):
         # These need float32 with N > 64, which makes three blocks of 32: too many for stream-K on 4 cube cores.
         every_key = [(name, key) for name, key in every_key if key // 4096 != 2 * 256 + 7]
+    if operator.name == "LogicalAnd":  # bool is stretched in UB only with rows of 4,096 B, and 8 of those do not fit
+        every_key.remove(("ub_broadcast", 6))
     reached = sorted((plan.template, plan.tiling_key) for plan in plans)
     if operator.framework == "reduce":  # it has a kernel for every nest of loops, also those that a chip never picks
         assert len(set(reached)) == len(reached) >= 0.7 * len(every_key)

@@ -40,6 +40,35 @@ def test_kernel_rows_plan_like_the_short_form(tmp_path):
     assert (copysign(1, low), high, isnan(planted), others["begin"], others["end"]) == (-1, inf, True, (-2, 3), (-2, 2))
 
 
+def test_add_is_canns_own_unless_a_row_has_the_teaching_attributes(tmp_path):
+    row = {"op_name": "add", "input_shapes": "((4, 8), (4, 8))", "input_dtypes": "float32", "output_shapes": "ELEWISE"}
+    rows = [row, row | {"op_name": "Add"}, row | {"attributes": "{'tile_length': 8}"}]
+    table = av.load_cases(write(tmp_path, *rows, header=[*row, "attributes"]))
+    assert [case.op for case in table] == ["math/add", "math/add", "Add"]
+    more = av.coverage(list(table)).save(tmp_path / "more.csv")
+    assert {line.split(",")[1] for line in more.read_text().splitlines()[1:]} == {"add"}
+    assert av.coverage([*table, *av.load_cases(more)]).examples == []
+
+
+@pytest.mark.parametrize(
+    ("series", "family"),
+    [
+        ("('Ascend910B',)", "A2"),
+        ("('Ascend910B', 'Ascend910_93')", "A3"),
+        ("('Ascend910B', '-Ascend950')", "A2"),
+        ("('Ascend910B', 'Ascend950')", "950"),
+        ("('-Ascend910B',)", "950"),
+    ],
+)
+def test_soc_series_gives_the_family(tmp_path, series, family):
+    row = {"op_name": "swi_glu", "input_shapes": "((4, 64),)", "input_dtypes": "float16", "soc_series": series}
+    (case,) = av.load_cases(write(tmp_path, row, header=list(row)))
+    assert case.platform.family.name == family
+    assert {more.platform.family.name for more in av.load_cases(av.coverage([case]).save(tmp_path / "m.csv"))} <= {
+        family
+    }
+
+
 def test_aclnn_rows(tmp_path):
     header = [
         "api_name",
@@ -136,7 +165,7 @@ def test_a_table_from_a_spreadsheet_gives_the_same(tmp_path, text):
         ({"is_enabled": "FALSE"}, "is_enabled", "Disabled"),
         ({"is_enabled": "perhaps"}, "is_enabled", "true or false"),
         ({"soc_series": "('-Ascend950',)"}, "soc_series", "Disabled on Ascend 950"),
-        ({"soc_series": "('Ascend910B',)"}, "soc_series", "Disabled on Ascend 950"),
+        ({"soc_series": "('Ascend310P',)"}, "soc_series", "Disabled on Ascend 950"),
         ({"op_name": "conv2d"}, "op", "Unknown operator 'conv2d'"),
         ({"op_name": ""}, "op_name", "is empty"),
         ({"input_shapes": "((2, 9"}, "input_shapes", "matching brackets"),

@@ -91,6 +91,8 @@ def test_the_smallest_ub_is_named():
     [
         ("Relu", {"x": (4, -1)}, "x"),
         ("Adds", {"x": (4,)}, "value"),
+        ("Adds", {"x": (4,), "dtype": "bool"}, "x"),
+        ("Adds", {"x": (0,)}, "value"),
         ("AbsGrad", {"y": (), "dy": (1,)}, "dy"),
         ("MishGrad", {"grad": (4,), "tanhx": (1,)}, "tanhx"),
         ("Log", {"x": (0,), "base": 1}, "base"),
@@ -101,6 +103,21 @@ def test_the_smallest_ub_is_named():
 )
 def test_the_first_rule_that_applies_names_the_fault(op, keywords, field):
     assert refused(op, **keywords).field == field
+
+
+def test_what_is_missing_has_its_place_among_the_rules():
+    good, bad = {"shape": [4], "dtype": "float32"}, {"shape": [4], "dtype": "bool"}
+    for document, field in (
+        ({"op": "AbsGrad", "inputs": {"y": bad}}, "y"),
+        ({"op": "AbsGrad", "inputs": {"y": good}}, "dy"),
+        ({"op": "AbsGrad", "inputs": {"dy": bad}}, "y"),
+        ({"op": "Adds", "inputs": {"x": good}, "outputs": {"y": bad}}, "y"),
+        ({"op": "ReduceSum", "inputs": {"x": bad | {"dtype": "uint16"}}}, "x"),
+        ({"op": "ReduceSum", "inputs": {"x": good}}, "axes"),
+        ({"op": "Mul", "inputs": {"x1": good | {"shape": [-3]}}}, "x1"),
+        ({"op": "Mul", "inputs": {"x1": good | {"dtype": "uint16"}}}, "x2"),
+    ):
+        assert refused(document).field == field, document
 
 
 def test_unknown_sizes_are_inferred():

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 from ascendviz.core.dtypes import ELEMENT_BYTES
-from ascendviz.core.text import Text
 from ascendviz.operators.frameworks import maths, values
-from ascendviz.operators.frameworks.building import PortWords, operator_of, settings_for, usual_row
+from ascendviz.operators.frameworks.building import settings_for, usual_row
 from ascendviz.operators.frameworks.table import members
 from ascendviz.operators.registry import entries, lookup
 from ascendviz.operators.short_form import from_settings
@@ -20,14 +19,9 @@ EDGES = [0.0, -0.0, 0.1, -0.5, 1.0, -1.0, 2.5, -130.9, 257.0, 65519.0, 65520.0, 
 EDGES += [math.inf, -math.inf, math.nan]
 
 
-def bare_operator(member):
-    words = PortWords(*[Text("A tensor.", "张量。")] * 3)
-    return operator_of(member, port_words=words, infer=None, validate=None, reference=None, tiling=None, presets=())
-
-
 def test_every_row_has_a_short_form_that_gives_its_dtypes():
     for member in MEMBERS.values():
-        operator = bare_operator(member)
+        operator = lookup(member.name)
         assert member.summary.en != member.summary.zh
         assert usual_row(member) in member.graphs
         for row in member.graphs:
@@ -39,12 +33,12 @@ def test_every_row_has_a_short_form_that_gives_its_dtypes():
 
 
 def test_canns_add_keeps_clear_of_the_teaching_one():
-    add = bare_operator(MEMBERS["math/add"])
+    add = lookup("math/add")
     assert (add.name, add.ir_name, add.folder, add.listing.category) == ("math/add", "Add", "math_add", "math")
 
 
 def test_a_listing_says_where_the_documents_are_silent():
-    adds, asin = (bare_operator(MEMBERS[name]).listing for name in ("Adds", "Asin"))
+    adds, asin = (lookup(name).listing for name in ("Adds", "Asin"))
     assert (adds.has_row, adds.has_product_table, len(adds.products)) == (False, True, 4)
     assert (asin.has_row, asin.has_product_table, asin.unit) == (True, False, "AI Core/AI CPU")
 

@@ -61,8 +61,8 @@ OPERATOR = Operator(
     name="Add",
     summary=Text(
         "A teaching operator: y = x1 + x2, tiled by the four schemes of the current Ascend C guide, "
-        "not as CANN's own Add is.",
-        "教学算子：y = x1 + x2，按现行 Ascend C 指南的四种方案切分，与 CANN 自带的 Add 不同。",
+        "not as CANN's own math/add is.",
+        "教学算子：y = x1 + x2，按现行 Ascend C 指南的四种方案切分，与 CANN 自带的 math/add 不同。",
     ),
     listing=Listing("math", True, True, False, False, "AI Core", PRODUCTS),
     inputs=(

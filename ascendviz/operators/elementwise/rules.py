@@ -8,14 +8,11 @@ from ascendviz.core.ports import check_known, check_outputs
 from ascendviz.core.text import Text
 from ascendviz.operators.elementwise.graphs import Graph, graphs_of, out_dtypes
 from ascendviz.operators.elementwise.variants import Variant, variant_of
+from ascendviz.operators.frameworks.checks import bad_shape, check_attributes, empty_input, required_input
 from ascendviz.operators.frameworks.table import Member
 
 _SAME_DTYPE = Text("{dtype}, like {first}", " {dtype}，与 {first} 相同")
 _SAME_SHAPE = Text("{shape}, like {first}: {op} does not broadcast", " {shape}，与 {first} 相同：{op} 不做广播")
-_NOT_EMPTY = Text(
-    "a shape with no 0, as CANN's tiling of {op} refuses an empty tensor",
-    "不含 0 的形状，CANN 中 {op} 的切分不接受空张量",
-)
 
 
 class Valid(NamedTuple):
@@ -39,33 +36,31 @@ def validate(member: Member, case: Case) -> Valid:
     _check_others(member, case, first, allows_unknown=False)
     if case.outputs:
         check_outputs(case, infer(member, case))
-    for attribute, value in case.attrs.items():
-        if attribute in member.choices:
-            one_of(attribute, value, member.choices[attribute])
+    check_attributes(member, case)
     variant, size = variant_of(member, case), first.size
     if not size and not member.own.get("accepts_empty"):
-        raise must_be(name, list(first.shape), _NOT_EMPTY.format(op=member.name), subject=f"{name}.shape")
+        raise empty_input(case, name)
     return Valid(size, variant, graphs_of(member)[variant.name, first.dtype])
 
 
 def _first_input(member: Member, case: Case) -> Tensor:
-    first = case.inputs[name := member.inputs[0]]
+    first = required_input(case, name := member.inputs[0])
     one_of(name, first.dtype, out_dtypes(member), subject=f"{name}.dtype")
     if len(first.shape) > (most := member.own.get("max_rank", len(first.shape))):
         rule = Text("a shape of at most {most} axes", "至多 {most} 维的形状").format(most=most)
-        raise must_be(name, list(first.shape), rule, subject=f"{name}.shape")
+        raise bad_shape(case, name, rule)
     return first
 
 
 def _check_others(member: Member, case: Case, first: Tensor, *, allows_unknown: bool) -> None:
     for name in member.tensor_inputs[1:]:
-        other = case.inputs.get(name, first)
+        other = case.inputs.get(name, first) if name in member.optional_inputs else required_input(case, name)
         if other.dtype != first.dtype:
             rule = _SAME_DTYPE.format(dtype=first.dtype, first=member.inputs[0])
             raise must_be(name, other.dtype, rule, subject=f"{name}.dtype")
         if other.shape != first.shape and not (allows_unknown and _may_be_equal(first.shape, other.shape)):
             rule = _SAME_SHAPE.format(shape=list(first.shape), first=member.inputs[0], op=member.name)
-            raise must_be(name, list(other.shape), rule, subject=f"{name}.shape")
+            raise bad_shape(case, name, rule)
 
 
 def _may_be_equal(one: tuple[int, ...], other: tuple[int, ...]) -> bool:

@@ -48,7 +48,8 @@ def operator_of(
 ) -> Operator:
     """Make an operator that opens on the first of its framework's `presets`; the table's own come after those.
 
-    `validate` must check a case's outputs too, as each framework does so in the midst of its other rules.
+    `validate` must check a case's outputs too, and that nothing is missing, as each framework does so in the
+    midst of its other rules.
     """
     outputs = tuple(dict.fromkeys(row.out_dtype for row in member.graphs))
     own_presets = (Preset(**{**preset, "title": words(preset["title"])}) for preset in member.presets)
@@ -107,6 +108,8 @@ def settings_for(member: Member, row: Row, shape: Shape) -> dict[str, Any]:
     for name, own in zip(member.tensor_inputs, row.dtypes, strict=True):
         if own != dtype and _has_own_dtype(member, name):
             settings[f"{name}_dtype"] = own
+    if row != next(other for other in member.graphs if (other.variant, other.dtypes) == (row.variant, row.dtypes)):
+        settings[f"{member.output}_dtype"] = row.out_dtype
     for name, value in member.variants.get(row.variant, {}).items():
         settings[name] = shape if name in member.optional_inputs else value
     return settings

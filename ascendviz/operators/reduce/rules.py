@@ -11,6 +11,7 @@ from ascendviz.core.errors import must_be, one_of
 from ascendviz.core.parsing import integers
 from ascendviz.core.ports import Shape, check_known, check_outputs
 from ascendviz.core.text import Text
+from ascendviz.operators.frameworks.checks import required_input
 from ascendviz.operators.frameworks.table import Member
 
 MAX_RANK = 8
@@ -93,7 +94,7 @@ def infer(member: Member, case: Case) -> dict[str, Tensor]:
 
 
 def validate(member: Member, case: Case) -> Reduction:
-    x, graph = case.inputs["x"], _graph(member, case)
+    x, graph = required_input(case, "x"), _graph(member, case)
     check_known("x", x)
     axes = _reduced_axes(member, case, len(x.shape))
     if case.outputs:
@@ -127,7 +128,7 @@ def _reduced_axes(member: Member, case: Case, rank: int) -> tuple[int, ...]:
 
 
 def _named_axes(member: Member, case: Case, rank: int) -> set[int]:
-    tensor = case.inputs["axes"]
+    tensor = required_input(case, "axes")
     one_of("axes", tensor.dtype, member.list_inputs["axes"], subject="axes.dtype")
     if tensor.value is None:
         raise must_be("axes", {"shape": list(tensor.shape)}, _HAS_VALUE)

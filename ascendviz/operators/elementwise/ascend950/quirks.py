@@ -11,6 +11,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.elementwise.ascend950.cut import Cut, cores_worth_starting
 from ascendviz.operators.elementwise.graphs import Graph, graphs_of
 from ascendviz.operators.elementwise.variants import Variant
+from ascendviz.operators.frameworks.quirks import DOCUMENTS_LAG, EMPTY_REFUSED, UNUSED_WORKSPACE
 from ascendviz.operators.frameworks.table import Member
 
 ROUNDED_SHARE = Quirk(
@@ -46,9 +47,6 @@ FIXED_SCRATCH = Quirk(
     ),
     "measured",
 )
-EMPTY_REFUSED = Quirk(
-    "empty_refused", Text("The tiling treats an empty tensor as an error.", "切分把空张量视为错误。"), "measured"
-)
 EMPTY_UNWRITTEN = Quirk(
     "empty_unwritten",
     Text(
@@ -65,14 +63,6 @@ LAST_BIT = Quirk(
         "源码没有规定 ln(base) 用 float32 还是 double 计算，因此 scalarData 中该系数的最后一位取决于编译方式。",
     ),
     "read",
-)
-UNUSED_WORKSPACE = Quirk(
-    "unused_workspace",
-    Text(
-        "The host asks for workspace, in which the kernel stores nothing.",
-        "Host 侧申请了 workspace，但 kernel 并不在其中存放数据。",
-    ),
-    "measured",
 )
 # Those that an entry of the table names, as its figures do not show them.
 NAMED = (
@@ -101,14 +91,7 @@ NAMED = (
         ),
         "read",
     ),
-    Quirk(
-        "documents_lag",
-        Text(
-            "CANN's op_list or README omits or denies its kernel for the vector cores of Ascend 950, which exists.",
-            "CANN 的 op_list 或 README 遗漏或否认了它在 Ascend 950 向量核上的 kernel，而该 kernel 确实存在。",
-        ),
-        "read",
-    ),
+    DOCUMENTS_LAG,
 )
 EMPTY_FINDING = Finding.of(EMPTY_UNWRITTEN, EMPTY_UNWRITTEN.description)
 

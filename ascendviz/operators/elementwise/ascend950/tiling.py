@@ -1,6 +1,6 @@
 """The tensor is one row of elements. The cut into shares ignores UB, and the cut into tiles ignores the size."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -10,7 +10,6 @@ from ascendviz.core.arithmetic import INT64_MAX, ceil_div, extent, float32, roun
 from ascendviz.core.case import Case
 from ascendviz.core.deals import Shares
 from ascendviz.core.dtypes import ELEMENT_BYTES
-from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.grid import Grid
 from ascendviz.core.record import COMPUTE, COPY_PIPELINE, LOAD, STORE, Buffer, KeyField, Pipeline, Template
 from ascendviz.core.splits import Split
@@ -21,7 +20,9 @@ from ascendviz.operators.elementwise.ascend950.cut import BYTES_PER_CORE, SHARE_
 from ascendviz.operators.elementwise.graphs import Graph, graphs_of, loaded_inputs
 from ascendviz.operators.elementwise.rules import validate
 from ascendviz.operators.elementwise.variants import Variant
+from ascendviz.operators.frameworks.buffers import HOLDS_INPUT, HOLDS_OUTPUT, slots
 from ascendviz.operators.frameworks.building import tiling_of
+from ascendviz.operators.frameworks.checks import bad_shape, no_tile_fits
 from ascendviz.operators.frameworks.table import Member
 
 _LOOPS = ("ubLoopOfFormerBlock", "ubLoopOfTailBlock", "ubTailOfFormerBlock", "ubTailOfTailBlock")
@@ -50,13 +51,10 @@ def tile(member: Member, case: Case, trace: Trace) -> Choice:
         trace.note(words.VARIANT, attrs=case.attrs, inputs=case.inputs, variant=variant)
 
     if not (length := graph.tile_length(ub_bytes)):
-        least = graph.extra_bytes + graph.align * graph.cost
-        raise CaseError(first, words.NO_TILE_FITS.format(name=first, graph=graph, least=least, ub_bytes=ub_bytes))
+        raise no_tile_fits(first, ub_bytes, graph.align, graph.cost, graph.extra_bytes)
     if 8 * (size * graph.narrowest + BYTES_PER_CORE) - 1 > INT64_MAX:  # CANN counts in bits, and rounds up
         most = (INT64_MAX + 1) // 8 // graph.narrowest - BYTES_PER_CORE // graph.narrowest
-        raise must_be(
-            first, list(case.inputs[first].shape), words.TOO_LARGE.format(most=most), subject=f"{first}.shape"
-        )
+        raise bad_shape(case, first, words.TOO_LARGE.format(most=most))
     trace.note(words.WIDENED_COST if graph.is_widened else words.COST, graph=graph)
     if graph.extra_bytes:
         trace.note(words.SIMT_RESERVE if member.own.get("simt") else words.RESERVE, graph=graph, ub_bytes=ub_bytes)
@@ -129,20 +127,14 @@ def _tiling_data(member: Member, case: Case, cut: Cut, variant: Variant) -> dict
     return {field: known[field] for field in _FIELDS[member.own["template"]]} | own
 
 
-def _buffers(member: Member, cut: Cut) -> Iterator[Buffer]:
+def _buffers(member: Member, cut: Cut) -> Iterable[Buffer]:
     graph, longest = cut.graph, min(cut.length, cut.share, cut.size)
     slot = cut.length * graph.widest
-    copied = dict.fromkeys(loaded_inputs(member, graph), (graph.dtype, words.HOLDS_INPUT))
+    copied = dict.fromkeys(loaded_inputs(member, graph), (graph.dtype, HOLDS_INPUT))
     if graph.stores:
-        copied[member.output] = graph.out_dtype, words.HOLDS_OUTPUT
+        copied[member.output] = graph.out_dtype, HOLDS_OUTPUT
     both = [
         Buffer(name, slot, 2, holds.format(name=name, dtype=dtype), longest * ELEMENT_BYTES[dtype])
         for name, (dtype, holds) in copied.items()
     ]
-    if member.own["template"] == "handwritten":
-        yield from both
-        return
-    yield from (words.one_copy(buffer, is_odd=False) for buffer in both)
-    for number in range(1, graph.temps + 1):
-        yield Buffer(f"temp {number}", slot, 1, words.HOLDS_TEMP, name_zh=f"中间 {number}")
-    yield from (words.one_copy(buffer, is_odd=True) for buffer in both)
+    return both if member.own["template"] == "handwritten" else slots(both, graph.temps)

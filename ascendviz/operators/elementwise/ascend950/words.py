@@ -1,11 +1,11 @@
 """The templates, the steps of the tiling and its buffers, in words."""
 
-from dataclasses import replace
 from typing import Any
 
-from ascendviz.core.record import Buffer, Template
+from ascendviz.core.record import Template
 from ascendviz.core.text import Text
 from ascendviz.core.trace import Question
+from ascendviz.operators.frameworks.buffers import room
 
 ALWAYS = Text("Always: the template is fixed for each operator.", "总是如此：每个算子的模板是固定的。")
 UNLESS_EMPTY = Text("The tensor has at least one element.", "张量至少有一个元素。")
@@ -181,32 +181,7 @@ KEY = Text(
     "The number that {op} gives its {graph.variant} graph for {graph.dtype}; each operator numbers its own.",
     "{op} 给 {graph.dtype} 的 {graph.variant} 计算图的编号；各算子自行编号。",
 )
-NO_TILE_FITS = Text(
-    "No tile of {name} fits in {ub_bytes} B of UB. The shortest has {graph.align} elements of {graph.cost} B each, and "
-    "{graph.extra_bytes} B are kept back, so ub_bytes must be at least {least}.",
-    "{ub_bytes} B 的 UB 放不下 {name} 的任何分块。最短的分块有 {graph.align} 个元素，每个占 {graph.cost} B，"
-    "另需预留 {graph.extra_bytes} B，因此 ub_bytes 至少应为 {least}。",
-)
 TOO_LARGE = Text(
     "a shape of at most {most} elements, past which CANN's own arithmetic overflows",
     "不超过 {most} 个元素的形状，否则 CANN 自身的运算会溢出",
 )
-
-HOLDS_INPUT = Text("A tile of {name}, in {dtype}.", "{name} 的一个分块（{dtype}）。")
-HOLDS_OUTPUT = Text("A tile of {name}, in {dtype}, waiting to be stored.", "{name} 的一个分块（{dtype}），等待搬出。")
-HOLDS_TEMP = Text("An intermediate result, used by every tile.", "中间结果，各分块共用。")
-_TURNS = (
-    (Text(" (even)", "（偶）"), Text(" Tiles 0, 2, 4 and so on use it.", "供分块 0、2、4 等使用。")),
-    (Text(" (odd)", "（奇）"), Text(" Tiles 1, 3, 5 and so on use it.", "供分块 1、3、5 等使用。")),
-)
-
-
-def one_copy(buffer: Buffer, *, is_odd: bool) -> Buffer:
-    """Name one of a tensor's two buffers, which do not lie side by side."""
-    turn, users = _TURNS[is_odd]
-    name = buffer.name + turn
-    return replace(buffer, name=name.en, name_zh=name.zh, copies=1, holds=buffer.holds + users, copy_of=buffer.name)
-
-
-def room(ub_bytes: int, extra_bytes: int) -> str:
-    return f"({ub_bytes:,} − {extra_bytes:,})" if extra_bytes else f"{ub_bytes:,}"

@@ -1,0 +1,1 @@
+"""The broadcast framework: operators whose inputs may differ in shape, as in NumPy."""

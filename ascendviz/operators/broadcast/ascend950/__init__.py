@@ -1,0 +1,1 @@
+"""The tiling of Ascend 950."""

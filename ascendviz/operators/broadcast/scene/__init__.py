@@ -1,0 +1,1 @@
+"""The animation: axes fuse, a small input is stretched, and some of it is read again."""
