@@ -12,6 +12,7 @@ from ascendviz.core.operator import Operator
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
+from ascendviz.operators.cann_names import meant_by_cann
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import is_known, lookup
 from ascendviz.operators.short_form import as_case
@@ -45,10 +46,8 @@ def operator_for(kernel_type: str) -> Operator | None:
 
 
 def _named(ir_name: str) -> Operator | None:
-    operator = lookup(ir_name) if is_known(ir_name) else None
-    return (
-        operator if operator and operator.ir_name == ir_name and operator.tilings and not operator.is_teaching else None
-    )
+    operator = lookup(meant_by_cann(ir_name)) if is_known(ir_name) else None
+    return operator if operator and operator.ir_name == ir_name and operator.tilings else None
 
 
 def reads_layout(kernel_type: str) -> bool:
