@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from inspect import signature
 from itertools import islice
-from math import floor
 from numbers import Real
 from typing import Any
 
@@ -99,9 +98,10 @@ def _like(expected: Any, value: Any) -> Any:
 def _whole(value: Any) -> int | None:
     if isinstance(value, complex) and not value.imag:
         value = value.real
+    is_number = isinstance(value, Real | Decimal) and not isinstance(value, bool)
     with suppress(ArithmeticError):  # a Decimal that is no number cannot be compared
-        if isinstance(value, Real | Decimal) and not isinstance(value, bool) and abs(value) <= INT64_MAX:
-            return whole if (whole := floor(value)) == value else None
+        if is_number and abs(value) <= INT64_MAX and int(value) == value:
+            return int(value)
     return None
 
 
