@@ -38,7 +38,7 @@ def as_json(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _listed(value: Any) -> Any:
-    return list(map(_listed, value)) if isinstance(value, tuple) else value
+    return list(map(_listed, value)) if isinstance(value, tuple) else plain(value)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from ascendviz.core.ports import check_outputs
 from ascendviz.core.record import Finding
 from ascendviz.core.text import Text
 from ascendviz.core.trace import Trace
+from ascendviz.operators.own_choices import check_choice
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, stated_case
 
@@ -47,7 +48,9 @@ def plan_of(case: Case) -> Plan:
     if operator.validate is None:
         operator.check(case)
     tiling, trace = operator.tiling_for(case.platform), Trace()
-    result = Plan(case, operator, tiling, tiling.tile(case, trace), trace, _advice)
+    result = Plan(case, operator, tiling, choice := tiling.tile(case, trace), trace, _advice)
+    if operator.listing.category == "custom" and not operator.is_teaching:
+        check_choice(result, choice)
     if case.outputs and not operator.checks_outputs:
         check_outputs(case, result.outputs)
     return result

@@ -96,7 +96,7 @@ class Sweep:
         from ascendviz.widgets.player import Player
 
         *others, case = (self._survey.case(tuple(map(int, at))) for at in options.get("cliff") or [options["place"]])
-        self._comparison = diff(*others, case, lang=self._lang) if others else None
+        self._comparison = diff(others[0], case, lang=self._lang) if others else None
         if self.explorer is None:
             self.explorer = explore(case, "tiles", lang=self._lang)
             self.explorer._on_picture.append(self._keepsake.update)

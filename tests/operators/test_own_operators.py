@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import ascendviz as av
+from ascendviz.extend import Access, Buffer, Grid, Runs
 from tests.plan_checks import check_cover, check_links, check_record
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -63,6 +64,36 @@ def test_mistakes_are_named(operator):
         av.register(replace(operator, tilings=()))
     av.register(replace(operator, formula="again"))
     assert av.show("ScaleRows", "data").scene.steps[0].formula == "again"
+
+
+def with_choice(operator, **changes):
+    (tiling,) = operator.tilings
+    changed = replace(tiling, tile=lambda case, trace: replace(tiling.tile(case, trace), **changes))
+    return av.case(av.register(replace(operator, tilings=(changed,))).name)
+
+
+@pytest.mark.parametrize(
+    ("changes", "field"),
+    [
+        ({"deal": Runs(Grid(row=(10, 1), column=(12, 12)), 8)}, "deal"),
+        ({"block_dim": 2}, "block_dim"),
+        ({"owned": "z"}, "owned"),
+        ({"accesses": [Access("x", ("row", "column"))]}, "accesses"),
+        ({"accesses": [Access("y", "row")]}, "dimensions"),
+        ({"accesses": [Access("y", (10, "column"))]}, "combine"),
+        ({"accesses": [Access("y", (10, "column"), combine="mean")]}, "combine"),
+        ({"buffers": [Buffer("x", 32, memory="L3")]}, "memory"),
+    ],
+)
+def test_a_slip_in_a_choice_is_named_when_it_is_planned(operator, changes, field):
+    with pytest.raises(av.CaseError) as caught:
+        av.plan(with_choice(operator, **changes))
+    assert caught.value.field == field
+
+
+def test_tiling_data_may_hold_numpys_numbers(operator):
+    plan = av.plan(with_choice(operator, tiling_data={"rows": np.prod((2, 5))}))
+    assert json.loads(json.dumps(plan.to_dict()))["tiling_data"] == {"rows": 10}
 
 
 def test_both_languages_show_one_example():
