@@ -23,6 +23,10 @@ _MOST_CELLS = 600  # of an input that is drawn cell by cell
 _WIDTH, _HEIGHT = 300, 230
 _SUBTITLE = Text("Which elements each result is made from", "每个结果由哪些元素算出")
 _MADE_FROM = Text("Core {core} makes {element} from {sources}.", "核 {core} 由 {sources} 算出 {element}。")
+_SHARED = Text(
+    "Core {core} and {others:#other} each make a part of {element} from {sources}.",
+    "核 {core} 与另外 {others} 个核各由 {sources} 算出 {element} 的一部分。",
+)
 _CONSTANT = Text("{element} needs no input.", "{element} 不需要任何输入。")
 _READ = Text("input: framed where this step reads it", "输入：方框为本步读取的部分")
 _WRITTEN = Text("output: coloured by the core that writes it", "输出：按写出它的核着色")
@@ -61,7 +65,9 @@ def draw(plan: Plan, options: Options) -> Scene:
     for step, (element, core) in enumerate(zip(elements, cores, strict=True)):
         sources = sources_text({name: links[name][step] for name in schedule.reads})
         name = box_text(output.tensor, point(element))
-        caption = (_MADE_FROM if sources.en else _CONSTANT).format(core=core, element=name, sources=sources)
+        makers, _ = schedule.cores_in(schedule.regions(output.tensor, element), plan.launched_cores)
+        wording = _CONSTANT if not sources.en else _SHARED if len(makers) > 1 else _MADE_FROM
+        caption = wording.format(core=core, others=len(makers) - 1, element=name, sources=sources)
         sheet.step(caption, plan.operator.formula)
         light = sheet.light(name, [area for panel in panels for area in _mark_sources(sheet, panel, step, core)])
         (cell,) = result.areas(point(element))

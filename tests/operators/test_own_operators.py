@@ -91,6 +91,14 @@ def test_a_slip_in_a_choice_is_named_when_it_is_planned(operator, changes, field
     assert caught.value.field == field
 
 
+def test_the_default_animation_says_when_cores_share_a_result(operator):
+    accesses = [Access("x", ("row", "column")), Access("y", ("row", 12), combine="sum")]
+    case = with_choice(operator, deal=Runs(Grid(row=(10, 1), column=(12, 6)), 4), accesses=accesses, owned="x")
+    captions = [step.caption for step in av.show(case, "data").scene.steps]
+    assert captions[0].startswith("Core 0 makes y[0, 0]")
+    assert any(caption.startswith("Core 0 and 1 other each make a part of y[2, 0]") for caption in captions)
+
+
 def test_tiling_data_may_hold_numpys_numbers(operator):
     plan = av.plan(with_choice(operator, tiling_data={"rows": np.prod((2, 5))}))
     assert json.loads(json.dumps(plan.to_dict()))["tiling_data"] == {"rows": 10}
