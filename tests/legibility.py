@@ -1,5 +1,6 @@
 """Finds text that overlaps other text, is crossed by an arrow or leaves the picture, in any step of a scene."""
 
+from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ascendviz.scenes.model import Label, Line
 
 _SLACK = 0.95  # text_width errs on the wide side
 _INK_HEIGHT = 0.8  # of the font's size
+_TALLEST = 24
 _BEFORE = {"start": 0, "middle": 0.5, "end": 1}
 
 
@@ -41,27 +43,34 @@ def text_faults(scene, width):
             faults.append(f"{name} is cut off")
         above = [other for other in above if other.bottom > box.top]
         for other in above:
-            if box.left < other.right and other.left < box.right and _together(box.label, other.label, always):
+            if (
+                box.left < other.right
+                and other.left < box.right
+                and _together(box.label.steps, other.label.steps, always)
+            ):
                 faults.append(f"{name} lies on {other.label.text!r}")
         above.append(box)
-    for line, points in _arrows(scene, layout):
-        for box in (box for box in boxes if _together(line, box.label, always)):
-            if any(_crosses(start, end, box) for start, end in pairwise(points)):
-                faults.append(f"an arrow crosses {box.label.text!r} in {box.label.point.panel}")
+    tops = [box.top for box in boxes]
+    for steps, points in _arrows(scene, layout):
+        for start, end in pairwise(points):
+            high, low = sorted((start[1], end[1]))
+            for box in boxes[bisect_left(tops, high - _TALLEST) : bisect_left(tops, low)]:
+                if _crosses(start, end, box) and _together(steps, box.label.steps, always):
+                    faults.append(f"an arrow crosses {box.label.text!r} in {box.label.point.panel}")
     return faults
 
 
 def _arrows(scene, layout):
     for shape in crossing_shapes(scene, layout):
         if not shape.paint.closed:
-            yield shape, shape.outlines[0]
+            yield shape.timing and shape.timing.steps, shape.outlines[0]
     for mark in scene.marks:
         if isinstance(mark, Line) and mark.arrow and len({point.panel for point in mark.points}) == 1:
-            yield mark, list(map(layout.place, mark.points))
+            yield mark.steps, list(map(layout.place, mark.points))
 
 
 def _together(one, other, always):
-    first, second = (always if mark.steps is None else mark.steps for mark in (one, other))
+    first, second = (always if steps is None else steps for steps in (one, other))
     return first.start < second.stop and second.start < first.stop and any(s in second and s in always for s in first)
 
 

@@ -71,8 +71,10 @@ def draw(plan: Plan, options: Options) -> Scene:
         sheet.step(caption, plan.operator.formula)
         light = sheet.light(name, [area for panel in panels for area in _mark_sources(sheet, panel, step, core)])
         (cell,) = result.areas(point(element))
-        sheet.rect(cell, owner(core), "seam", steps=since(step))
-        sheet.rect(cell, stroke="ink", weight=3, steps=only(step), role=output.tensor)
+        sheet.rect(cell, owner(core), "seam", steps=since(step), delay=1)
+        for area in [area for panel in panels if panel.tensor in schedule.reads for area in _areas(panel, step)][:4]:
+            sheet.fly(step, area, cell)
+        sheet.glide("cell", cell, stroke="ink", weight=3, steps=only(step), role=output.tensor)
         line = found_line(plan, output.tensor, element) + " · " + sources
         spots.append(sheet.spot(cell, line, [light], key=",".join(map(str, element))))
     is_chosen, is_owned = options.element is not None, output == schedule.owned
@@ -141,8 +143,12 @@ def _tint_once_used(sheet: Sheet, panel: _Panel, cores: list[int]) -> None:
             sheet.rect(area, owner_soft(cores[step]), "seam", steps=since(step))
 
 
+def _areas(panel: _Panel, step: int) -> list[Area]:
+    return [visible(area) for box in panel.linked[step] for area in panel.facets.areas(box)]
+
+
 def _mark_sources(sheet: Sheet, panel: _Panel, step: int, core: int) -> list[Area]:
-    areas = [visible(area) for box in panel.linked[step] for area in panel.facets.areas(box)]
+    areas = _areas(panel, step)
     for area in areas:
         sheet.rect(area, owner(core), "ink", weight=2, steps=only(step), role=panel.tensor)
     return areas

@@ -50,9 +50,14 @@ def _busy(plan: Plan) -> list[int]:
 def _add_step(sheet: Sheet, plan: Plan, lanes: Lanes | LoadBars, cores: Sequence[int], indices: range) -> int:
     step = sheet.step(*stretch_words(plan, cores, indices))
     line, ahead = lanes.split_at(indices.stop)
-    sheet.rect(ahead, "veil", steps=only(step))
-    sheet.rect(line, "accent", steps=only(step), role="progress")
+    sheet.glide("ahead", ahead, "veil", steps=only(step))
+    sheet.glide("progress", line, "accent", steps=only(step), role="progress")
     return step
+
+
+def _source(bar: Area, before: Sequence[Area]) -> Area:
+    """A bar slides on from one that it touches, and otherwise grows in its place."""
+    return next((other for other in before if overlap(other, bar.grown(1))), bar._replace(height=0))
 
 
 class ByCore:
@@ -114,21 +119,23 @@ class ByCore:
             _add_step(sheet, plan, lanes, cores, indices)
         for part in parts:
             core = chosen or part.core
-            bars = [self._play_stretch(sheet, core, indices, step) for step, indices in enumerate(played)]
+            bars: list[list[Area]] = []
+            for step, indices in enumerate(played):
+                bars.append(self._play_stretch(sheet, core, indices, step, bars[-1] if bars else []))
             self._keep_number_clear(sheet, part, bars)
 
-    def _play_stretch(self, sheet: Sheet, core: int, indices: range, step: int) -> list[Area]:
+    def _play_stretch(self, sheet: Sheet, core: int, indices: range, step: int, before: list[Area]) -> list[Area]:
         """Veil some tiles until their step, and mark them in it. Of tiles too many to place, mark the last."""
         if (areas := self._areas(core, indices)) is None:
             last = min(indices.stop, self.plan.tile_counts[core]) - 1
             areas = self._areas(core, range(last, last + 1)) or []
         else:
             for area in areas if step else ():
-                sheet.rect(area, "veil", steps=range(step))
+                sheet.rect(area, "veil", steps=range(step), linger=1)
         bars = [visible(area, 1.5) for area in areas]
         for bar in bars:
             fill, seam = "accent" if self.map.palette.is_ramp else "ink", "paper" if min(bar[3:]) > 6 else None
-            sheet.rect(bar, fill, seam, weight=0.8, steps=only(step), role="tile")
+            sheet.rect(bar, fill, seam, weight=0.8, steps=only(step), source=_source(bar, before), role="tile")
         return bars
 
     def _keep_number_clear(self, sheet: Sheet, part: Part, bars: list[list[Area]]) -> None:
@@ -145,7 +152,7 @@ class ByCore:
             for end, steps in ((last, range(change)), (first, range(change, len(bars)))):
                 if steps:
                     colour = "muted" if end is last else self.map.palette.text(part.core)
-                    sheet.label(end.at(), text, size=_NUMBER_SIZE, colour=colour, steps=steps)
+                    sheet.label(end.at(), text, size=_NUMBER_SIZE, colour=colour, steps=steps, delay=1)
 
     def draw(self, sheet: Sheet) -> None:
         self.map.draw(sheet, self.chosen, [0] * len(self.map.parts), named_from=len(sheet.steps))
@@ -180,12 +187,14 @@ class ByRound:
         return list(dict.fromkeys(box for block in blocks for box in schedule.boxes(schedule.owned.tensor, block)))
 
     def play(self, sheet: Sheet, lanes: Lanes | LoadBars) -> None:
+        before: list[Area] = []
         for (indices, _), (_, areas) in zip(self.phases, self.rounds, strict=True):
             step = _add_step(sheet, self.plan, lanes, self.cores, indices)
             for area in areas:
                 if step:
-                    sheet.rect(area, "veil", steps=range(step))
-                sheet.rect(visible(area, 1.5), "accent", steps=only(step), role="tile")
+                    sheet.rect(area, "veil", steps=range(step), linger=1)
+                sheet.rect(visible(area, 1.5), "accent", steps=only(step), source=_source(area, before), role="tile")
+            before = sorted(areas, key=lambda area: -area.width * area.height)
 
     def draw(self, sheet: Sheet) -> None:
         for facet in self.map.facets.facets:
@@ -202,5 +211,5 @@ class ByRound:
             largest = max(areas, key=lambda area: area.width * area.height)
             span = f"{indices.start:,}–{indices[-1]:,}" if extent(indices) > 1 else f"{indices.start:,}"
             text, size = fitting([Text(f"tile{'s' * (extent(indices) > 1)} {span}", f"分块 {span}"), span], largest)
-            sheet.label(largest.at(), text, size=size, steps=since(step + 1))
+            sheet.label(largest.at(), text, size=size, steps=since(step + 1), delay=1)
         self.map.draw(sheet, None, [0] * len(self.map.parts), named_from=None)

@@ -28,6 +28,7 @@ class Sheet:
         self.steps: list[Step] = []
         self.spots: list[Spot] = []
         self.lights: dict[str, tuple[Area, ...]] = {}
+        self._gliding: dict[tuple[str, int], Area] = {}  # by name, and the step in which it is gone
 
     def panel(
         self, name: str, title: Text | str, width: float, height: float, note: Text | str = "", **placing: bool
@@ -47,6 +48,18 @@ class Sheet:
 
     def label(self, point: Point, text: Text | str, **style: Any) -> None:
         self.marks.append(Label(point, str(text), **style))
+
+    def glide(
+        self, name: str, area: Area, fill: str | None = None, stroke: str | None = None, *, steps: range, **style: Any
+    ) -> None:
+        """Draw a rectangle that slides here from where the one of the same name was in the step before."""
+        source, self._gliding[name, steps.stop] = self._gliding.get((name, steps.start)), area
+        self.rect(area, fill, stroke, steps=steps, source=None if source == area else source, **style)
+
+    def along_rows(self, start: Point, end: Point) -> tuple[Point, ...]:
+        """Return a way between corners of cells in neighbouring panels. A line between two rows crosses no number."""
+        width = next(panel.width for panel in self.panels if panel.name == start.panel)
+        return start, start._replace(x=width), end._replace(x=0), end
 
     def fly(
         self, step: int, source: Area, target: Area, text: str = "", *, colour: str = "accent", delay: float = 0

@@ -12,7 +12,7 @@ from ascendviz.core.text import Text
 from ascendviz.core.tiles import Tile, regions
 from ascendviz.scenes.lanes import Lanes
 from ascendviz.scenes.load_bars import LoadBars, Phases, group_size
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, ZOOMS, Area, Options, Scene
+from ascendviz.scenes.model import INSTANT, MAX_PANEL_WIDTH, ZOOMS, Area, Key, Options, Scene
 from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.overview import overview_of
 from ascendviz.scenes.palette import MOST_HUES, Palette
@@ -24,8 +24,9 @@ from ascendviz.scenes.tile_map import TileMap
 from ascendviz.scenes.tile_words import core_line, found_line, say_empty, tile_caption, tile_traffic
 from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
-_MOST_TILES, _MOST_EMPTY_STEPS = 72, 32
+_MOST_TILES, _MOST_EMPTY_STEPS, _MOST_GLIDING = 72, 32, 4
 _ROW_WIDTH = 860
+_ARRIVAL = 0.4  # of a step, by when the frame has reached its tile
 _LESSER_PANEL, _PANEL_IN_OVERVIEW = (400, 170), (320, 96)
 _BARS_BESIDE, _BARS_BELOW = (320, 120), (448, 56)
 _CUT_ALIKE = Text("{names}: cut like {owned}", "{names}：切分方式与 {owned} 相同")
@@ -220,9 +221,20 @@ def _lanes(
 
 
 def _mark(sheet: Sheet, areas: list[Area], step: int, role: str) -> None:
-    if areas:
+    if len(areas) == 1:
+        sheet.glide(f"{role} halo", areas[0], stroke="paper", weight=5, steps=only(step), arrival=_ARRIVAL)
+        sheet.glide(role, areas[0], stroke="ink", weight=2.5, steps=only(step), arrival=_ARRIVAL, role=role)
+    elif areas:
         outline(sheet, areas, "paper", weight=5, steps=only(step))
         outline(sheet, areas, "ink", weight=2.5, steps=only(step), role=role)
+
+
+def _fill(sheet: Sheet, area: Area, step: int) -> None:
+    """Draw back a tile's veil along its longer side."""
+    is_wide = area.width >= area.height
+    end = area._replace(x=area.x + area.width, width=0) if is_wide else area._replace(y=area.y + area.height, height=0)
+    track = Key(step - 1 + INSTANT, area), Key(step - 1 + _ARRIVAL, area), Key(step, end)
+    sheet.rect(area, "veil", track=track, role="filling")
 
 
 def _play_tiles(
@@ -236,8 +248,12 @@ def _play_tiles(
             continue
         step = sheet.step(tile_caption(plan, tile), tile_traffic(plan, tile))
         done_at.append(step)
+        for area in tile_map.part_areas(part) if step else ():
+            _fill(sheet, area, step)
         _mark(sheet, [visible(area) for area in tile_map.part_areas(part)], step, "tile")
         _mark(sheet, lanes.chip(tile.core, tile.index), step, "chip")
-        for area in (area for partner in partners for area in partner.areas[tile]):
-            sheet.rect(visible(area), stroke="ink", weight=2, steps=only(step), role="reads")
+        for areas in (partner.areas[tile] for partner in partners):
+            for number, area in enumerate(map(visible, areas)):
+                name = f"{area.panel} {number}" if len(areas) <= _MOST_GLIDING else f"{area} {step}"
+                sheet.glide(name, area, stroke="ink", weight=2, steps=only(step), arrival=_ARRIVAL, role="reads")
     return done_at

@@ -172,6 +172,7 @@ def test_any_element_of_any_case_can_be_shown(op, view):
             scene = scene_of(case, view, element=element, lang=chance.choice(("en", "zh")))
             assert scene.element == element
             check_drawable(scene)
+            assert view != "kernels" or scene_of(case, "split", element=element).steps
             shown += 1
 
 
@@ -192,7 +193,8 @@ def test_an_empty_grad_says_so():
 def test_the_kernel_that_the_case_gets_is_marked(preset):
     scene = scene_of(PLAIN, "kernels", **preset.settings)
     assert [centre(mark).panel for mark in marks(scene, 0, "chosen")] == [av.plan(PLAIN, **preset.settings).template]
-    assert scene.steps[-1].caption.startswith("Never selected")
+    assert len(scene.panels) == 3
+    assert scene_of(PLAIN, "split", **preset.settings).steps[-1].caption.startswith("Never selected")
 
 
 def test_the_three_kernels_read_their_own_cells_and_agree():
@@ -218,7 +220,7 @@ def test_the_three_kernels_read_their_own_cells_and_agree():
     expected = {(0, 0, *at): value for at, value in np.ndenumerate(y) if value}
     assert numbers(scene, last, "sum", "small_kernel") == numbers(scene, last, "sum", "big_kernel") == expected
     assert numbers(scene, last, "sum", "simt").items() < expected.items()
-    assert scene.steps[-1].formula.endswith(f"at {divmod(int(x[:3, :3].argmax()), 3)}")
+    assert scene_of(case, "split").steps[-1].formula.endswith(f"at {divmod(int(x[:3, :3].argmax()), 3)}")
 
 
 @pytest.mark.parametrize(

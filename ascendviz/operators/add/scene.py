@@ -96,7 +96,9 @@ def _draw_element(
         sheet.rect(area, "cell", "grid")
         sheet.rect(area, "accent_soft", "accent", weight=2, steps=only(step), role=name)
         text = first_that_fits((f"{values[name]:g}", f"{values[name]:.2g}", "…"), area.width - 2)
-        sheet.label(area.at(), text, steps=since(step) if name == "y" else None, role=f"{name} value")
+        sheet.label(area.at(), text, steps=since(step) if name == "y" else None, delay=1, role=f"{name} value")
+        if name != "y":
+            sheet.fly(step, area, areas["y"], text)
         spot = sheet.spot(area, line, [light], key=",".join(map(str, element)) if name == "y" else "")
     return spot
 

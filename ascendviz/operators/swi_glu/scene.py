@@ -87,11 +87,16 @@ def _draw_element(sheet: Sheet, x: Tensor, y: Tensor, columns: int, place: tuple
         sheet.rect(area, "cell", "grid")
         sheet.rect(area, f"{colour}_soft", colour, weight=2, steps=only(step))
         text = first_that_fits((number_text(value), f"{value:.1g}", "…"), _WIDTH - 2, 11)
-        sheet.label(area.at(), text, size=11, steps=since(step) if name == "y" else None, role=name)
+        sheet.label(area.at(), text, size=11, steps=since(step) if name == "y" else None, delay=1, role=name)
+    sheet.fly(step, areas[1], areas[2], number_text(b), delay=0.5)
     if abs(a) <= _REACH:
         dot = _on_curve(a, _swish(a))
-        sheet.line(_on_curve(a, 0), dot, stroke="warm", dashed=True, steps=only(step))
-        sheet.rect(Area(*dot, 0, 0).grown(4), "warm", radius=4, steps=only(step), role="gate")
+        sheet.line(_on_curve(a, 0), dot, stroke="warm", dashed=True, steps=only(step), delay=0.5)
+        gate = Area(*dot, 0, 0).grown(4)
+        sheet.rect(
+            gate, "warm", radius=4, steps=only(step), source=Area(*areas[0].at(), 0, 0), arrival=0.5, role="gate"
+        )
+        sheet.fly(step, gate, areas[2], colour="warm", delay=0.5)
     return sheet.spot(areas[-1], formula, key=",".join(map(str, index)), twins=tuple(areas[:2]))
 
 

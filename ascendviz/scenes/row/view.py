@@ -62,14 +62,17 @@ def _cells(sheet: Sheet, line: Area, slots: Slots) -> Iterator[tuple[int, Area]]
             yield column, area
 
 
-def _fill(sheet: Sheet, area: Area, value: float, step: int, role: str, colour: str = "cell") -> None:
-    """Write a value from some step on, and mark it in that step, unless that is the summary."""
-    sheet.rect(area, colour, "grid", steps=since(step))
+def _fill(
+    sheet: Sheet, area: Area, value: float, step: int, role: str, colour: str = "cell", source: Area | None = None
+) -> None:
+    """Write a value from some step on. Unless that step is the summary, mark it then, as it comes from its `source`."""
+    source = source if step > 0 else None
+    sheet.rect(area, colour, "grid", steps=since(step), delay=bool(source))
     if step in range(len(sheet.steps) - 1):
-        sheet.rect(area, "accent_soft", "accent", weight=1.5, steps=only(step))
+        sheet.rect(area, "accent_soft", "accent", weight=1.5, steps=only(step), source=source)
     wordings = number_text(value), f"{value:.2g}", f"{value:.1e}", f"{value:.0e}", "…"
     text = first_that_fits((wording.replace("e-0", "e-") for wording in wordings), area.width - 2, _SIZE)
-    sheet.label(area.at(), text, size=_SIZE, steps=since(step), role=role)
+    sheet.label(area.at(), text, size=_SIZE, steps=since(step), delay=bool(source), role=role)
 
 
 def _draw_tensors(
@@ -128,7 +131,9 @@ def _draw_pass(sheet: Sheet, place: int, each: RowPass, timing: Timing, slots: S
         sheet.label(area.at(0).moved(-6), line.name, size=_SIZE, anchor="end", bold=True)
         colour = "good_soft" if is_last and line is each.lines[-1] else "cell"
         for column, cell in _cells(sheet, area, slots):
-            _fill(sheet, cell, line.value(column), timing.step_of(number, column), f"working {line.name}", colour)
+            step, above = timing.step_of(number, column), cell._replace(y=cell.y - _PITCH)
+            source = above if number and line.caption else None
+            _fill(sheet, cell, line.value(column), step, f"working {line.name}", colour, source)
             if not number:
                 sheet.label(
                     cell.at(0.5, 0).moved(down=-8), _index_text(column, cell.width - 6), size=_SIZE, colour="muted"
@@ -138,13 +143,13 @@ def _draw_pass(sheet: Sheet, place: int, each: RowPass, timing: Timing, slots: S
         sheet.line(
             area.at(0.5, 1).moved(down=1), area.at(0.5, 1).moved(down=13), stroke="muted", weight=1.5, arrow=True
         )
-        area = area._replace(y=area.y + _HEIGHT + 14)
+        above, area = area, area._replace(y=area.y + _HEIGHT + 14)
         sheet.label(area.at(0).moved(-6), name, size=_SIZE, anchor="end", bold=True)
         sheet.rect(area, "faint", "grid", radius=4)
         sheet.label(area.at(), "?", colour="muted", steps=range(min(values)))
         sheet.rect(area, "warm_soft", "grid", radius=4, steps=since(min(values)))
         for step, value in values.items():
-            sheet.rect(area, None, "accent", weight=2, radius=4, steps=only(step))
+            sheet.rect(area, None, "accent", weight=2, radius=4, steps=only(step), source=above)
             if step == max(values):
                 sheet.label(area.at(), number_text(value), steps=since(step), bold=True, role="row value")
             else:
@@ -171,7 +176,7 @@ def _draw_loads(sheet: Sheet, rows: Rows, working: Working, timings: list[Timing
             is_loaded = is_cut or not place
             sheet.rect(area, "faint", "grid", dashed=not is_loaded)
             sheet.rect(area, "cell" if is_loaded else None, "muted", dashed=not is_loaded, steps=since(load.steps.stop))
-            sheet.rect(area, "accent_soft", "accent", weight=2, steps=load.steps, role="in UB")
+            sheet.glide("in UB", area, "accent_soft", "accent", weight=2, steps=load.steps, role="in UB")
             if load.copies > 1:
                 wordings = [words.CHUNKS.format(count=load.copies), f"×{load.copies:,}", "…"]
             else:

@@ -1,5 +1,6 @@
 """The steps of small_r: load a slab transposed, then add its rows."""
 
+from ascendviz.core.boxes import point
 from ascendviz.core.text import Text, counted
 from ascendviz.operators.bn_training_reduce.ascend950.templates import SMALL_R_SLAB
 from ascendviz.operators.bn_training_reduce.rules import OUTPUTS
@@ -35,7 +36,7 @@ def draw_transposed(sheet: Sheet, example: Example, facets: Facets, core: int) -
 
     def write(cells: list[Area], values: list[float], steps: range, role: str) -> None:
         for cell, text in zip(cells, map(number, values), strict=True):
-            sheet.label(cell.at(), text, size=fitting_size(text, _WIDTH), steps=steps, role=role)
+            sheet.label(cell.at(), text, size=fitting_size(text, _WIDTH), steps=steps, delay=1, linger=1, role=role)
 
     for place, channel in enumerate(channels):
         sheet.label(Point("ub", _LEFT + (place + 0.5) * _WIDTH, 6), str(channel), size=9, colour="muted")
@@ -46,7 +47,12 @@ def draw_transposed(sheet: Sheet, example: Example, facets: Facets, core: int) -
         write(cells, [example.value(channel, row) for channel in channels], since(loaded), "transposed")
         step = sheet.step(*_describe_row(example, row))
         outline = cells[0]._replace(width=_WIDTH * len(cells))
-        sheet.rect(outline, stroke="accent", weight=2.5, steps=only(step), role="current")
+        sheet.glide("row", outline, stroke="accent", weight=2.5, steps=only(step), arrival=0.4, role="current")
+        for cell, total, channel in zip(cells, sums[0], channels, strict=True):
+            text, (outer, inner) = number(example.value(channel, row)), divmod(row, example.fused.row_length)
+            for source in facets.areas(point((outer, channel, inner))):
+                sheet.fly(loaded, source, cell, text)
+            sheet.fly(step, cell, total, text, delay=0.4)
         for power, running in enumerate(sums, 1):
             totals = [example.total(channel, [range(row + 1)], power) for channel in channels]
             write(running, totals, since(step) if row == rows - 1 else only(step), "running")

@@ -22,7 +22,7 @@ from ascendviz.operators.frameworks.table import Member
 from ascendviz.operators.planning import plan_of
 from ascendviz.scenes.kinds import CaseView, Views, with_notice
 from ascendviz.scenes.lettering import first_that_fits, shape_text
-from ascendviz.scenes.model import Area, Options, Point, Scene
+from ascendviz.scenes.model import INSTANT, Area, Key, Options, Point, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
 from ascendviz.scenes.tile_words import say_empty, tile_name
 
@@ -110,11 +110,12 @@ class _Animation:
     def _write(self, cell: Area, value: float, name: str, steps: range | None) -> None:
         self.sheet.rect(cell, "cell", "grid")
         text = first_that_fits((number_text(value), number_text(float(value), 2), "…"), cell.width - 4)
-        self.sheet.label(cell.at(), text, steps=steps, role=f"{name} value")
+        self.sheet.label(cell.at(), text, steps=steps, delay=1, role=f"{name} value")
 
     def _outline(self, areas: Iterable[Area], step: int) -> None:
-        for area in areas:
-            self.sheet.rect(area, stroke="accent", weight=3, steps=only(step), role="current")
+        for number, area in enumerate(areas):
+            name = f"{area.panel} {number * (area.panel == 'ub')}"
+            self.sheet.glide(name, area, stroke="accent", weight=3, steps=only(step), arrival=0.4, role="current")
 
     def _in_use(self, slots: list[Slot], *kinds: str) -> list[Area]:
         turn = self.tile.index % 2 if self.tile else None
@@ -150,7 +151,10 @@ class _Animation:
         )
         self._write(cells[-1], element.result, output, since(step))
         sheet.line(*self.plot.path(element), stroke="accent", weight=1.5, arrow=True, steps=only(step))
-        sheet.rect(dot, "accent", "paper", radius=5, steps=since(step), role="element")
+        sheet.rect(dot, "accent", "paper", radius=5, steps=since(step), delay=0.5, role="element")
+        stops = cells[0].at(), *self.plot.path(element), cells[-1].at()
+        track = tuple(Key(step - 1 + max(INSTANT, n / 4), Area(*stop, 0, 0).grown(5)) for n, stop in enumerate(stops))
+        sheet.rect(dot, "accent", "paper", radius=5, track=track, on_top=True, role="flight")
         self._outline([whole_row, *(self._in_use(slots, "temp") or self._in_use(slots, "in", "out"))], step)
         line = formula + " · " + tile_name(self.tile) if self.tile else formula
         return sheet.spot(whole_row, line, key=",".join(map(str, index)), twins=(dot.grown(2),))

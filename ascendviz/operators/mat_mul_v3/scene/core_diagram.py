@@ -48,12 +48,16 @@ class CoreDiagram:
         x = self._row(above, operand).at().x
         return Point(PANEL, x, _TOPS[above] + _HEIGHTS[above] + 1), Point(PANEL, x, _TOPS[below] - 1)
 
-    def put(self, step: int, level: str, operand: str, turn: int, depth: range, *, is_new: bool = True) -> None:
-        """Fill the copy whose turn it is with a stretch of K."""
+    def put(self, step: int, level: str, operand: str, turn: int, depth: range, *, source: Area | None = None) -> None:
+        """Fill the copy whose turn it is with a stretch of K. Without a `source`, it was there already."""
         slot = level, operand, turn % self.copies(level, operand)
-        self._changes[slot].append((step, depth, is_new))
-        if is_new:
+        self._changes[slot].append((step, depth, source is not None))
+        if source:
+            self.sheet.fly(step, source, self._slot(slot), colour=_COLOURS[operand])
             self.flow(step, "GM" if level == "L1" else "L1", level, operand)
+
+    def in_l1(self, operand: str, turn: int) -> Area:
+        return self._slot(("L1", operand, turn % self.copies("L1", operand)))
 
     def flow(self, step: int, above: str, below: str, operand: str | None = None) -> None:
         colour = _COLOURS.get(operand or "", "good")
@@ -71,11 +75,13 @@ class CoreDiagram:
         row = self._row("L0C")
         if done:
             filled = row._replace(width=max(2, row.width * extent(done) / extent(total)))
-            self.sheet.rect(filled, "good_soft", "good", steps=only(step), role="sums")
+            self.sheet.glide("sums", filled, "good_soft", "good", steps=only(step), role="sums")
         text = words.SUMMED.format(done=extent(done), total=extent(total))
         self.sheet.label(row.at(), text, size=11, steps=only(step), role="summed")
 
-    def drain(self, step: int) -> None:
+    def drain(self, step: int, target: Area | None) -> None:
+        """The sums leave for their place in y or, without one, for the workspace."""
+        self.sheet.fly(step, self._row("L0C"), target or self._row("out"), colour="good")
         self.flow(step, "L0C", "out")
         self.sheet.rect(self._row("out"), "good_soft", "good", weight=2.5, radius=3, steps=only(step), role="drain")
 
@@ -126,16 +132,20 @@ class CoreDiagram:
         area, colour = self._slot(slot), _COLOURS[slot[1]]
         for (step, depth, is_new), (until, _, _) in pairwise([*self._changes[slot], (end, range(0), False)]):
             steps = range(step, until)
-            self.sheet.rect(area, f"{colour}_soft", "muted", steps=steps, role=" ".join(slot[:2]))
+            self.sheet.rect(area, f"{colour}_soft", "muted", steps=steps, delay=is_new, role=" ".join(slot[:2]))
             if is_new:
                 self.sheet.rect(area, stroke=colour, weight=2.5, steps=only(step))
-            self._write(area, f"K {span_text(depth)}", (f"{depth.start}:", f"{depth.stop}"), steps)
+            self._write(area, f"K {span_text(depth)}", (f"{depth.start}:", f"{depth.stop}"), steps, delay=is_new)
 
-    def _write(self, area: Area, line: str, halves: tuple[str, str], steps: range) -> None:
+    def _write(self, area: Area, line: str, halves: tuple[str, str], steps: range, delay: float = 0) -> None:
         if first_that_fits([line], area.width - 2, 11):
-            self.sheet.label(area.at(), line, size=11, steps=steps)
+            self.sheet.label(area.at(), line, size=11, steps=steps, delay=delay)
             return
         for down, half in zip((-6, 6), halves, strict=True):
             self.sheet.label(
-                area.at().moved(down=down), first_that_fits([half, "…"], area.width, 10), size=10, steps=steps
+                area.at().moved(down=down),
+                first_that_fits([half, "…"], area.width, 10),
+                size=10,
+                steps=steps,
+                delay=delay,
             )

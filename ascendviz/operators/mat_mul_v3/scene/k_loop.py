@@ -8,7 +8,7 @@ from ascendviz.operators.mat_mul_v3.ascend950.kernel import CubeKernel, stretche
 from ascendviz.operators.mat_mul_v3.scene import words
 from ascendviz.operators.mat_mul_v3.scene.core_diagram import CoreDiagram
 from ascendviz.operators.mat_mul_v3.scene.matrices import Matrices
-from ascendviz.scenes.model import owner
+from ascendviz.scenes.model import Area, owner
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import Sheet, only
 
@@ -60,6 +60,9 @@ class KLoop:
         )
         return step
 
+    def _in_gm(self, operand: str, block: Box) -> Area:
+        return visible(self.matrices.a(block) if operand == "A" else self.matrices.b(block))
+
     def _parts(self, depth: range, operands: list[str]) -> str:
         boxes = {"A": (self.rows, depth), "B": (depth, self.columns)}
         return ", ".join(box_text(operand, boxes[operand]) for operand in operands)
@@ -68,7 +71,7 @@ class KLoop:
         reads = self.kernel.reads(self.tile.block, is_first=True)
         formula = f"{operand} → L1: {reads.a if operand == 'A' else reads.b:,} B"
         step = self._step(words.KEEP.format(operand=operand), formula, self.depth.start)
-        self.core.put(step, "L1", operand, 0, self.matrices.whole[2])
+        self.core.put(step, "L1", operand, 0, self.matrices.whole[2], source=self._in_gm(operand, self.matrices.whole))
 
     def _load(self, number: int, count: int, chunk: range) -> None:
         caption = words.FIRST_LOAD if not number else words.NEXT_LOAD if number == 1 else words.LAST_LOAD
@@ -79,11 +82,12 @@ class KLoop:
         # Chunks may have been skipped, so say afresh what every copy holds.
         for turn in range(max(0, number + 1 - self.cut.stages), number + 1):
             for operand in self.streamed:
-                self.core.put(step, "L1", operand, turn, self._stretch(turn, self.cut.chunk), is_new=turn == number)
+                source = self._in_gm(operand, self._box(chunk)) if turn == number else None
+                self.core.put(step, "L1", operand, turn, self._stretch(turn, self.cut.chunk), source=source)
         steps = number * (self.cut.chunk // self.cut.k)
         for turn in range(max(0, steps - 2), steps):
             for operand in "AB":
-                self.core.put(step, "L0", operand, turn, self._stretch(turn, self.cut.k), is_new=False)
+                self.core.put(step, "L0", operand, turn, self._stretch(turn, self.cut.k))
 
     def _move(self, depth: range) -> None:
         formula = f"{self._parts(depth, ['A'])} → L0A;  {self._parts(depth, ['B'])} → L0B"
@@ -91,7 +95,7 @@ class KLoop:
         self.matrices.light(self.sheet, [self._box(self.depth[: self.cut.chunk])], only(step))
         self.matrices.light(self.sheet, [self._box(depth)], only(step), is_strong=True)
         for operand in "AB":
-            self.core.put(step, "L0", operand, 0, depth)
+            self.core.put(step, "L0", operand, 0, depth, source=self.core.in_l1(operand, 0))
 
     def _multiply(
         self, caption: Text, chunk: range, steps: list[range], number: int, *, is_moved: bool = False
@@ -105,7 +109,7 @@ class KLoop:
         before = number * (self.cut.chunk // self.cut.k)
         for turn, span in [] if is_moved else list(enumerate(steps, before))[-2 if number else -1 :]:
             for operand in "AB":
-                self.core.put(step, "L0", operand, turn, span)
+                self.core.put(step, "L0", operand, turn, span, source=self.core.in_l1(operand, number))
         self.core.multiply(step)
 
     def _drain(self) -> None:
@@ -119,7 +123,7 @@ class KLoop:
             f"L0C → workspace[{self.tile.core}];  K {span_text(self.depth)}" if self.is_share else f"L0C → {target}"
         )
         step = self._step(caption, formula, self.depth.stop)
-        self.core.drain(step)
-        if not self.is_share:
-            area = visible(self.matrices.y(self._box(self.depth)))
-            self.sheet.rect(area, owner(self.tile.core), "ink", weight=2, steps=only(step))
+        area = None if self.is_share else visible(self.matrices.y(self._box(self.depth)))
+        self.core.drain(step, area)
+        if area:
+            self.sheet.rect(area, owner(self.tile.core), "ink", weight=2, steps=only(step), delay=1)

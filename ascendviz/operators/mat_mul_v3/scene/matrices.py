@@ -94,9 +94,9 @@ class Matrices:
         of_a = (self.a(block) for block in blocks if self.rows.shows(block[0]))
         of_b = (self.b(block) for block in blocks if self.columns.shows(block[1]))
         for role, colour, areas in (("A", A_COLOUR, of_a), ("B", B_COLOUR, of_b)):
-            for area in dict.fromkeys(areas):
+            for number, area in enumerate(sorted(set(areas))):
                 fill = colour if is_strong else f"{colour}_soft"
-                sheet.rect(visible(area), fill, colour, weight=0.8, steps=steps, role=role)
+                sheet.glide(f"{fill} {number}", visible(area), fill, colour, weight=0.8, steps=steps, role=role)
 
     def draw(self, sheet: Sheet, case: Case) -> None:
         a, b, y = self.a(self.whole), self.b(self.whole), self.y(self.whole)

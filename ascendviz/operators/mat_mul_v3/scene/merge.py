@@ -28,6 +28,7 @@ def play_merge(sheet: Sheet, matrices: Matrices, kernel: CubeKernel, written_at:
     for block in filter(matrices.shows, blocks):
         sheet.rect(visible(matrices.y(block)), stroke="ink", weight=3, steps=only(step), role="merged")
     pitch = (WIDTH - 2 + _SIGN) / (len(slots) + 1)
+    result = Area("merge", 1 + len(slots) * pitch, 1, pitch - _SIGN, _HEIGHT)
     for place, slot in enumerate(slots):
         area = Area("merge", 1 + place * pitch, 1, pitch - _SIGN, _HEIGHT)
         sheet.rect(area, "faint", "muted", dashed=True)
@@ -35,9 +36,10 @@ def play_merge(sheet: Sheet, matrices: Matrices, kernel: CubeKernel, written_at:
         for steps, colour in ((range(written_at), "muted"), (since(written_at), on_owner(slot))):
             write_number(sheet, area._replace(y=-7), [str(words.CORE.format(core=slot))], steps, colour)
             write_number(sheet, area._replace(y=9), [f"K {span_text(window.shares[slot][2])}"], steps, colour)
+        sheet.fly(step, area, result, colour="good")
         sign = "=" if slot == parts - 1 else "+" if slots[place + 1] == slot + 1 else "+…+"
         sheet.label(area.at(1).moved(_SIGN / 2), sign, size=14 if len(sign) == 1 else 9, bold=True)
-    _draw_result(sheet, Area("merge", 1 + len(slots) * pitch, 1, pitch - _SIGN, _HEIGHT), blocks[0], slices, step)
+    _draw_result(sheet, result, blocks[0], slices, step)
     note = words.SLOTS.format(block=box_text("y", blocks[0][:2]))
     sheet.panel("merge", words.WORKSPACE, WIDTH, _HEIGHT + 2, note)
 
@@ -48,7 +50,7 @@ def _draw_result(sheet: Sheet, area: Area, block: Box, slices: list[range], step
     scale = area.height / extent(block[0])
     for core, rows in enumerate(slices):
         band = area._replace(y=area.y + (rows.start - block[0].start) * scale, height=extent(rows) * scale)
-        sheet.rect(band, "good_soft", "good", weight=0.6, steps=since(step), role="slice")
+        sheet.rect(band, "good_soft", "good", weight=0.6, steps=since(step), delay=1, role="slice")
         name = str(words.VECTOR_CORE.format(core=core))
         write_number(sheet, band, [name, str(core)], since(step))
         sheet.spot(band, f"{name}: {box_text('y', (rows, block[1]))}")

@@ -76,9 +76,9 @@ class Rounds:
             area, place = self.area(tile), bisect_left(self.played, tile.index)
             step, is_played = first + place, self.played[place] == tile.index
             weight = 0.8 if min(area.width, area.height) > 6 else 0.3
-            sheet.rect(
-                area, owner(tile.core), "black", weight=weight, steps=range(step, MAX_STEPS), role=f"core {tile.core}"
-            )
+            source = area._replace(width=0) if is_played and min(area.width, area.height) > 6 else None
+            look = {"weight": weight, "source": source, "role": f"core {tile.core}"}
+            sheet.rect(area, owner(tile.core), "black", steps=range(step, MAX_STEPS), **look)
             names = [str(words.CORE.format(core=tile.core)), str(tile.core)]
             if self.plan.schedule.depth(tile.block):
                 names.insert(0, f"{names[0]} · K {span_text(tile.block[2])}")

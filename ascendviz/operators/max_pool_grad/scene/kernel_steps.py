@@ -16,6 +16,7 @@ from ascendviz.operators.pooling.scene.values import CropValues, WindowResult, n
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import only
 
+_MOST_FLIGHTS = 16
 _WON = Text(
     "In window {window} that cell won, so it adds {gradient}.", "在窗口 {window} 中正是它胜出，累加 {gradient}。"
 )
@@ -49,6 +50,8 @@ def search_small(column: Column, tile: TileWindows, followed: WindowResult, step
             cell = reach[0][offset[0]], reach[1][offset[1]]
             is_padding = cell[0] not in covered[0] or cell[1] not in covered[1]
             grid.fill(cell, "accent", only(step), border=1, role="read")
+            for area in grid.cell(cell)[: len(shown) <= _MOST_FLIGHTS]:
+                column.sheet.fly(step, area, column.lane(lanes[result.window]))
             held.append((lanes[result.window], float("-inf") if is_padding else values.value(cell)))
         column.fill_lanes(step, range(busy), held, _busy(busy), "accent")
         words = Text(
@@ -123,6 +126,8 @@ def search_simt(column: Column, followed: WindowResult, steps: range) -> None:
     for step, number in zip(steps, numbers, strict=False):
         cell = rows[number // extent(columns)], columns[number % extent(columns)]
         grid.fill(cell, "accent", only(step), border=1, role="read")
+        for area in grid.cell(cell):
+            column.sheet.fly(step, area, column.lane(flat % LANES))
         _light_thread(column, step, flat, prod(crop.geometry.pooled_shape), values.value(cell), "accent")
         words = Text(
             f"Thread {thread} has window {followed.window}, and reads {cell} from GM: {number + 1:,} of {cells:,}.",
@@ -157,7 +162,9 @@ def add_by_scatter(column: Column, tile: TileWindows, passes: list[list[WindowRe
             landed.setdefault(result.winner or result.window, []).append(result)
         for winner, arrived in landed.items():
             _write_sum(column, step, winner, arrived)
-        for result in results:
+        for lane, result in enumerate(results):
+            for area in grid.cell(result.winner)[: result in kept and len(results) <= _MOST_FLIGHTS]:
+                column.sheet.fly(step, column.lane(lane), area, colour="warm")
             grid.outline(result.window, "warm", weight=1.5, steps=only(step), role="scattered")
             grid.ring(result.winner, steps=only(step))
             for area in [] if result in kept else grid.cell(result.winner):

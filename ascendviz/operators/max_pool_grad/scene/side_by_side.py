@@ -1,5 +1,7 @@
 """SmallKernel, BigKernel and SIMT at work on the same windows."""
 
+from typing import NamedTuple
+
 from ascendviz.core.boxes import volume
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, as_text
@@ -11,7 +13,7 @@ from ascendviz.operators.max_pool_grad.scene.lane_work import TileWindows
 from ascendviz.operators.max_pool_grad.scene.window_split import draw_splits
 from ascendviz.operators.pooling.geometry import Geometry, WindowAxis, as_nhwc
 from ascendviz.operators.pooling.scene import words
-from ascendviz.operators.pooling.scene.crop import MOST_CELLS, AxisCrop, Crop, places
+from ascendviz.operators.pooling.scene.crop import MOST_CELLS, AxisCrop, Crop, Place, places
 from ascendviz.operators.pooling.scene.scatter import scatter_view
 from ascendviz.operators.pooling.scene.values import CropValues, WindowResult, WinnerRule, number_text
 from ascendviz.scenes.kinds import PlanView, Views
@@ -22,6 +24,7 @@ from ascendviz.scenes.tile_words import tile_name
 
 _SEARCH_STEPS, _ADDING_STEPS = 9, 9
 _TITLE = Text("MaxPoolGrad: three kernels on the same windows", "MaxPoolGrad：三种 kernel 处理同一批窗口")
+_SPLIT_TITLE = Text("MaxPoolGrad: BigKernel's window split", "MaxPoolGrad：BigKernel 的窗口拆分")
 _HEADINGS = {
     SMALL.name: ("SmallKernel", Text("one lane for each window", "每个窗口一个 lane")),
     BIG.name: ("BigKernel", Text("one window on all lanes", "一个窗口占用全部 lane")),
@@ -32,17 +35,35 @@ _HEADINGS = {
 }
 
 
-def draw_kernels(plan: Plan, options: Options) -> Scene:
-    case, sheet = plan.case, Sheet()
-    geometry = plan.details(Geometry)
+class _Subject(NamedTuple):
+    focus: tuple[int, ...]
+    cell: Place  # the focus, on its plane
+    tile: TileWindows
+    values: CropValues
+    followed: WindowResult | None
+
+
+def _subject(plan: Plan, options: Options) -> _Subject:
+    geometry, inputs = plan.details(Geometry), plan.case.inputs
     focus = plan.checked_element(0 if options.element is None else options.element)
     image, row, column, channel = as_nhwc(geometry.layout, focus)
     tile = _tile_windows(plan, geometry, focus)
     sides = _axis_crop(geometry.rows, row, tile.rows), _axis_crop(geometry.columns, column, tile.columns)
     crop = Crop(geometry, image, channel, *sides)
-    values = CropValues(crop, WinnerRule.LAST_NAN, case.inputs["x1"], case.inputs["grad"], keeps_winners_in_sight=False)
-    columns = [Column(sheet, values, name) for name in _HEADINGS]
+    values = CropValues(crop, WinnerRule.LAST_NAN, inputs["x1"], inputs["grad"], keeps_winners_in_sight=False)
     followed = _followed(values, (row, column), is_chosen=options.element is not None)
+    return _Subject(focus, (row, column), tile, values, followed)
+
+
+def draw_split(plan: Plan, options: Options) -> Scene:
+    sheet, subject = Sheet(), _subject(plan, options)
+    draw_splits(sheet, subject.values, subject.followed)
+    return sheet.scene(_SPLIT_TITLE, words.subtitle(subject.values), poster=len(sheet.steps) - 1)
+
+
+def draw_kernels(plan: Plan, options: Options) -> Scene:
+    sheet, (focus, cell, tile, values, followed) = Sheet(), _subject(plan, options)
+    columns = [Column(sheet, values, name) for name in _HEADINGS]
     if followed is None:
         for each in columns:
             each.show_input(only(0))
@@ -54,9 +75,7 @@ def draw_kernels(plan: Plan, options: Options) -> Scene:
     height = max(each.words_top + each.words_height for each in columns) + 8
     for each in columns:
         each.finish(*_HEADINGS[each.name], height, is_chosen=each.name == plan.template)
-    if followed is not None:
-        _play_split(sheet, columns, followed)
-    pinned = _link(plan, columns, (row, column))
+    pinned = _link(plan, columns, cell)
     facets = columns[0].grid.facets
     return sheet.scene(
         _TITLE,
@@ -151,20 +170,6 @@ def _play_adding(sheet: Sheet, columns: list[Column], tile: TileWindows, followe
         each.name_plane("y", steps)
 
 
-def _play_split(sheet: Sheet, columns: list[Column], followed: WindowResult) -> None:
-    start = len(sheet.steps)
-    draw_splits(sheet, columns[0].values, followed)
-    if not (steps := range(start, len(sheet.steps))):
-        return
-    for each in columns:
-        each.show_input(steps)
-        each.grid.outline(followed.window, steps=steps)
-        each.grid.ring(followed.winner, steps=steps)
-        found = Text(f"Finds {followed.winner} as the winner.", f"找到的最大值位置是 {followed.winner}。")
-        below = Text(" Below: the same window, split.", "下方是拆分同一窗口的情形。")
-        each.rest(steps, found + below if each.name == BIG.name else found)
-
-
 def _link(plan: Plan, columns: list[Column], focus: tuple[int, int]) -> int | None:
     """Light a cell, and the windows over it, in all three columns. Return the spot at `focus`."""
     values, sheet, pinned = columns[0].values, columns[0].sheet, None
@@ -186,4 +191,5 @@ def _link(plan: Plan, columns: list[Column], focus: tuple[int, int]) -> int | No
 VIEWS: Views = {
     "data": scatter_view(Text("Gradient scatter", "梯度回传"), rules.validate, WinnerRule.LAST_NAN, "x1"),
     "kernels": PlanView(Text("Three kernels", "三种 kernel"), draw_kernels),
+    "split": PlanView(Text("Unused split", "未启用的拆分"), draw_split),
 }

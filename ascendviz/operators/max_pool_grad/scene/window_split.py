@@ -3,7 +3,7 @@
 from ascendviz.core.arithmetic import ceil_div, extent
 from ascendviz.core.text import Text
 from ascendviz.operators.max_pool_grad.scene.lane_work import Block, WindowSplit
-from ascendviz.operators.pooling.scene.cell_grid import ring
+from ascendviz.operators.pooling.scene.cell_grid import SLID, ring
 from ascendviz.operators.pooling.scene.crop import Place, common, places
 from ascendviz.operators.pooling.scene.values import CropValues, WindowResult, number_text, takes_lead
 from ascendviz.scenes.model import Area, Point
@@ -11,8 +11,8 @@ from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import Sheet, only
 
 _PIECES = 3  # that the imagined buffer cuts a window into
-_SIDE, _WIDTH = 84, 290
-_MOST_DRAWN, _MOST_NUMBERED = 48, 4  # pieces; cells along a side
+_SIDE, _WIDTH = 150, 320
+_MOST_DRAWN, _MOST_NUMBERED = 48, 7  # pieces; cells along a side
 _SUPPOSE = Text("Never selected, but suppose window {window} were split. ", "从不选用，但假设拆分窗口 {window}。")
 _BANDS = Text(
     "If the buffer held only {s.capacity:#cell}, BigKernel would cut this {size} window into {s.count:#band}, "
@@ -29,23 +29,24 @@ _TITLES = {
     "bands": Text("Window split: bands", "拆分窗口：按行带"),
     "runs": Text("Window split: runs", "拆分窗口：按行内分段"),
 }
+_NOTHING = Text("No window here has more than one cell to split.", "此处没有多于一格、可供拆分的窗口。")
 _NEVER = Text("the tiling never selects this", "切分从不选用这条路径")
 
 
-def draw_splits(sheet: Sheet, values: CropValues, followed: WindowResult) -> None:
+def draw_splits(sheet: Sheet, values: CropValues, followed: WindowResult | None) -> None:
     """Cut the followed window with two imagined buffers, and add a step for each of the first's pieces."""
-    rows, columns = values.crop.covered(followed.window)
+    rows, columns = values.crop.covered(followed.window) if followed else (range(0), range(0))
     splits = {}
     if extent(rows) > 1:
         splits["bands"] = WindowSplit(rows, columns, ceil_div(extent(rows), _PIECES) * extent(columns))
     if extent(columns) > 1:
         splits["runs"] = WindowSplit(rows, columns, ceil_div(extent(columns), 2))
-    if not splits:
-        return
-    played = next(iter(splits))
     for name, split in splits.items():
         _draw_pieces(sheet, values, name, split)
-    _play(sheet, values, followed, played, splits[played])
+    if followed and splits:
+        _play(sheet, values, followed, *next(iter(splits.items())))
+    else:
+        sheet.step(_NOTHING)
     _draw_reason(sheet)
 
 
@@ -67,9 +68,8 @@ def _play(sheet: Sheet, values: CropValues, followed: WindowResult, panel: str, 
             f"running maximum = {number_text(best)}, at {winner}", f"当前最大值 = {number_text(best)}，位于 {winner}"
         )
         steps = only(sheet.step(caption, running))
-        sheet.rect(
-            _area(panel, split, split.piece(number)), "accent_soft", "accent", weight=2, steps=steps, role="piece"
-        )
+        area = _area(panel, split, split.piece(number))
+        sheet.glide("piece", area, "accent_soft", "accent", weight=2, steps=steps, arrival=SLID, role="piece")
         if winner is not None:
             ring(sheet, _cell(panel, split, winner), steps, "running")
 

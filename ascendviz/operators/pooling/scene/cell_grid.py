@@ -14,6 +14,7 @@ from ascendviz.scenes.sheet import Sheet
 
 _SMALLEST_PADDING_CELL = 16  # px; below this, padding is one strip
 _SMALLEST_RING = 9
+SLID = 0.6  # of a step, by when a window is in its new place
 
 
 @dataclass(frozen=True)
@@ -99,18 +100,27 @@ class CellGrid:
         role: str = "",
         colour: str = "ink",
         down: float = 0,
+        waits: bool = False,
     ) -> None:
-        """Write in a cell. A sum is bold once something has arrived, and a bad entry is struck out."""
+        """Write in a cell. A sum is bold once something has arrived, and a bad entry is struck out.
+
+        What `waits` comes and goes only once a step's flight has landed.
+        """
         size, bold, struck = self.text_size, role == "sum" and colour == "ink", colour == "bad"
         for area in self.cell(place):
             at = area.at().moved(down=down)
-            self.sheet.label(at, text, size=size, colour=colour, bold=bold, struck=struck, steps=steps, role=role)
+            look = {"size": size, "colour": colour, "bold": bold, "struck": struck}
+            self.sheet.label(at, text, steps=steps, role=role, delay=waits, linger=waits, **look)
 
-    def fill(self, place: Place | None, colour: str, steps: range, *, border: float = 0, role: str = "") -> None:
+    def fill(
+        self, place: Place | None, colour: str, steps: range, *, border: float = 0, role: str = "", delay: float = 0
+    ) -> None:
         """Tint a cell, with a border of that weight in the full colour."""
         for area in self.cell(place):
             fill, stroke = f"{colour}_soft", colour if border else None
-            self.sheet.rect(visible(area.grown(-0.5)), fill, stroke, weight=border or 1, steps=steps, role=role)
+            self.sheet.rect(
+                visible(area.grown(-0.5)), fill, stroke, weight=border or 1, steps=steps, role=role, delay=delay
+            )
 
     def outline(
         self, window: Place, stroke: str = "accent", *, weight: float = 2.5, role: str = "window", steps: range
@@ -118,7 +128,10 @@ class CellGrid:
         """Outline a window; with dashes if it goes on beyond the picture."""
         is_cut = self.crop.cuts(window)
         for area in self.areas(*self.crop.reach(window)):
-            self.sheet.rect(area, stroke=stroke, radius=3, weight=weight, dashed=is_cut, role=role, steps=steps)
+            look = {"stroke": stroke, "radius": 3, "weight": weight, "dashed": is_cut, "role": role}
+            # Windows that are scattered together do not follow on from each other.
+            name = f"{area.panel} {role}" + f" {window}" * (role == "scattered")
+            self.sheet.glide(name, area, steps=steps, arrival=SLID, **look)
 
     def ring(self, place: Place | None, steps: range, role: str = "winner", fill: str | None = None) -> None:
         for area in self.cell(place):
@@ -131,4 +144,14 @@ def ring(
     side = min(area.width, area.height)
     margin = max(-2.5 if side >= 28 else 0, (_SMALLEST_RING - side) / 2)
     weight, radius = 1.3 if is_tie else 2.2, side / 2 + margin
-    sheet.rect(area.grown(margin), fill, "warm", weight=weight, radius=radius, dashed=is_tie, steps=steps, role=role)
+    sheet.rect(
+        area.grown(margin),
+        fill,
+        "warm",
+        weight=weight,
+        radius=radius,
+        dashed=is_tie,
+        steps=steps,
+        role=role,
+        delay=SLID,
+    )

@@ -97,8 +97,8 @@ def badge(sheet: Sheet, cell: Area, count: int, steps: range | None = None, role
     text = f"×{count}"
     width = text_width(text, 9) + 5
     pill = Area(cell.panel, cell.x + cell.width - _BADGE_INSET - width, cell.y + _BADGE_INSET, width, _BADGE_HEIGHT)
-    sheet.rect(pill, "ink", radius=_BADGE_HEIGHT / 2, steps=steps)
-    sheet.label(pill.at(), text, colour="paper", size=9, bold=True, steps=steps, role=role)
+    sheet.rect(pill, "ink", radius=_BADGE_HEIGHT / 2, steps=steps, delay=1, linger=1)
+    sheet.label(pill.at(), text, colour="paper", size=9, bold=True, steps=steps, role=role, delay=1, linger=1)
 
 
 def room_for_badge(cell_height: float) -> float:

@@ -9,12 +9,13 @@ from ascendviz.core.parsing import index_in
 from ascendviz.core.text import Text
 from ascendviz.operators.pooling.geometry import Geometry, as_nhwc
 from ascendviz.operators.pooling.scene import words
+from ascendviz.operators.pooling.scene.cell_grid import SLID
 from ascendviz.operators.pooling.scene.crop import AxisCrop, Crop, places
 from ascendviz.operators.pooling.scene.links import link
 from ascendviz.operators.pooling.scene.panels import badge, draw_key, draw_working, lay_grids, room_for_badge
 from ascendviz.operators.pooling.scene.values import CropValues, WindowResult, WinnerRule, number_text
 from ascendviz.scenes.kinds import CaseView
-from ascendviz.scenes.model import Options, Point, Scene
+from ascendviz.scenes.model import Options, Scene
 from ascendviz.scenes.sheet import Sheet, only, since
 
 _CELL_CHARACTERS, _CODE_DIGITS = 5, 8
@@ -130,7 +131,7 @@ class _Animation:
         x, beside = list(self.grids.values())[:2]
         for cell in places(*self.crop.inside):
             if result.window in self.crop.readers(cell):
-                x.fill(cell, "accent", turn)
+                x.fill(cell, "accent", turn, delay=SLID)
         x.outline(result.window, steps=turn)
         for tie in result.ties:
             x.ring(tie, turn, "tie")
@@ -138,18 +139,16 @@ class _Animation:
         x.ring(result.winner, steps=turn[1:] if result.best is None else turn, fill="warm_soft")
         beside.fill(result.window, "accent", turn, border=2.5, role="entry")
         (window,), (entry,) = x.areas(*self.crop.reach(result.window)), beside.cell(result.window)
-        way = self._along_grid_lines(window.at(1, 0), entry.at(0, 0))
-        self.sheet.line(*way, stroke="accent", weight=1, routed=True, steps=turn, role="link")
-
-    def _along_grid_lines(self, start: Point, end: Point) -> tuple[Point, ...]:
-        """Join corners of cells in neighbouring panels. A line between two rows crosses no number."""
-        width = next(panel.width for panel in self.sheet.panels if panel.name == start.panel)
-        return start, start._replace(x=width), end._replace(x=0), end
+        way = self.sheet.along_rows(window.at(1, 0), entry.at(0, 0))
+        self.sheet.line(*way, stroke="accent", weight=1, routed=True, steps=turn, delay=SLID, role="link")
 
     def _store(self, result: WindowResult, turn: range) -> None:
         self.grids["argmax"].fill(result.window, "warm", turn[1:], border=2.5)
         for tensor, step in zip(("y", "argmax"), turn, strict=True):
-            self.grids[tensor].write(result.window, self._entry(tensor, result), steps=since(step), role=tensor)
+            text, (entry,) = self._entry(tensor, result), self.grids[tensor].cell(result.window)
+            self.grids[tensor].write(result.window, text, steps=since(step), role=tensor, waits=True)
+            for winner in self.grids[self.source].cell(result.winner):
+                self.sheet.fly(step, winner, entry, text, colour="warm", delay=SLID * (step == turn[0] > 0))
 
     def _scatter(self, result: WindowResult, turn: range) -> None:
         grad, y, landing = self.grids["grad"], self.grids["y"], turn[-1:]
@@ -161,11 +160,12 @@ class _Animation:
             return
         grad.fill(result.window, "warm", landing, border=2.5, role="source")
         if result is self.values.arrivals[result.winner][0]:
-            y.fill(result.winner, "warm", since(turn[-1]))
+            y.fill(result.winner, "warm", since(turn[-1]), delay=1)
         y.ring(result.winner, steps=turn[1:], role="target")
         for target in y.cell(result.winner):
-            way = *self._along_grid_lines(entry.at(1, 1), target.at(0, 0)), target.at(0.22, 0.22)
+            way = *self.sheet.along_rows(entry.at(1, 1), target.at(0, 0)), target.at(0.22, 0.22)
             self.sheet.line(*way, stroke="warm", weight=1.8, arrow=True, routed=True, steps=landing, role="flow")
+            self.sheet.fly(turn[-1], entry, target, self._entry("grad", result), colour="warm")
 
     def _write_sums(self, turns: list[range]) -> None:
         y, values = self.grids["y"], self.values
@@ -174,10 +174,10 @@ class _Animation:
             arrivals = values.arrivals.get(cell, [])
             changes = [0, *(lands_at[result.window] for result in arrivals), len(self.sheet.steps)]
             periods = [range(*ends) for ends in pairwise(changes)]
-            y.write(cell, "0", colour="muted", steps=periods[0] if arrivals else None, role="sum")
+            y.write(cell, "0", colour="muted", steps=periods[0] if arrivals else None, role="sum", waits=True)
             for count, (result, steps) in enumerate(zip(arrivals, periods[1:], strict=True), 1):
                 down = room_for_badge(y.facets.cell_height) if count > 1 else 0
-                y.write(cell, self._sum(result), down=down, steps=steps, role="sum")
+                y.write(cell, self._sum(result), down=down, steps=steps, role="sum", waits=True)
                 for area in y.cell(cell) if count > 1 else ():
                     badge(self.sheet, area, count, steps)
             for area in () if self.crop.is_settled(cell) else y.cell(cell):

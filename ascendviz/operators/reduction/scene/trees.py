@@ -111,9 +111,12 @@ class Trees:
     def _box(self, centre: Point, text: str, fill: str, step: int, width: float = _NODE_WIDTH, **style: str) -> Area:
         area = Area("tree", centre.x - width / 2, centre.y, width, _NODE_HEIGHT)
         self.sheet.rect(area, "paper", "grid", radius=4)
-        self.sheet.rect(area, fill, "ink", weight=0.8, radius=4, steps=since(step))
-        self.sheet.label(area.at(), text, size=fitting_size(text, width), steps=since(step), **style)
+        self.sheet.rect(area, fill, "ink", weight=0.8, radius=4, steps=since(step), delay=1)
+        self.sheet.label(area.at(), text, size=fitting_size(text, width), steps=since(step), delay=1, **style)
         return area
+
+    def _send(self, step: int, source: Area, target: Area, text: str) -> None:
+        self.sheet.fly(step, source, target, first_that_fits([text], source.width - 2) if self.has_values else "")
 
     def _draw_core(self, column: Area, core: int, tree: Node | None, bottom: float, steps: range) -> None:
         sheet, header = self.sheet, column._replace(height=19)
@@ -146,6 +149,9 @@ class Trees:
             )
             for child in node.children:
                 sheet.line(areas[child].at(0.5, 1), area.at(0.5, 0), stroke="muted")
+                self._send(step, areas[child], area, self._text(child.chunks))
+            if not node.children:
+                self._send(step, header._replace(x=area.x, width=area.width), area, "")
             for row, span in enumerate(() if node.children else node.chunks):
                 wordings = [f"{'+ ' * row}#{name}" for name in (span_text(span), f"{span.start}:…", "…")]
                 name, above = first_that_fits(wordings, pitch - 2, 9), _NAME_ROW * (len(node.chunks) - 1 - row)
@@ -153,7 +159,9 @@ class Trees:
                     centre.moved(down=-8 - above), name, size=min(10, fitting_size(name, pitch + 1)), role="chunk"
                 )
             if core == self.core:
-                sheet.rect(area.grown(2), stroke="accent", weight=2.5, radius=5, steps=only(step), role="current")
+                sheet.glide(
+                    "node", area.grown(2), stroke="accent", weight=2.5, radius=5, steps=only(step), role="current"
+                )
             self._link(core, node, area)
         self.roots.append((areas[tree], self._text(tree.chunks)))
 
@@ -191,9 +199,10 @@ class Trees:
         result = self._box(
             Point("tree", middle, top - 14 * (groups == 1)), total, "good_soft", written, width, role="result"
         )
-        for place, (area, _) in enumerate(self.roots, 1):
+        for place, (area, text) in enumerate(self.roots, 1):
             end = result.at(place / (len(self.roots) + 1), 0)
             sheet.line(area.at(0.5, 1), end, arrow=True, dashed=self.merge == words.ATOMIC, steps=since(written))
+            self._send(written, area, result._replace(x=result.at().x - area.width / 2, width=area.width), text)
         how = self.merge.label
         sheet.label(result.at(1).moved(8), how, size=SIZE, colour="muted", anchor="start", steps=since(written))
         return written, result.y + result.height + 3

@@ -108,7 +108,8 @@ def _draw_copies(sheet: Sheet, window: Window, timing: _Timing) -> None:
         ends = window.x_cells[window.sources[target]], window.y_cells[target]
         for area, role in zip(ends, ("source", "target"), strict=True):
             sheet.rect(area, "warm_soft", "warm", weight=3, steps=only(step), role=role)
-        sheet.line(ends[0].at(1, 0), ends[1].at(0, 0), stroke="warm", weight=1.5, arrow=True, steps=only(step))
+        way = sheet.along_rows(ends[0].at(1, 0), ends[1].at(0, 0))
+        sheet.line(*way, ends[1].at(0.2, 0.2), stroke="warm", weight=1.5, arrow=True, routed=True, steps=only(step))
 
 
 def _copy_lines(case: Case, window: Window) -> Lines:
@@ -170,10 +171,10 @@ def _draw_y(sheet: Sheet, selection: Selection, window: Window, timing: _Timing,
         source, arrived = window.sources[index], since(timing.copies.get(index, timing.poster))
         seen = window.x_cells.get(source)
         sheet.rect(area, "cell", "grid")
-        sheet.rect(
-            area.grown(-1), "accent_soft", "accent", weight=1.2, steps=arrived, dashed=seen is None, role="copied"
-        )
-        sheet.label(area.at(), window.numbers[source], size=NUMBER_SIZE, steps=arrived, role="y")
+        look = {"weight": 1.2, "dashed": seen is None, "source": seen and seen.grown(-1), "on_top": True}
+        sheet.rect(area.grown(-1), "accent_soft", "accent", steps=arrived, role="copied", **look)
+        number = window.numbers[source]
+        sheet.label(area.at(), number, size=NUMBER_SIZE, steps=arrived, source=seen and seen.at(), role="y")
         lights = [] if seen is None else [sheet.light(f"x{source}", [seen])]
         spots[index] = sheet.spot(area, lines[index], lights, key=",".join(map(str, index)))
     return spots

@@ -47,7 +47,9 @@ def with_cuts(facets: Facets, cuts: Cuts) -> tuple[Facets, list[Area]]:
             name = "" if top or left else facet.name
             parts.append(Facet(box, area, name, facet.row_ticks and not left, facet.column_ticks and not top))
             if left:
-                gaps.append(area._replace(x=x - facets.cell_width, width=facets.cell_width))
+                # The mark stands within a row, since arrows run between rows.
+                middle = y + extent(rows) // 2 * facets.cell_height
+                gaps.append(Area(area.panel, x - facets.cell_width, middle, facets.cell_width, facets.cell_height))
             if top:
                 gaps.append(area._replace(y=y - facets.cell_height, height=facets.cell_height))
     window = tuple(

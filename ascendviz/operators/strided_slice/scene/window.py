@@ -6,7 +6,7 @@ from itertools import chain, product
 from math import prod
 
 from ascendviz.core.arithmetic import extent, ravel
-from ascendviz.core.boxes import Box, corner
+from ascendviz.core.boxes import Box, corner, whole
 from ascendviz.core.case import Tensor
 from ascendviz.core.tiles import Axes
 from ascendviz.operators.strided_slice.rules import Selection
@@ -24,6 +24,7 @@ _WIDTH, _HEIGHT = 510, 285
 _NARROW_Y = 240  # leaves x the rest of the row
 _LEAST_CELL, _LARGEST_CELL = 24, 34
 _MOST_ROWS, _MOST_COLUMNS, _MOST_IN_A_LINE, _MOST_FACETS = 9, 17, 100, 12
+_MOST_IN_A_SMALL_Y = 24  # which is shown whole, wherever it comes from
 _DISTANT_PICKS = 4  # shown on an axis whose step is wider than the window
 
 
@@ -96,6 +97,8 @@ def _around(centre: int, length: int, size: int, span: range) -> range:
 def _window(selection: Selection, x: Tensor, box: Box, cuts: Cuts) -> Window:
     shown = [list(chain(*cuts.get(axis, [span]))) for axis, span in enumerate(box)]
     y_box = None if 0 in selection.shape else _y_box(selection, shown)
+    if y_box is not None and prod(selection.shape) <= _MOST_IN_A_SMALL_Y:
+        y_box = whole(selection.shape)
     sources = {} if y_box is None else {index: selection.source(index) for index in product(*y_box)}
     indices = dict.fromkeys([*product(*shown), *sources.values()])
     numbers = {
