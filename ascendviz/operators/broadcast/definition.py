@@ -32,7 +32,7 @@ from ascendviz.operators.frameworks.building import PortWords, operator_of
 from ascendviz.operators.frameworks.table import Member
 
 if TYPE_CHECKING:
-    pass
+    from ascendviz.scenes.kinds import Views
 
 _WORDS = PortWords(
     Text("Any shape.", "任意形状。"),
@@ -50,6 +50,11 @@ def define(member: Member) -> Operator:
 
         return reference_of(member)
 
+    def views() -> "Views":
+        from ascendviz.operators.broadcast.scene.view import VIEWS
+
+        return VIEWS
+
     operator = operator_of(
         member,
         port_words=_WORDS,
@@ -58,6 +63,7 @@ def define(member: Member) -> Operator:
         reference=reference,
         tiling=tiling_for(member),
         presets=presets(member),
+        views=views,
     )
     operator = replace(operator, inputs=tuple(_in_its_role(member, port) for port in operator.inputs))
     if len({(graph.variant, graph.dtypes) for graph in graphs_of(member)}) < len(member.graphs):

@@ -87,6 +87,16 @@ def converted(number: float, dtype: str) -> float:
     return _recast((bits + 0x7FFF + (bits >> 16 & 1)) & 0xFFFF0000, "I", "f")
 
 
+def number_text(number: float, digits: int = 4) -> str:
+    """Write a value as a reader would.
+
+    >>> [number_text(number) for number in (-0.123456, -math.inf, math.nan, True, 2000000000)]
+    ['−0.1235', '−∞', 'NaN', 'true', '2000000000']
+    """
+    text = str(number).lower() if isinstance(number, int) else f"{number:.{digits}g}"
+    return text.replace("inf", "∞").replace("nan", "NaN").replace("-", "−")
+
+
 def _recast(number: float, written: str, read: str) -> Any:
     return struct.unpack(f"<{read}", struct.pack(f"<{written}", number))[0]
 

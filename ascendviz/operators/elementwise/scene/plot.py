@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from ascendviz.operators.elementwise.scene.samples import Element, number_text
+from ascendviz.operators.elementwise.scene.samples import Element
+from ascendviz.operators.frameworks.maths import number_text
 from ascendviz.scenes.model import Area, Point
 from ascendviz.scenes.sheet import Sheet
 

@@ -88,13 +88,3 @@ class Function:
 
     def _value(self, maths: Maths, inputs: dict[str, float]) -> float:
         return value_at(self.member, maths, inputs, self.case.attrs)
-
-
-def number_text(number: float, digits: int = 4) -> str:
-    """Write a value as a reader would.
-
-    >>> [number_text(number) for number in (-0.123456, -math.inf, math.nan, True, 2000000000)]
-    ['−0.1235', '−∞', 'NaN', 'true', '2000000000']
-    """
-    text = str(number).lower() if isinstance(number, int) else f"{number:.{digits}g}"
-    return text.replace("inf", "∞").replace("nan", "NaN").replace("-", "−")

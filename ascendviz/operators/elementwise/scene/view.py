@@ -16,8 +16,9 @@ from ascendviz.operators.elementwise.graphs import loaded_inputs
 from ascendviz.operators.elementwise.rules import validate
 from ascendviz.operators.elementwise.scene import plot, words
 from ascendviz.operators.elementwise.scene.memory import Slot, draw_costs, draw_ub
-from ascendviz.operators.elementwise.scene.samples import FOLLOWED, Element, Function, number_text
+from ascendviz.operators.elementwise.scene.samples import FOLLOWED, Element, Function
 from ascendviz.operators.frameworks.buffers import room
+from ascendviz.operators.frameworks.maths import number_text
 from ascendviz.operators.frameworks.table import Member
 from ascendviz.operators.planning import plan_of
 from ascendviz.scenes.kinds import CaseView, Views, with_notice
