@@ -96,8 +96,9 @@ def test_a_large_case_shows_the_part_around_an_element():
 def test_a_narrow_y_leaves_its_room_to_x():
     scene = scene_of({"x": (6, 8, 10), "index": "[::-1, None, 2:7:2, 3]"})
     assert {spot.key for spot in scene.spots if spot.key} == {
-        f"{row},0,{place}" for row in (0, 1) for place in range(3)
+        f"{row},0,{place}" for row in range(6) for place in range(3)
     }
+    assert sum(mark.role == "picked" for mark in scene.marks) == 2 * 3  # two whole planes of x
 
 
 def test_large_bounds_are_exact_or_visibly_shortened():
