@@ -1,6 +1,7 @@
 """Every operator, found by name and loaded on first use."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pkgutil import resolve_name
@@ -170,6 +171,18 @@ def _checked(operator: Any) -> Operator:
         if not (isinstance(given := getattr(operator, field), tuple | list) and given):
             raise must_be(field, given, Text("a tuple with at least one item", "至少含一项的元组"))
     return operator
+
+
+@contextmanager
+def registering_briefly() -> Iterator[None]:
+    """Forget the operators that are registered inside the block."""
+    before = dict(_registered)
+    try:
+        yield
+    finally:
+        _registered.clear()
+        _registered.update(before)
+        _found.cache_clear()
 
 
 def register(operator: Operator) -> Operator:

@@ -6,6 +6,7 @@ import ascendviz as av
 from ascendviz import learn
 from ascendviz.learn.course import cells_of, lesson_names
 from ascendviz.learn.exercises import EXERCISES
+from tests.learn.later_slips import LATER_SLIPS
 
 CELLS = [cell for name in lesson_names() for cell in cells_of(name, "en")]
 STUBS, SOLUTIONS = ({c.function: c.source for c in CELLS if c.kind == kind} for kind in ("exercise", "solution"))
@@ -78,6 +79,7 @@ SLIPS = [
     ("deal_channels", "(channels + width - 1) // width", "min(channels, cores)", "should be (2, 33, False)"),
     ("deal_channels", "<= cores // 2", "< cores // 2", "gave (1, 32, False); it should be (1, 32, True)"),
     ("deal_channels", "<= cores // 2", "< cores", "33 > ⌊64 / 2⌋ = 32, so no groups"),
+    *LATER_SLIPS,
 ]
 
 

@@ -8,12 +8,15 @@ from ascendviz.core.errors import unknown_name
 from ascendviz.core.text import Text, speaking
 from ascendviz.learn.arguments import check_signature
 from ascendviz.learn.calling import Mistake, guarded, silenced
+from ascendviz.learn.exercises.broadcasting import BROADCASTING
 from ascendviz.learn.exercises.kinds import Quiz, TilingTask
+from ascendviz.learn.exercises.long_rows import LONG_ROWS
+from ascendviz.learn.exercises.products import PRODUCTS
 from ascendviz.learn.exercises.quizzes import QUIZZES
 from ascendviz.learn.exercises.tilings import TILINGS
 from ascendviz.learn.verdict import Verdict
 
-EXERCISES: dict[str, Quiz | TilingTask] = {**TILINGS, **QUIZZES}
+EXERCISES: dict[str, Quiz | TilingTask] = {**TILINGS, **QUIZZES, **BROADCASTING, **LONG_ROWS, **PRODUCTS}
 
 
 def check(function: Callable[..., Any], /, *, lang: str | None = None) -> Verdict:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from inspect import signature
 from itertools import islice
+from math import isclose
 from numbers import Real
 from typing import Any
 
@@ -25,6 +26,16 @@ from ascendviz.render.view import View
 
 _Call = tuple[Any, ...]
 _MOST_NUMBERS = 40  # in an answer that lists them
+
+
+class Rounded(float):
+    """A number in an answer that is right to five digits, since the order of a sum changes its last ones."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, int | float) and isclose(self, other, rel_tol=1e-5)
+
+    def __repr__(self) -> str:
+        return f"{self:.6g}"
 
 
 @dataclass(frozen=True)
@@ -88,6 +99,11 @@ def _like(expected: Any, value: Any) -> Any:
         given = list(islice(value, len(expected) + 1)) if isinstance(value, tuple | list | Iterator) else []
         parts = tuple(map(_like, expected, given))
         return parts if len(given) == len(expected) and None not in parts else None
+    if isinstance(expected, list):  # of whole numbers, and of any length
+        given = list(islice(value, _MOST_NUMBERS + 1)) if isinstance(value, tuple | list | Iterator) else []
+        return list(parts) if 0 < len(given) <= _MOST_NUMBERS and (parts := _like((0,) * len(given), given)) else None
+    if isinstance(expected, Rounded):
+        return Rounded(value) if isinstance(value, float) or _whole(value) is not None else None
     if isinstance(expected, bool):
         return bool(value) if isinstance(value, bool) or _whole(value) in (0, 1) else None
     if isinstance(expected, int):

@@ -17,6 +17,7 @@ from ascendviz.core.explanation import Explanation
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, speaking
 from ascendviz.learn.verdict import Verdict
+from ascendviz.operators.registry import registering_briefly
 from ascendviz.render.view import View
 from ascendviz.site.cells.needs import needed
 from ascendviz.widgets.sweeping import Sweep
@@ -148,7 +149,7 @@ def _advice(error: BaseException, frames: Sequence[traceback.FrameSummary]) -> T
 def answer(request: str) -> str:
     """Take a cell, those above it and the page's language in JSON, and return its output and how it ended."""
     asked, output = json.loads(request), Output()
-    with speaking(asked["lang"]):
+    with speaking(asked["lang"]), registering_briefly():
         try:
             outcome, raised = "solved" if run(asked["code"], asked["above"], output, asked["exercise"]) else "done", ""
         except BaseException as error:  # exit() too must leave this Python running

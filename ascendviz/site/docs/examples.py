@@ -6,6 +6,7 @@ from typing import Any
 
 from ascendviz.core.text import speaking
 from ascendviz.learn.verdict import Verdict
+from ascendviz.operators.registry import registering_briefly
 from ascendviz.render import player
 from ascendviz.render.view import View
 from ascendviz.site.cells import markup
@@ -14,6 +15,7 @@ from ascendviz.site.cells.running import evaluate, picture_html, printing_to
 _BLOCK = re.compile(r"^```python run\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
+@registering_briefly()  # an example's own operator is not one of the site's
 def run_all(markdown: str, source: str) -> str:
     """Blocks that are marked "python live" or "python exercise" instead become cells that the reader can edit."""
     namespace: dict[str, Any] = {}
