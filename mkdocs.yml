@@ -17,6 +17,7 @@ nav:
       - getting_started.md
       - concepts.md
       - views.md
+      - own_tiling.md
       - check_tiling.md
       - debugging.md
       - audit.md

@@ -10,8 +10,12 @@ from bs4 import BeautifulSoup
 
 from ascendviz import learn
 from ascendviz.core.text import speaking
+from ascendviz.operators.registry import is_known
 from ascendviz.site.cells import markup, running
+from ascendviz.site.docs.examples import run_all
+from ascendviz.site.lessons import lesson_pages
 
+LESSON = "course/03_32_bytes.md"
 WRONG = "def spoiled(count, element_bytes):\n    return 32 - count % 32"
 
 
@@ -89,25 +93,43 @@ def test_a_cell_that_needs_numpy_shows_its_stored_output_and_says_so():
     assert "needs NumPy" in cells[1].text and cells[1].select_one(".av-outputs").text == "2048\n"
 
 
+def test_both_languages_keep_an_edit_under_one_name():
+    def keys(markdown, source):
+        cells = BeautifulSoup(run_all(markdown, source), "html.parser").select("[data-cell]")
+        return [json.loads(cell["data-cell"])["key"] for cell in cells]
+
+    english, chinese = (keys(lesson_pages(lang)[LESSON], LESSON.replace(".", f".{lang}.")) for lang in ("en", "zh"))
+    assert english == chinese and len(set(english)) == len(english) > 3
+
+
+def test_an_edited_tiling_replaces_the_one_before():
+    code = "def mine(shape, chip): return {}\nplan = av.plan_tiling(mine, 64)\nplan.case.op, plan.block_dim"
+    assert text_of(code.format("[[range(64)]]")) == "('mine', 1)\n"
+    assert text_of(code.format("[[range(32)], [range(32, 64)]]")) == "('mine', 2)\n"
+    assert not is_known("mine")
+
+
 EVERY_CELL = """
-import json, sys
+import json, pathlib, re, sys
 import ascendviz.site.cells.running as running
-from ascendviz.learn.course import cells_of, lesson_names
+from ascendviz.learn.course import Cell, cells_of, lesson_names
 from ascendviz.site.cells.needs import needs_numpy
 
 sys.platform = "emscripten"
-for name in lesson_names():
-    above = []
-    for cell in cells_of(name, "en"):
-        if cell.kind in ("code", "solution") and "av.explore" not in cell.source:
-            if not needs_numpy(cell.source, above):
-                exercise = cell.function if cell.kind == "solution" else ""
-                request = dict(code=cell.source, above=above, exercise=exercise, lang="zh")
-                reply = json.loads(running.answer(json.dumps(request)))
-                assert reply["outcome"] == ("solved" if exercise else "done"), reply["html"][-999:]
-            above.append(cell.source)
+pages = [[c for c in cells_of(name, "en") if c.kind in ("code", "solution")] for name in lesson_names()]
+for path in pathlib.Path("docs").glob("*.zh.md"):
+    blocks = re.findall(r"^```python live\\n(.*?)^```", path.read_text("utf-8"), re.M | re.S)
+    pages.append([Cell("code", block) for block in blocks])
+for cells in pages:
+    for number, cell in enumerate(cells):
+        above = [each.source for each in cells[:number]]
+        if "av.explore" not in cell.source and not needs_numpy(cell.source, above):
+            exercise = cell.function if cell.kind == "solution" else ""
+            request = dict(code=cell.source, above=above, exercise=exercise, lang="zh")
+            reply = json.loads(running.answer(json.dumps(request)))
+            assert reply["outcome"] == ("solved" if exercise else "done"), reply["html"][-999:]
 """
 
 
-def test_every_cell_of_the_course_runs_alone_on_the_standard_library():
+def test_every_cell_of_the_site_runs_alone_on_the_standard_library():
     subprocess.run([sys.executable, "-S", "-c", EVERY_CELL], cwd=Path(__file__).parents[2], check=True)

@@ -185,7 +185,7 @@ def test_all_of_the_reference_is_translated(monkeypatch):
 
 def test_both_languages_have_the_same_pages_with_the_same_examples():
     def parts(path):
-        return re.findall(r"^```python run\n.*?^```$|^<!-- av:\w+ -->$", path.read_text("utf-8"), re.M | re.S)
+        return re.findall(r"^```python (?:run|live)\n.*?^```$|^<!-- av:\w+ -->$", path.read_text("utf-8"), re.M | re.S)
 
     english = [path for path in DOCS.rglob("*.md") if not path.name.endswith(".zh.md")]
     assert {path.with_suffix(".zh.md") for path in english} == set(DOCS.rglob("*.zh.md"))

@@ -132,7 +132,7 @@ def fused_axes(given: Sequence[int], right: Sequence[int], x1: Sequence[int], x2
             if not row:
                 sheet.label(area.at(0.5, 0).moved(down=-8), Text(f"axis {axis}", f"轴 {axis}"), size=10, colour="muted")
     wanted, is_right = _covered(right, out), list(given) == list(right)
-    rows = [(Text("yours", "你的答案"), _covered(given, out)), *[("CANN", wanted)] * (not is_right)]
+    rows = [(Text("yours", "你的答案"), _covered(given, out)), *[(Text("CANN's", "CANN"), wanted)] * (not is_right)]
     for row, (title, groups) in enumerate(rows):
         name(row + 3.3, title)
         for axes, words in groups:
@@ -155,7 +155,8 @@ def fused_axes(given: Sequence[int], right: Sequence[int], x1: Sequence[int], x2
 
 def _covered(lengths: Sequence[int], out: Sequence[int]) -> list[tuple[range, str]]:
     """Find the axes whose product is each length. From the first length that has none, the rest share one box."""
-    groups, start = [], 0
+    groups: list[tuple[range, str]] = []
+    start = 0
     for number, length in enumerate(lengths):
         while length != 1 and start < len(out) - 1 and out[start] == 1:
             start += 1
