@@ -113,7 +113,8 @@ def _overview(answer: Answer) -> TileMap:
     parts = [parts[place] for place in sampled(len(parts), _MOST_SHARES)] if len(parts) > _MOST_SHARES else parts
     is_sample |= len(parts) < sum(map(bool, cores))
     facets = arrange(PANEL, axes, tensor, [box for part in parts for box in part.boxes], width=540, height=330)
-    return TileMap(Lens.plain(axes), facets, [part for part in parts if any(map(facets.areas, part.boxes))], is_sample)
+    key = Text("only some tiles are coloured, by core", "只有部分分块按核着色") if is_sample else None
+    return TileMap(Lens.plain(axes), facets, [part for part in parts if any(map(facets.areas, part.boxes))], key=key)
 
 
 def _distance(box: Box, focus: Sequence[int]) -> int:
@@ -121,9 +122,10 @@ def _distance(box: Box, focus: Sequence[int]) -> int:
 
 
 def _note(answer: Answer, shape: Shape, tile_map: TileMap) -> Text:
-    window, parts = tile_map.facets.window, [Text("coloured by the core that owns it", "按负责的核着色")]
-    if tile_map.is_sample:
-        parts = [Text("only some tiles are coloured, by core", "只有部分分块按核着色")]
+    window, parts = (
+        tile_map.facets.window,
+        [tile_map.key or Text("coloured by the core that owns it", "按负责的核着色")],
+    )
     if answer.shape != shape:
         parts.append(Text("flattened", "已展平"))
     if len(answer.shape) > 1:
