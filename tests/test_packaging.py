@@ -3,13 +3,19 @@
 import ast
 import json
 import os
+import re
 import subprocess
 import sys
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+
+from ascendviz.commands.site import _DOCS_EXTRA
+from tests.site.repository import with_bars
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
@@ -47,6 +53,36 @@ sys.exit(cli.main("plan BNTrainingReduce --x 32,65,56,56 --json".split()))
         for folder in (tmp_path / "copied", ROOT / "notebooks")
     )
     assert copied == shipped and Path("00_start.ipynb") in copied
+
+
+def modules_of(requirements):
+    def key(name):
+        return re.match(r"[\w-]+", name)[0].lower().replace("_", "-")
+
+    wanted = set(map(key, requirements))
+    return {module for module, owners in packages_distributions().items() if wanted & set(map(key, owners))}
+
+
+def test_a_plain_install_has_what_the_package_imports():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    brought_along = {"IPython", "llvmlite", "nbformat", "traitlets"}  # by JupyterLab, ipywidgets and numba
+    plain = modules_of([*project["dependencies"], *extras["export"]]) | brought_along | sys.stdlib_module_names
+    docs, undeclared = modules_of(extras["docs"]), set()
+    for path in (ROOT / "ascendviz").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        names = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+        names += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+        imported = {name.partition(".")[0] for name in names}
+        is_of_site = path.is_relative_to(ROOT / "ascendviz/site")
+        undeclared |= imported - plain - {"ascendviz"} - (docs if is_of_site else set())
+    assert not undeclared
+
+
+def test_the_audit_needs_no_extra(tmp_path):
+    absent = dict.fromkeys(_DOCS_EXTRA)  # None in sys.modules makes an import fail
+    script = f"import sys; sys.modules.update({absent}); from ascendviz.cli import main; main(['audit', sys.argv[1]])"
+    assert "no_row" in subprocess.check_output([sys.executable, "-c", script, with_bars(tmp_path)], text=True)
 
 
 @pytest.mark.parametrize("folder", LEVELS)
