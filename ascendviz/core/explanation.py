@@ -92,7 +92,7 @@ def _sections(plan: "Plan") -> list[_Section]:
         *_steps(plan),
         _Section(
             Text("The tiling key", "tiling key 的组成"),
-            [_Row(f.name, f"+ {f.adds}", f.meaning) for f in plan.key_fields],
+            [_Row(f.label, f"+ {f.adds}", f.meaning) for f in plan.key_fields],
             False,
         ),
         _Section(Text("UB buffers", "UB 缓冲区") if is_all_ub else Text("Buffers", "缓冲区"), buffers, False),

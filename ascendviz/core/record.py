@@ -79,6 +79,17 @@ class Template:
         accept_strings(self, "when", "idea")
 
 
+_KEY_FIELDS_IN_CHINESE = {
+    "graph": "计算图",
+    "index width": "索引位宽",
+    "layout": "布局",
+    "range check": "范围检查",
+    "tail block": "尾块",
+    "tail core": "尾核",
+    "template": "模板",
+}
+
+
 @dataclass(frozen=True)
 class KeyField:
     """One term of the tiling key; a plan's terms add up to its key."""
@@ -86,6 +97,11 @@ class KeyField:
     name: str
     adds: int
     meaning: Text  # of this value
+
+    @property
+    def label(self) -> Text:
+        """The name as a reader sees it. One from CANN's code is the same in both languages."""
+        return Text(self.name, _KEY_FIELDS_IN_CHINESE.get(self.name, self.name))
 
 
 @dataclass(frozen=True)

@@ -209,11 +209,11 @@ def _draw_key(plan: Plan, sheet: Sheet, corner: Point) -> float:
         sheet.rect(box, "accent_soft" if field.adds else "faint", "accent" if field.adds else "grid", radius=5)
         top = box.at(0.5, 0)
         sheet.label(top.moved(down=12), str(field.adds), size=14, bold=True, role="key_term")
-        fitting = min(_WORKING_SIZE, (width - 4) / text_width(field.name, 1, mono=True))
-        sheet.label(top.moved(down=28), field.name, size=fitting, mono=True, role="key_field")
+        fitting = min(_WORKING_SIZE, (width - 4) / text_width(str(field.label), 1, mono=True))
+        sheet.label(top.moved(down=28), field.label, size=fitting, mono=True, role="key_field")
         for row, line in enumerate(lines):
             sheet.label(top.moved(down=42 + row * pitch), line, size=_NAME_SIZE, colour="muted")
         if number:
             sheet.label(box.at(0, 0).moved(-gap / 2, 12), "+", size=13)
-        sheet.spot(box, f"{field.name}: +{field.adds}, " + field.meaning)
+        sheet.spot(box, field.label + f": +{field.adds}, " + field.meaning)
     return height

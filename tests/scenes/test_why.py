@@ -93,3 +93,10 @@ def test_rejected_branches_name_the_other_templates():
         "deterministic_group_tail_r",
     ]
     assert scene.steps[scene.poster].formula == "tiling key = 1 + 0 + 4 + 0 = 5"
+
+
+def test_the_terms_of_a_key_are_named_in_chinese():
+    case = av.case("MaxPoolGradWithArgmax")
+    with speaking("zh"):
+        for shown in (str(av.plan(case).explain()), av.show(case, view="why")._markup()):
+            assert "索引位宽" in shown and "index width" not in shown
