@@ -8,11 +8,16 @@ from collections.abc import Iterator, Sequence
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def decoded(content: bytes) -> str:
-    """Read text as a browser in China would: UTF-8, UTF-16 with its mark, or a legacy encoding such as GBK."""
-    from turbohtml.detect import Detection, detect  # A case that comes from no file need not wait for this import.
+def encoding_of(content: bytes) -> str:
+    """Tell UTF-8, UTF-16 with its mark, and GBK apart. `content` may be only the start of a file."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit  # A case that comes from no file need not wait for this.
 
-    return content.decode(detect(content, Detection(tld="cn")).codec or "ascii", "replace").removeprefix("\ufeff")
+    _, marked = EncodingDetector.strip_byte_order_mark(content)
+    return marked or UnicodeDammit(content, user_encodings=["utf-8", "gb18030"]).original_encoding or "utf-8"
+
+
+def decoded(content: bytes) -> str:
+    return content.decode(encoding_of(content), "replace").removeprefix("\ufeff")
 
 
 def printable(text: object) -> str:

@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from ascendviz.cli import main
 from ascendviz.commands import site as command
 from ascendviz.site.explorer import assets
+from ascendviz.site.publish.explorers import entry_for
 from tests.site.reader import search_results, serving
 from tests.site.repository import RICH, SECRET, faulty, row, small, snapshot, with_bars, write
 
@@ -235,10 +236,9 @@ def test_only_known_operators_get_an_explorer(site):
     assert "cannot be edited" in site.errors
 
 
-def test_a_teaching_explorer_is_not_passed_off_as_the_repositorys_tiling(tmp_path):
-    root = small(tmp_path / "ops-tiny", [], {"shape/add/README.md": RICH})
-    assert build(root, tmp_path / "site")[0] == 0
-    assert "A teaching model" in (tmp_path / "site/shape/add/index.html").read_text(encoding="utf-8")
+def test_add_in_a_checkout_is_canns_own():
+    assert [entry_for(folder).name for folder in ("math/add", "moved/add")] == ["math/add", "math/add"]
+    assert entry_for("activation/silu") is None  # PyTorch's name is no folder's
 
 
 def test_a_frameworks_operator_gets_its_explorer_and_pytorchs_name(tmp_path, monkeypatch):

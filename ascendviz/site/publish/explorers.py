@@ -10,7 +10,7 @@ from bs4 import Tag
 from ascendviz.core.errors import UnusableError
 from ascendviz.core.text import Text, language
 from ascendviz.operators.names import folded
-from ascendviz.operators.registry import Entry, entries, lookup
+from ascendviz.operators.registry import Entry, entries
 from ascendviz.site import live
 from ascendviz.site.npm import UnavailableError
 from ascendviz.site.publish.links import relative
@@ -18,7 +18,7 @@ from ascendviz.site.publish.tree import Finished, parsed
 
 
 def entry_for(folder: str) -> Entry | None:
-    """Find the operator of a checkout's folder. One that has moved to another category is found by its name."""
+    """Find the operator of a checkout's folder: CANN's own before any other, and by its name if it has moved."""
     name = folded(folder.partition("/")[2])
     alike = [entry for entry in entries() if entry.path == folder or folded(entry.ir_name or entry.name) == name]
     return max(alike, key=lambda entry: (entry.path == folder, bool(entry.ir_name)), default=None)
@@ -31,11 +31,6 @@ def add_explorer(body: Tag, op: str, page: str) -> None:
         "Drawn by ascendviz from its own model of the operator on Ascend 950, not from this repository's code.",
         "由 ascendviz 根据它对该算子在 Ascend 950 上的建模绘制，并非运行本仓库的代码。",
     )
-    if lookup(op).is_teaching:
-        origin = Text(
-            "A teaching model drawn by ascendviz. This repository's operator is tiled differently.",
-            "这是 ascendviz 绘制的教学模型，本仓库中该算子的切分方式与此不同。",
-        )
     heading = parsed(f'<h2 id="ascendviz.explorer" data-search-exclude>{title}</h2>')
     explorer = Finished(
         f'<p class="av-description" data-search-exclude>{origin}</p>'
