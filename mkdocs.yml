@@ -41,6 +41,7 @@ theme:
     - navigation.footer
     - navigation.prune
     - navigation.tabs
+    - navigation.tabs.sticky
     - toc.integrate
   palette:
     - scheme: default

@@ -104,9 +104,11 @@ def settle(page: Page) -> None:
 
 def time_views(page: Page, operator: str, preset: str, shape: str) -> dict[str, float]:
     """Return the median milliseconds of an edit in each view."""
-    for name, value in (("operator", operator), ("preset", preset)):
-        page.select_option(f'[name="{name}"]', value)
-        settle(page)
+    page.fill('[name="operator"]', operator)
+    page.keyboard.press("Enter")
+    settle(page)
+    page.select_option('[name="preset"]', preset)
+    settle(page)
     medians = {}
     for tab in page.locator("[data-view]").all():
         tab.click()

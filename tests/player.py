@@ -20,3 +20,11 @@ def centre(player, area):
         }""",
         area,
     )
+
+
+def smallest_text(page):
+    """Return the size in pixels of the smallest text that the page's pictures show."""
+    return page.evaluate(
+        """() => Math.min(...[...document.querySelectorAll(".av-marks text:not([display]):not(:empty)")].map(
+            (text) => Math.round(10 * text.getAttribute("font-size") * text.getScreenCTM().a) / 10))"""
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ascendviz.analysis.diff_pictures import WIDTH, core_sheets, tile_sheets
+from ascendviz.analysis.diff_pictures import core_sheets, tile_sheets
 from ascendviz.analysis.diff_steps import StepPair, paired_steps, parting
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.explanation import tile_summary
@@ -13,13 +13,14 @@ from ascendviz.core.platform import count_of_cores
 from ascendviz.core.text import Text, joined
 from ascendviz.operators.short_form import settings_of
 from ascendviz.scenes.controls import control_text
+from ascendviz.scenes.facets import TICK_SIZE
 from ascendviz.scenes.kinds import with_notice
 from ascendviz.scenes.lettering import text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point, Scene
-from ascendviz.scenes.sheet import Sheet, only
+from ascendviz.scenes.model import LEGIBLE_SIZE, Area, Label, Point, Scene
+from ascendviz.scenes.sheet import Sheet, only, reflowing
 from ascendviz.scenes.ub_layout import Usage
 
-_NAME_WIDTH = 160
+_SIDE_WIDTH, _NAME_WIDTH = 410, 160
 _MOST_FIELDS, _MOST_STEPS = 12, 7
 _ABSENT = "–"
 
@@ -52,11 +53,20 @@ class _Row(NamedTuple):
 
 
 def draw(left: Plan, right: Plan) -> Scene:
-    sheet, plans = Sheet(), (left, right)
-    for parts in (tile_sheets(plans), core_sheets(plans)):
+    return reflowing(_draw, left, right)
+
+
+def _draw(sheet: Sheet, left: Plan, right: Plan) -> Scene:
+    plans, width = (left, right), min(_SIDE_WIDTH, sheet.width)
+    # A grid's small figures are drawn for less room, and then magnified until a phone shows them legibly.
+    zoom = LEGIBLE_SIZE / TICK_SIZE if sheet.is_narrow else 1
+    for parts, scale in ((tile_sheets(plans, width / zoom), zoom), (core_sheets(plans, width), 1)):
         for side, plan, part in zip("AB", plans, parts, strict=True):
-            part.panels[0] = replace(part.panels[0], width=max(WIDTH, part.panels[0].width), new_row=side == "A")
-            sheet.absorb(part, side if plan.stand_in is None else f"{side} ({plan.stand_in})")
+            first_panel = part.panels[0]
+            part.panels[0] = replace(first_panel, width=max(width / scale, first_panel.width), new_row=side == "A")
+            if scale > 1:
+                part.marks = [mark for mark in part.marks if not isinstance(mark, Label) or mark.size >= TICK_SIZE]
+            sheet.absorb(part, side if plan.stand_in is None else f"{side} ({plan.stand_in})", scale)
     shares_code = not {*left.tiling.templates}.isdisjoint(right.tiling.templates)
     pairs = [pair for pair in paired_steps(left, right) if pair.differs] if left.case.op == right.case.op else []
     lead = parting(left, right, pairs) if shares_code else None
@@ -65,11 +75,11 @@ def draw(left: Plan, right: Plan) -> Scene:
 
     first = max(0, pairs.index(lead) + 1 - _MOST_STEPS) if lead else 0
     steps = [_Row(pair.question, *pair.formulas(), pair.outcomes(), pair is lead) for pair in pairs]
-    _draw_table(sheet, _STEPS, steps[first : first + _MOST_STEPS], MAX_PANEL_WIDTH, len(steps) - _MOST_STEPS)
-    _draw_table(sheet, _RESULTS, [*settings, *_paired(_results(left), _results(right))], WIDTH)
+    _draw_table(sheet, _STEPS, steps[first : first + _MOST_STEPS], sheet.width, len(steps) - _MOST_STEPS)
+    _draw_table(sheet, _RESULTS, [*settings, *_paired(_results(left), _results(right))], width)
     # Other code may give a field of the same name another meaning.
     fields = [row for row in _paired(left.tiling_data, right.tiling_data) if row.differs and _ABSENT not in row]
-    _draw_table(sheet, _FIELDS, fields[:_MOST_FIELDS] if shares_code else [], WIDTH, len(fields) - _MOST_FIELDS)
+    _draw_table(sheet, _FIELDS, fields[:_MOST_FIELDS] if shares_code else [], width, len(fields) - _MOST_FIELDS)
 
     title = _TITLE.format(ops=joined(" / ", dict.fromkeys(plan.case.op for plan in plans)))
     chips = [plan.describe_chip() for plan in plans]
@@ -141,20 +151,22 @@ def _draw_table(sheet: Sheet, title: Text, rows: list[_Row], width: float, left_
         return
     words = [word for row in rows for word in f"{row.left} {row.right}".split()]
     longest = max((text_width(word, 11, mono=True) for word in words), default=0)
-    width = min(MAX_PANEL_WIDTH, max(width, _NAME_WIDTH + 2 * (longest + 8)))
-    panel, side_width, top = title.en, (width - _NAME_WIDTH) / 2, 18.0
-    columns = _NAME_WIDTH, _NAME_WIDTH + side_width
+    width = min(sheet.width, max(width, _NAME_WIDTH + 2 * (longest + 8)))
+    # On a narrow sheet, a row's name stands above its two sides.
+    name_width, first = (width, 18) if sheet.is_narrow else (_NAME_WIDTH, _NAME_WIDTH)
+    panel, side_width, top = title.en, (width - first) / 2, 18.0
+    columns = first, first + side_width
     for x, side in zip(columns, "AB", strict=True):
         sheet.label(Point(panel, x, 8), side, anchor="start", bold=True)
     for row in rows:
         colour = "ink" if row.differs else "muted"
-        heights = [sheet.paragraph(Point(panel, 18, top + 2), row.name, _NAME_WIDTH - 24, size=11, colour=colour)]
+        heights = [sheet.paragraph(Point(panel, 18, top + 2), row.name, name_width - 24, size=11, colour=colour)]
+        down = heights[0] * sheet.is_narrow
         for x, value, outcome in zip(columns, (row.left, row.right), row.outcomes or ("", ""), strict=True):
-            start = Point(panel, x, top + 2)
+            start = Point(panel, x, top + 2 + down)
             height = sheet.paragraph(start, value or _ABSENT, side_width - 4, size=11, colour=colour, mono=True)
-            heights.append(
-                height + sheet.paragraph(start.moved(down=height), outcome, side_width - 8, size=11, colour="muted")
-            )
+            height += sheet.paragraph(start.moved(down=height), outcome, side_width - 8, size=11, colour="muted")
+            heights.append(down + height)
         area = Area(panel, 0, top, width, 4 + max(heights))
         if row.differs:
             sheet.rect(area, "warm_soft" if row.is_lead else None, role=f"differs: {row.name}")

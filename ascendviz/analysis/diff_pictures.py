@@ -16,7 +16,6 @@ from ascendviz.scenes.tile_map import TileMap
 from ascendviz.scenes.tile_words import core_line, say_empty, tile_caption
 from ascendviz.scenes.windows import tile_window, tiles_in
 
-WIDTH = 410
 _MAP_HEIGHT, _BARS_HEIGHT = 190, 64
 _MOST_TILES, _MOST_LINES = 96, 32
 _CORES = Text("{busy} of {cores} at work", "{cores}中有 {busy} 个在工作")
@@ -26,17 +25,17 @@ _BARS = Text(
 _CORE = Text("core {core}", "核 {core}")
 
 
-def tile_sheets(plans: Sequence[Plan]) -> list[Sheet]:
+def tile_sheets(plans: Sequence[Plan], width: float) -> list[Sheet]:
     """Draw the same part of each plan's tensor, tile by tile. Tensors with other axes cannot share a layout."""
     owned = [plan.schedule.owned for plan in plans]
     if len(plans) > 1 and not all(0 not in axes.shape and axes.names == owned[0].names for axes in owned):
-        return [sheet for plan in plans for sheet in tile_sheets([plan])]
+        return [sheet for plan in plans for sheet in tile_sheets([plan], width)]
     sheets = [Sheet() for _ in plans]
     if 0 in owned[0].shape:
         say_empty(sheets[0], owned[0])
         return sheets
     shape = tuple(map(max, zip(*(axes.shape for axes in owned), strict=True)))
-    both, tiles = _shared_map(plans, replace(owned[0], shape=shape))
+    both, tiles = _shared_map(plans, replace(owned[0], shape=shape), width)
     for sheet, plan, axes, own in zip(sheets, plans, owned, tiles, strict=True):
         tile_map = replace(both, parts=[part for part in both.parts if any(part.tile is tile for tile in own)])
         tile_map.draw(sheet, None, [0] * len(tile_map.parts))
@@ -47,14 +46,14 @@ def tile_sheets(plans: Sequence[Plan]) -> list[Sheet]:
     return sheets
 
 
-def _shared_map(plans: Sequence[Plan], axes: Axes) -> tuple[TileMap, list[list[Tile]]]:
+def _shared_map(plans: Sequence[Plan], axes: Axes, width: float) -> tuple[TileMap, list[list[Tile]]]:
     """Lay out the tiles of all plans together: the whole tensors if they have few, else a corner in one piece."""
     maps = []
     for window in _windows(plans, axes):
         found = [tiles_in(plan.schedule, _inside(window, plan), _MOST_TILES) for plan in plans]
         if len(tiles := [own for own in found if own is not None]) == len(plans):
             depths = {t.block: p.schedule.depth(t.block) for p, own in zip(plans, tiles, strict=True) for t in own}
-            both = TileMap.of_tiles(axes, [*chain(*tiles)], window, corner(window), (WIDTH, _MAP_HEIGHT), depths.get)
+            both = TileMap.of_tiles(axes, [*chain(*tiles)], window, corner(window), (width, _MAP_HEIGHT), depths.get)
             if window == whole(axes.shape) or len(both.facets.facets) == 1:
                 return both, tiles
             maps.append((both, tiles))
@@ -78,13 +77,13 @@ def _windows(plans: Sequence[Plan], axes: Axes) -> Iterator[Box]:
     yield common
 
 
-def core_sheets(plans: Sequence[Plan]) -> list[Sheet]:
+def core_sheets(plans: Sequence[Plan], width: float) -> list[Sheet]:
     """Draw each core's work as a bar, cut into its tiles where there is room."""
-    pitch, most = WIDTH / max(plan.cores for plan in plans), max(1, *(max(plan.loads) for plan in plans))
-    return [_draw_cores(plan, pitch, most) for plan in plans]
+    pitch, most = width / max(plan.cores for plan in plans), max(1, *(max(plan.loads) for plan in plans))
+    return [_draw_cores(plan, width, pitch, most) for plan in plans]
 
 
-def _draw_cores(plan: Plan, pitch: float, most: int) -> Sheet:
+def _draw_cores(plan: Plan, width: float, pitch: float, most: int) -> Sheet:
     sheet, gap = Sheet(), 1.0 if pitch >= 3 else 0.0
     # Bars that are too thin to tell apart are drawn as one for each run of like cores.
     for _, run in groupby(range(plan.cores), lambda core: core if gap else plan.loads[core]):
@@ -110,5 +109,5 @@ def _draw_cores(plan: Plan, pitch: float, most: int) -> Sheet:
         _CORES.format(busy=plan.busy_cores, cores=count_of_cores(plan.cores, plan.core_noun)),
         _BARS.format(most=max(plan.tile_counts)),
     )
-    sheet.panel("cores", title, WIDTH, _BARS_HEIGHT + 16, note)
+    sheet.panel("cores", title, width, _BARS_HEIGHT + 16, note)
     return sheet

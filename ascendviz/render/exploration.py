@@ -77,6 +77,10 @@ class Exploration:
             if control.bits_of
         }
 
+    def markup(self, *, for_phones: bool = True) -> str:
+        with speaking(self.lang):
+            return player.markup(self.scene, for_phones=for_phones)
+
     @property
     def code(self) -> str:
         """The line of Python that draws this picture."""
@@ -208,5 +212,4 @@ class Exploration:
     def _draw(self, case: Case, view: str, options: Mapping[str, Any]) -> None:
         with speaking(self.lang):
             scene = drawn(case, view, read_options(**options))
-            self.markup = player.markup(scene)
         self.case, self.view, self.options, self.scene = case, view, dict(options), scene

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ascendviz.scenes.lettering import text_width, wrap
 from ascendviz.scenes.model import Label, Panel, Point, Scene
 
 MARGIN = 12
 WIDE = 1100
+PHONE = 480  # less room than this gets a scene's narrow drawing
 _GAP_ACROSS, _GAP_DOWN = 28, 20
 _TITLE_SIZE, _TITLE_LINE = 13, 19
 _NOTE_SIZE, _NOTE_LINE = 11, 15
@@ -36,7 +38,8 @@ class Layout:
         return [(right, from_y), (right, above), (left, above), (left, to_y)]
 
 
-def heading(panel: Panel) -> list[Label]:
+@lru_cache(maxsize=256)  # a scene is laid out for several widths
+def heading(panel: Panel) -> tuple[Label, ...]:
     """Return a panel's title and note, which stand above its body."""
     room = _width(panel)
     lines = [(line, True) for line in wrap(panel.title, room, _TITLE_SIZE * _BOLD)]
@@ -46,7 +49,7 @@ def heading(panel: Panel) -> list[Label]:
         height, size, colour = (_TITLE_LINE, _TITLE_SIZE, "ink") if is_title else (_NOTE_LINE, _NOTE_SIZE, "muted")
         labels.append(Label(Point(_heading_of(panel.name), 0, top + height / 2), text, colour, size, "start", is_title))
         top += height
-    return labels
+    return tuple(labels)
 
 
 def lay_out(scene: Scene, width: float = WIDE) -> Layout:

@@ -9,12 +9,12 @@ from typing import Any
 
 from ascendviz.core.text import Text, language
 from ascendviz.render import svg
-from ascendviz.render.layout import WIDE, Layout, lay_out
+from ascendviz.render.layout import PHONE, WIDE, Layout, lay_out
 from ascendviz.render.shares import Shares
 from ascendviz.render.theme import MONO, SANS, font_rules, paint_rules, variables
-from ascendviz.scenes.model import Area, Scene
+from ascendviz.scenes.model import LEGIBLE_SIZE, Area, Label, Scene
 
-_WIDTHS = (WIDE, 940, 780, 690, 400)
+_WIDTHS = (WIDE, 940, 780, 690, 480, 290)
 _LONGEST_CORE_MENU = 256
 _DARK_HOSTS = '[data-jp-theme-light="false"], [data-md-color-scheme="slate"], .vscode-dark'
 _ICONS = {
@@ -26,6 +26,8 @@ _ICONS = {
 _ZOOMS = {"overview": Text("Overview", "总览"), "tiles": Text("Tiles", "分块"), "cells": Text("Cells", "元素")}
 _WORDS = {
     "hint": Text("Point at the picture to see what is linked; click to pin.", "悬停可查看关联，点击可固定。"),
+    "touchHint": Text("Tap the picture to see what is linked.", "轻点图中的元素，可查看其关联。"),
+    "touchOpens": Text("tap to open", "轻点展开"),
     "opens": Text("click to open", "点击展开"),
     "absent": Text("That element is not drawn in this picture.", "此图中没有画出该元素。"),
     "noIndex": Text("Type an index, such as 0, 3, 2 or x[0, 3, 2].", "请输入下标，例如 0, 3, 2 或 x[0, 3, 2]。"),
@@ -66,31 +68,48 @@ def stylesheet() -> str:
     )
 
 
-def markup(scene: Scene, shares: Sequence[Shares] = ()) -> str:
-    """With `shares`, the find box needs no Python to name the core of an element that is not drawn."""
-    layouts: list[Layout] = []
-    for width in _WIDTHS:
-        if (layout := lay_out(scene, width)) not in layouts:
-            layouts.append(layout)
-    widest, poster = layouts[0], scene.steps[scene.poster]
-    data = json.dumps(_data(scene, layouts, shares), ensure_ascii=False, separators=(",", ":"))
+def markup(scene: Scene, shares: Sequence[Shares] = (), *, for_phones: bool = True) -> str:
+    """With `shares`, the find box needs no Python to name the core of an element that is not drawn.
+
+    Without `for_phones`, the narrow drawing is left out, which halves the work for a screen that is known to be wide.
+    """
+    layouts, poster = _layouts(scene, _WIDTHS), scene.steps[scene.poster]
+    widest, contents, spare = layouts[0], _data(scene, layouts, shares), ""
+    if for_phones and scene.narrow:
+        narrow = scene.narrowed()
+        stacked = _layouts(narrow, _WIDTHS[-1:])
+        contents["narrow"] = _drawing(narrow, stacked)
+        spare = f'<template class="av-narrow"><svg><g>{svg.body(narrow, stacked)}</g></svg></template>'
+    data = json.dumps(contents, ensure_ascii=False, separators=(",", ":"))
     attribute = escape(data, quote=False).replace("'", "&#39;")
     return (
         f'<div class="av-player av-themed" lang="{language()}" tabindex="0" role="group" '
         f"aria-label=\"{escape(scene.title)}\" data-scene='{attribute}'>"
         f'<div class="av-head"><b>{escape(scene.title)}</b> <span>{escape(scene.subtitle)}</span></div>'
-        f'<div class="av-bar">{_transport(scene)}{_tools(scene)}</div>{_sliders(scene)}{_help()}'
+        f'<div class="av-bar">{_transport(scene)}{_sliders(scene)}{_tools(scene)}</div>{_help()}'
         f'<div class="av-caption" aria-live="polite"><div class="av-says">{escape(poster.caption)}</div>'
         f'<div class="av-formula">{escape(poster.formula)}</div></div>'
-        f'<div class="av-scroll"><div class="av-stage" style="max-width:{widest.width}px">'
+        f'<div class="av-window"><div class="av-scroll">'
+        f'<div class="av-stage" style="--av-width:{widest.width};--av-height:{widest.height}">'
         f'<svg class="av-marks" role="img" aria-label="{escape(scene.title)}" '
-        f'viewBox="0 0 {widest.width} {widest.height}">'
-        f'{svg.body(scene, layouts)}<g class="av-lit"></g><path class="av-band"/></svg></div></div>'
+        f'viewBox="0 0 {widest.width} {widest.height}"><g>{svg.body(scene, layouts)}</g>'
+        f'<g class="av-lit"></g><path class="av-band"/></svg></div></div>'
+        f'<span class="av-before" hidden></span><span class="av-after" hidden></span></div>{spare}'
         f'<div class="av-readout" aria-live="polite"{" hidden" * (not scene.spots)}></div></div>'
     )
 
 
-def _data(scene: Scene, layouts: list[Layout], shares: Sequence[Shares]) -> dict[str, Any]:
+def _layouts(scene: Scene, widths: Sequence[int]) -> list[Layout]:
+    layouts: list[Layout] = []
+    for width in widths:
+        if (layout := lay_out(scene, width)) not in layouts:
+            layouts.append(layout)
+    return layouts
+
+
+def _drawing(scene: Scene, layouts: list[Layout]) -> dict[str, Any]:
+    """Return what differs between a scene's wide drawing and its narrow one."""
+    smallest = min((mark.size for mark in scene.marks if isinstance(mark, Label) and mark.text), default=LEGIBLE_SIZE)
     panels = {name: index for index, name in enumerate(layouts[0].origins)}
     lights = {name: index for index, name in enumerate(scene.lights)}
 
@@ -99,8 +118,7 @@ def _data(scene: Scene, layouts: list[Layout], shares: Sequence[Shares]) -> dict
 
     return {
         "layouts": [[layout.width, layout.height, [layout.origins[name] for name in panels]] for layout in layouts],
-        "steps": [[step.caption, step.formula] for step in scene.steps],
-        "poster": scene.poster,
+        "legibleScale": max(1, LEGIBLE_SIZE / float(svg.number(smallest))),
         "spots": [
             [
                 [*map(packed, (spot.area, *spot.twins))],
@@ -113,6 +131,14 @@ def _data(scene: Scene, layouts: list[Layout], shares: Sequence[Shares]) -> dict
         ],
         "lights": [list(map(packed, areas)) for areas in scene.lights.values()],
         "pinned": scene.pinned,
+    }
+
+
+def _data(scene: Scene, layouts: list[Layout], shares: Sequence[Shares]) -> dict[str, Any]:
+    return _drawing(scene, layouts) | {
+        "phone": PHONE,
+        "steps": [[step.caption, step.formula] for step in scene.steps],
+        "poster": scene.poster,
         "element": _as_text(scene.element),
         "shares": [_as_text(table._asdict()) for table in shares],
         "words": {name: str(text) for name, text in _WORDS.items()},

@@ -23,7 +23,7 @@ from ascendviz.operators.short_form import CaseLike, as_case
 from ascendviz.operators.viewing import scene_of
 from ascendviz.render import player, svg
 from ascendviz.render.headline import case_line, with_chip_named
-from ascendviz.render.layout import WIDE
+from ascendviz.render.layout import PHONE, WIDE
 from ascendviz.render.shares import shares_of
 from ascendviz.render.theme import PALETTES, THEMES
 from ascendviz.scenes.model import ZOOMS, Options, Scene
@@ -50,6 +50,9 @@ class View:
             return self.scene
         return replace(self.scene, subtitle=f"{self.scene.subtitle}\n{case_line(self._case)}".strip())
 
+    def _within(self, width: float) -> Scene:
+        return self._named.narrowed() if width < PHONE else self._named
+
     def save(
         self, path: str | PathLike[str], *, step: int | None = None, theme: str = "auto", width: int = WIDE
     ) -> Path:
@@ -67,12 +70,13 @@ class View:
         if suffix == ".html":
             content = self._page(theme).encode()
         elif suffix == ".svg":
-            content = svg.still(self._named, step, theme=theme, width=width).encode()
+            content = svg.still(self._within(width), step, theme=theme, width=width).encode()
         else:
             from ascendviz.render import images
 
             look: dict[str, Any] = {"theme": "light" if theme == "auto" else theme, "width": width}
-            content = images.png(self._named, step, **look) if suffix == ".png" else images.gif(self._named, **look)
+            scene = self._within(width)
+            content = images.png(scene, step, **look) if suffix == ".png" else images.gif(scene, **look)
         write_file(path, content)
         return path
 
@@ -81,7 +85,7 @@ class View:
         from ascendviz.render.figure import figure
 
         pixels = width if isinstance(width, float) else integer("width", width)
-        return figure(self._named, theme=one_of("theme", theme, THEMES), width=pixels)
+        return figure(self._within(pixels), theme=one_of("theme", theme, THEMES), width=pixels)
 
     def _checked(self, step: int | None) -> int:
         count = len(self.scene.steps)

@@ -1,5 +1,6 @@
 """An explorer's controls, as plain data that a notebook and a web page both build on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from ascendviz.core.settings import Setting
 from ascendviz.core.text import Text
 
 MOST_SWITCHES = 12
+MORE_CONTROLS = Text("More controls", "更多选项")
 _OWN_NUMBERS = Text("(toy or custom)", "（示例芯片或自定义）")  # the chip control's empty choice
 _AS_THE_OTHERS = Text("(the same)", "（相同）")
 PLATFORM_CONTROLS = (
@@ -24,6 +26,18 @@ def controls_of(operator: Operator) -> tuple[Setting, ...]:
     if any(tiling.uses_cube for tiling in operator.tilings):
         cores = replace(cores, label=Text("Vector cores", "Vector 核数"))
     return (*operator.settings, *([api] if len(operator.apis) > 1 else []), chip, cores, ub_bytes)
+
+
+def control_groups(controls: Sequence[Setting], most: int) -> tuple[list[Setting], list[Setting], list[Setting]]:
+    """Sort controls into at most `most` common ones and the chip, the masks, and the rare ones that are folded away."""
+    common: list[Setting] = []
+    for control in controls:
+        says_the_same = any(control.name in other.replaces for other in common)
+        is_detail = control.kind in ("bits", "bool", "float") or control.may_be_blank or control.name == "api"
+        if control.name == "chip" or (len(common) < most and not says_the_same and not is_detail):
+            common.append(control)
+    masks = [control for control in controls if control.kind == "bits"]
+    return common, masks, [control for control in controls if control not in common + masks]
 
 
 def menu_of(setting: Setting) -> dict[str, Text | str]:

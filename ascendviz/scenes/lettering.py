@@ -1,7 +1,7 @@
 """How wide text is, near enough to lay it out without a font."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 _WIDE = "\u2e80-\ud7ff\uff00-\uffef"
@@ -36,7 +36,7 @@ def wrap(text: str, width: float, size: float = 12, *, mono: bool = False) -> li
     lines = []
     for paragraph in text.splitlines():
         line, used = "", 0.0
-        for word in _WORD.findall(paragraph):
+        for word in _pieces(paragraph, width, size, mono):
             if line and used + text_width(word.rstrip(), size, mono=mono) > width:
                 lines.append(line.rstrip())
                 line, used = "", 0.0
@@ -44,6 +44,15 @@ def wrap(text: str, width: float, size: float = 12, *, mono: bool = False) -> li
             used += text_width(word, size, mono=mono)
         lines.append(line.rstrip())
     return lines
+
+
+def _pieces(paragraph: str, width: float, size: float, mono: bool) -> Iterator[str]:
+    """Yield the words. A name that is wider than a line may break after an underscore."""
+    for word in _WORD.findall(paragraph):
+        if "_" in word and text_width(word.rstrip(), size, mono=mono) > width:
+            yield from re.split("(?<=_)", word)
+        else:
+            yield word
 
 
 def first_that_fits(choices: Iterable[str], width: float, size: float = 12) -> str:

@@ -6,13 +6,15 @@ shapes that are always there, shapes that come and go, then all labels. What is 
 Time is counted in steps: step s rests at time s, and its motion runs from s - 1 to s.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 MAX_STEPS = 200
 INSTANT = 0.001  # of a step: what sets off this late is not in the picture of the step before
 MAX_PANEL_WIDTH = 660  # so that every picture fits a 700 px window
+NARROW_PANEL_WIDTH = 316  # the same for a phone
+LEGIBLE_SIZE = 11  # on a phone, no text is shown smaller
 OWNER_COLOURS = 7  # a prime, so that power-of-two grids show no stripes
 RAMP_COLOURS = 16
 ZOOMS = ("overview", "tiles", "cells")
@@ -194,6 +196,15 @@ class Scene:
     cores: int = 0  # if the view takes the `core` option, how many there are to choose from
     core: int | None = None
     flow: float = 0  # if it plays as one movement, with no rest between steps, the seconds that a step takes
+    narrow: Callable[[], "Scene"] | None = field(default=None, compare=False, repr=False)  # see `sheet.reflowing`
+
+    def narrowed(self) -> "Scene":
+        """Return the scene with its drawing for a phone, if it has one."""
+        if self.narrow is None:
+            return self
+        other = self.narrow()
+        drawing = {name: getattr(other, name) for name in ("panels", "marks", "spots", "lights", "pinned")}
+        return replace(self, narrow=None, **drawing)
 
     def shown(self, step: int) -> list[Rect | Line | Label]:
         """Return the marks that rest in a step. Those on a track have no place until the panels are laid out."""

@@ -6,7 +6,7 @@ from ascendviz.core.record import Pipeline
 from ascendviz.core.text import Text, counted, joined, sentence_start
 from ascendviz.core.tiles import Tile
 from ascendviz.scenes.lettering import first_that_fits
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Cost, Options, Point, Scene
+from ascendviz.scenes.model import Cost, Options, Point, Scene
 from ascendviz.scenes.pipeline_chart import FILLS, LEFT, SCHEMES, SIZE, UNITS, Chart, amount, draw_axis, draw_lanes
 from ascendviz.scenes.pipeline_loop import draw_loop
 from ascendviz.scenes.pipeline_model import (
@@ -20,7 +20,7 @@ from ascendviz.scenes.pipeline_model import (
 )
 from ascendviz.scenes.pipeline_phases import draw_phases
 from ascendviz.scenes.pipeline_totals import draw_totals
-from ascendviz.scenes.sheet import Sheet, only, since
+from ascendviz.scenes.sheet import Sheet, only, reflowing, since
 
 MAX_DRAWN_TILES, FIRST_TILES = 24, 12  # a longer run shows only its start
 _STAGE_WORDS = {
@@ -31,7 +31,11 @@ _STAGE_WORDS = {
 
 
 def draw(plan: Plan, options: Options) -> Scene:
-    sheet, pipeline = Sheet(), plan.kernel.pipeline
+    return reflowing(_draw, plan, options)
+
+
+def _draw(sheet: Sheet, plan: Plan, options: Options) -> Scene:
+    pipeline = plan.kernel.pipeline
     own_costs = pipeline.loop.costs if isinstance(pipeline, Pipeline) and pipeline.loop else {}
     costs = Costs.of({"gm_rate": default_gm_rate(plan.cores), **own_costs, **options.model})
     core = plan.loads.index(max(plan.loads)) if options.core is None else plan.checked_core(options.core)
@@ -74,7 +78,8 @@ def draw(plan: Plan, options: Options) -> Scene:
 
 
 def _draw_message(sheet: Sheet, title: Text, words: Text) -> None:
-    sheet.panel("message", title, 520, sheet.paragraph(Point("message", 0, 0), words, 520))
+    width = min(520, sheet.width)
+    sheet.panel("message", title, width, sheet.paragraph(Point("message", 0, 0), words, width))
 
 
 def _draw_timeline(sheet: Sheet, plan: Plan, pipeline: Pipeline, core: int, costs: Costs) -> None:
@@ -82,7 +87,7 @@ def _draw_timeline(sheet: Sheet, plan: Plan, pipeline: Pipeline, core: int, cost
     tiles = list(plan.tiles(core)[: count if count <= MAX_DRAWN_TILES else FIRST_TILES])
     times = [costs.of_tile(tile, pipeline, register_bytes) for tile in tiles]
     ends = {buffers: finish_times(times, buffers, is_in_place=pipeline.is_in_place) for buffers in SCHEMES}
-    chart = Chart(pipeline.stages, ends[1][-1][-1] or 1)
+    chart = Chart.on(sheet, pipeline.stages, ends[1][-1][-1] or 1)
     draw_axis(sheet, chart)
     copies = min(2, plan.most_copies)
     for buffers in SCHEMES:
@@ -93,7 +98,14 @@ def _draw_timeline(sheet: Sheet, plan: Plan, pipeline: Pipeline, core: int, cost
             "the same: there is no next tile to fill the other buffer", "与上图相同：没有下一个分块来用第二个缓冲区"
         )
         place = chart.lane(2, 0).at(1, 0).moved(-50, -11)
-        sheet.label(place, same, size=SIZE, colour="warm", anchor="end", role="no_gain")
+        sheet.label(
+            place,
+            Text("the same", "与上图相同") if sheet.is_narrow else same,
+            size=SIZE,
+            colour="warm",
+            anchor="end",
+            role="no_gain",
+        )
     for tile, cost in zip(tiles, times, strict=True):
         _draw_tile(sheet, chart, tile, cost, {buffers: ends[buffers][tile.index] for buffers in SCHEMES})
     title = Text(f"Core {core}: {counted(count, 'tile')}", f"核 {core}：{count:,} 个分块")
@@ -104,7 +116,7 @@ def _draw_timeline(sheet: Sheet, plan: Plan, pipeline: Pipeline, core: int, cost
         note += Text(" · a tile's loads in all passes count as one", " · 一个分块在各遍中的搬入合计为一次")
     elif plan.phases:
         note += Text(" · one pass, without the other phases below", " · 只计一遍，不含下方的其他阶段")
-    sheet.panel("timeline", title, MAX_PANEL_WIDTH, 2 * chart.height + 28, note)
+    sheet.panel("timeline", title, sheet.width, 2 * chart.height + 28, note)
 
 
 def _draw_tile(sheet: Sheet, chart: Chart, tile: Tile, cost: Times, ends: dict[int, Times]) -> None:

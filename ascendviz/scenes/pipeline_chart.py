@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ascendviz.core.record import Stage
 from ascendviz.core.text import Text
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point
+from ascendviz.scenes.model import Area, Point
 from ascendviz.scenes.sheet import Sheet
 
-LEFT, _RIGHT = 98, MAX_PANEL_WIDTH - 14
-_HEADING, _LANE, _LANE_GAP, _CHART_GAP = 22, 24, 4, 10
+LEFT, _RIGHT_MARGIN = 98, 14
+_HEADING, _LINE, _LANE, _LANE_GAP, _CHART_GAP = 22, 16, 24, 4, 10
 SIZE = 11
 FILLS = ("shade2", "good_soft")  # by turns; not the cores' colours, as all of this is one core
 SCHEMES = {1: Text("One buffer", "单缓冲"), 2: Text("Two buffers", "双缓冲")}
@@ -30,37 +30,45 @@ class Chart(NamedTuple):
 
     stages: tuple[Stage, ...]
     span: float  # model units
+    width: float  # of the lanes
+    heading: float  # the height above a scheme's lanes
+
+    @classmethod
+    def on(cls, sheet: Sheet, stages: tuple[Stage, ...], span: float) -> "Chart":
+        """On a narrow sheet, a scheme's name needs a line to itself."""
+        return cls(stages, span, sheet.width - LEFT - _RIGHT_MARGIN, _HEADING + _LINE * sheet.is_narrow)
 
     @property
     def scale(self) -> float:
-        return (_RIGHT - LEFT) / self.span
+        return self.width / self.span
 
     @property
     def height(self) -> float:
         """Of one scheme."""
-        return _HEADING + len(self.stages) * (_LANE + _LANE_GAP) + _CHART_GAP
+        return self.heading + len(self.stages) * (_LANE + _LANE_GAP) + _CHART_GAP
 
     def lane(self, buffers: int, stage: int) -> Area:
-        top = (buffers - 1) * self.height + _HEADING + stage * (_LANE + _LANE_GAP)
-        return Area("timeline", LEFT, top, _RIGHT - LEFT, _LANE)
+        top = (buffers - 1) * self.height + self.heading + stage * (_LANE + _LANE_GAP)
+        return Area("timeline", LEFT, top, self.width, _LANE)
 
 
 def draw_axis(sheet: Sheet, chart: Chart) -> None:
     span, scale = chart.span, chart.scale
-    power = 10 ** floor(log10(span / 6))
-    spacing = next(power * digit for digit in (1, 2, 5, 10) if 7 * power * digit > span)
+    most = 4 if sheet.is_narrow else 7  # ticks
+    power = 10 ** floor(log10(span / (most - 1)))
+    spacing = next(power * digit for digit in (1, 2, 5, 10) if most * power * digit > span)
     origin = Point("timeline", LEFT, 2 * chart.height - _CHART_GAP + 2)
-    sheet.line(origin, origin._replace(x=_RIGHT), stroke="muted")
+    sheet.line(origin, origin.moved(chart.width), stroke="muted")
     for tick in range(int(span / spacing) + 1):
         point = origin.moved(tick * spacing * scale)
         sheet.line(point, point.moved(down=4), stroke="muted")
-        sheet.label(point.moved(down=12), amount(tick * spacing), size=10, colour="muted")
-    sheet.label(Point("timeline", (LEFT + _RIGHT) / 2, origin.y + 28), UNITS, size=SIZE, colour="muted", role="axis")
+        sheet.label(point.moved(down=12), amount(tick * spacing), size=SIZE, colour="muted")
+    sheet.label(origin.moved(chart.width / 2, 28), UNITS, size=SIZE, colour="muted", role="axis")
 
 
 def draw_lanes(sheet: Sheet, chart: Chart, buffers: int, end: float, heading: Text) -> None:
     top = chart.lane(buffers, 0).at(0, 0)
-    sheet.label(top.moved(-LEFT, -11), heading, bold=True, anchor="start", role="scheme")
+    sheet.label(top.moved(-LEFT, 11 - chart.heading), heading, bold=True, anchor="start", role="scheme")
     for number, stage in enumerate(chart.stages):
         lane = chart.lane(buffers, number)
         sheet.rect(lane, "cell")

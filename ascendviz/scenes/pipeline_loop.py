@@ -9,7 +9,6 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.record import InnerLoop, Job, Pipeline
 from ascendviz.core.text import Text, joined, sentence_start
 from ascendviz.scenes.lettering import first_that_fits
-from ascendviz.scenes.model import MAX_PANEL_WIDTH
 from ascendviz.scenes.pipeline_chart import FILLS, LEFT, SIZE, UNITS, Chart, amount, draw_axis, draw_lanes
 from ascendviz.scenes.pipeline_model import Costs, Totals, job_ends
 from ascendviz.scenes.pipeline_totals import draw_totals
@@ -52,7 +51,7 @@ def draw_loop(sheet: Sheet, plan: Plan, pipeline: Pipeline, core: int, costs: Co
     timed = _timed(plan, pipeline, pipeline.loop, core, costs, list(copies.values()))
     drawn = timed[: _drawn_count(timed, len(pipeline.stages) - 1)]
     ends = _last_ends(drawn)
-    chart = Chart(pipeline.stages, ends[0] or 1)
+    chart = Chart.on(sheet, pipeline.stages, ends[0] or 1)
     draw_axis(sheet, chart)
     allocated = joined(", ", (f"{name} ×{count}" for name, count in copies.items()))
     draw_lanes(sheet, chart, 1, ends[0], _SINGLE)
@@ -62,7 +61,7 @@ def draw_loop(sheet: Sheet, plan: Plan, pipeline: Pipeline, core: int, costs: Co
         _draw_load(sheet, chart, number, drawn[start:stop])
     title = _TITLE.format(Core=sentence_start(plan.core_noun), core=core, count=plan.tile_counts[core])
     note = _NOTE + (_PART.format(loads=len(loads)) if len(drawn) < len(timed) else "")
-    sheet.panel("timeline", title, MAX_PANEL_WIDTH, 2 * chart.height + 28, note)
+    sheet.panel("timeline", title, sheet.width, 2 * chart.height + 28, note)
 
     scale = plan.schedule.deal.load(core) / sum(item.job.points for item in timed)
     (one, two), is_exact = _last_ends(timed), len(timed) < _MOST_TIMED

@@ -8,7 +8,7 @@ from ascendviz.core.platform import count_of_cores
 from ascendviz.core.record import Phase
 from ascendviz.core.text import Text, counted
 from ascendviz.scenes.lettering import first_that_fits, text_width, wrap
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point, owner_soft
+from ascendviz.scenes.model import Area, Point, owner_soft
 from ascendviz.scenes.sheet import Sheet, only
 
 _LANE, _LANE_GAP, _GAP = 20, 3, 14
@@ -21,8 +21,10 @@ def draw_phases(sheet: Sheet, plan: Plan) -> None:
     """Add the lanes, a list of what each phase does, and a step for each."""
     lanes, phases = _lanes(plan), plan.phases
     left = max(text_width(str(_lane_name(lane, plan.core_noun)), _SIZE) for lane in lanes) + 8
-    pitch = (MAX_PANEL_WIDTH - left) / len(phases)
+    pitch = (sheet.width - left) / len(phases)
     names = [wrap(f"{number}. {phase.name}", pitch - _GAP - 4, _SIZE) for number, phase in enumerate(phases, 1)]
+    if any(text_width(line, _SIZE) > pitch - 4 for lines in names for line in lines):
+        names = [[str(number)] for number in range(1, len(phases) + 1)]  # the list of what each does names them
     top = _LINE * max(map(len, names)) + 6
     bottom = top + len(lanes) * (_LANE + _LANE_GAP)
     rows = [
@@ -45,7 +47,8 @@ def draw_phases(sheet: Sheet, plan: Plan) -> None:
         if phase.barrier_after:
             line_top = Point("phases", column.x + column.width + _GAP / 2, top - 4)
             sheet.line(line_top, line_top._replace(y=bottom + 2), stroke="warm", weight=3, role="barrier")
-        words = f"{number + 1}. " + phase.detail
+        is_named = lines != [str(number + 1)]
+        words = f"{number + 1}. " + (phase.detail if is_named else phase.name + Text(": ", "：") + phase.detail)
         height = sheet.paragraph(Point("details", 3, details_height), words, _DETAILS_WIDTH - 6, size=_SIZE)
         detail = Area("details", 0, details_height, _DETAILS_WIDTH, height)
         details_height += height + 4
@@ -58,7 +61,7 @@ def draw_phases(sheet: Sheet, plan: Plan) -> None:
     if any(phase.barrier_after for phase in phases):
         note += Text(" · a thick line is a barrier, where all cores wait", " · 粗线为全核同步，所有核在此等待")
     sheet.panel(
-        "phases", Text("Phases of the kernel", "kernel 的各个阶段"), MAX_PANEL_WIDTH, bottom + 4, note, new_row=True
+        "phases", Text("Phases of the kernel", "kernel 的各个阶段"), sheet.width, bottom + 4, note, new_row=True
     )
     sheet.panel("details", Text("What each phase does", "各阶段做什么"), _DETAILS_WIDTH, details_height)
 

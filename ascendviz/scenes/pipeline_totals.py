@@ -11,7 +11,7 @@ from ascendviz.scenes.pipeline_chart import SIZE, amount
 from ascendviz.scenes.pipeline_model import GM_RATE_PER_CORE, SAMPLE, Costs, Totals, traffic
 from ascendviz.scenes.sheet import Sheet
 
-_SIDE_WIDTH = 286
+_SIDE_WIDTH = 300
 _HELD_BACK = Text(
     " With these costs, shared bandwidth holds the kernel to at least {least}.",
     "在这组开销下，共享带宽使整个算子至少需要 {least} 个模型单位。",
@@ -84,9 +84,9 @@ def _draw_costs(sheet: Sheet, top: float, costs: dict[str, float]) -> float:
     heading = Text("Assumed costs; change them with model={...}", "假设的开销，可用 model={...} 修改")
     sheet.label(Point("totals", 0, top + 8), heading, size=SIZE, bold=True, anchor="start")
     settings = {name: f"{name} = {amount(value)}" for name, value in costs.items()}
-    column = max(text_width(setting, 10.5, mono=True) for setting in settings.values()) + 10
+    column = max(text_width(setting, SIZE, mono=True) for setting in settings.values()) + 10
     for row, (name, setting) in enumerate(settings.items(), 1):
         point = Point("totals", 0, top + 9 + 15 * row)
-        sheet.label(point, setting, size=10.5, mono=True, anchor="start", role="cost")
-        sheet.label(point.moved(column), _COST_MEANINGS[name], size=10.5, colour="muted", anchor="start")
+        sheet.label(point, setting, size=SIZE, mono=True, anchor="start", role="cost")
+        sheet.label(point.moved(column), _COST_MEANINGS[name], size=SIZE, colour="muted", anchor="start")
     return 17 + 15 * len(settings)

@@ -1,12 +1,28 @@
 """A sheet to draw a scene on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from ascendviz.core.text import Text
+from ascendviz.core.text import Text, language, speaking
 from ascendviz.scenes.lettering import wrap
-from ascendviz.scenes.model import INSTANT, MAX_STEPS, Area, Key, Label, Line, Panel, Point, Rect, Scene, Spot, Step
+from ascendviz.scenes.model import (
+    INSTANT,
+    MAX_PANEL_WIDTH,
+    MAX_STEPS,
+    NARROW_PANEL_WIDTH,
+    Area,
+    Key,
+    Label,
+    Line,
+    Panel,
+    Point,
+    Rect,
+    Scene,
+    Spot,
+    Step,
+)
 
 LINE_HEIGHT = 1.4
 
@@ -22,13 +38,18 @@ def since(step: int) -> range:
 class Sheet:
     """Collects panels, marks and steps, and turns text into the current language."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: float = MAX_PANEL_WIDTH) -> None:
+        self.width = width  # that a panel may take
         self.panels: list[Panel] = []
         self.marks: list[Rect | Line | Label] = []
         self.steps: list[Step] = []
         self.spots: list[Spot] = []
         self.lights: dict[str, tuple[Area, ...]] = {}
         self._gliding: dict[tuple[str, int], Area] = {}  # by name, and the step in which it is gone
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.width < MAX_PANEL_WIDTH
 
     def panel(
         self, name: str, title: Text | str, width: float, height: float, note: Text | str = "", **placing: bool
@@ -108,13 +129,18 @@ class Sheet:
         self.spots.append(Spot(area, str(text), tuple(lights), key, opens, twins))
         return len(self.spots) - 1
 
-    def absorb(self, other: "Sheet", name: str) -> None:
-        """Take over another sheet's panels, marks and spots, putting `name` before its titles."""
+    def absorb(self, other: "Sheet", name: str, scale: float = 1) -> None:
+        """Take over another sheet's panels, marks and spots, magnified by `scale`, with `name` before its titles."""
 
         def renamed(place: Any) -> Any:
-            return place._replace(panel=f"{name} {place.panel}")
+            return place._make((f"{name} {place.panel}", *(length * scale for length in place[1:])))
 
-        self.panels += [replace(p, name=f"{name} {p.name}", title=f"{name}: {p.title}") for p in other.panels]
+        self.panels += [
+            replace(
+                p, name=f"{name} {p.name}", title=f"{name}: {p.title}", width=p.width * scale, height=p.height * scale
+            )
+            for p in other.panels
+        ]
         for mark in other.marks:
             if mark.source or mark.track:
                 track = tuple(key._replace(place=renamed(key.place)) for key in mark.track)
@@ -125,7 +151,7 @@ class Sheet:
                 case Line():
                     self.marks.append(replace(mark, points=tuple(map(renamed, mark.points))))
                 case Label():
-                    self.marks.append(replace(mark, point=renamed(mark.point)))
+                    self.marks.append(replace(mark, point=renamed(mark.point), size=mark.size * scale))
         for light, areas in other.lights.items():
             self.light(f"{name} {light}", map(renamed, areas))
         for spot in other.spots:
@@ -142,3 +168,16 @@ class Sheet:
             lights=dict(self.lights),
             **fields,
         )
+
+
+def reflowing(draw: Callable[..., Scene], *arguments: Any) -> Scene:
+    """Return `draw(sheet, *arguments)`, as a scene that can draw itself again on a sheet as narrow as a phone.
+
+    Both drawings must have the same steps.
+    """
+    return replace(draw(Sheet(), *arguments), narrow=partial(_draw_narrow, language(), draw, *arguments))
+
+
+def _draw_narrow(lang: str, draw: Callable[..., Scene], *arguments: Any) -> Scene:
+    with speaking(lang):
+        return draw(Sheet(NARROW_PANEL_WIDTH), *arguments)

@@ -100,7 +100,7 @@ def sources_text(boxes: Mapping[str, Sequence[Box]]) -> Text:
 
 
 def say_empty(sheet: Sheet, axes: Axes, panel: str = "map") -> None:
-    area = Area(panel, 0, 0, 260, 64)
+    area = Area(panel, 0, 0, 250, 64)
     sheet.panel(panel, f"{axes.tensor} {shape_text(axes.shape)}", area.width, area.height)
     sheet.rect(area, "faint", "muted", dashed=True, radius=6)
     sheet.label(area.at(), Text(f"{axes.tensor} is empty: no elements", f"{axes.tensor} 为空：没有元素"), role="empty")

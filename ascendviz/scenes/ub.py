@@ -8,12 +8,12 @@ from ascendviz.core.record import Buffer
 from ascendviz.core.text import Text, joined
 from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import Area, Options, Point, Scene
-from ascendviz.scenes.sheet import Sheet, only, since
-from ascendviz.scenes.ub_bars import BAR, SIZE, UNFILLED, WIDTH, Places, draw_copy, fills, write_inside
+from ascendviz.scenes.sheet import Sheet, only, reflowing, since
+from ascendviz.scenes.ub_bars import BAR, SIZE, UNFILLED, Places, bar_width, draw_copy, fills, write_inside
 from ascendviz.scenes.ub_layout import Stage, Usage, percent, total_bytes, unfilled_bytes
 from ascendviz.scenes.ub_memories import draw_memories, memories_summary
 
-_STAGE_NAME, _BAR_GAP = 18, 8
+_BAR_GAP = 8
 _THIN = 24  # px; a narrower copy has no room for its label
 _RESERVE, _FREE = Text("reserve", "预留"), Text("free", "剩余")
 _IN_UB = Text("{op}: what one core keeps in UB", "{op}：一个核的 UB 里放了什么")
@@ -23,7 +23,11 @@ _UNUSED = Text("unused in this stage", "本阶段未使用")
 
 
 def draw(plan: Plan, options: Options) -> Scene:
-    sheet, usage = Sheet(), Usage.of(plan)
+    return reflowing(_draw, plan)
+
+
+def _draw(sheet: Sheet, plan: Plan) -> Scene:
+    usage = Usage.of(plan)
     places: Places = defaultdict(list)
     is_all_ub = all(buffer.memory == "UB" for buffer in plan.buffers)
     if is_all_ub:
@@ -78,7 +82,7 @@ def _summary(plan: Plan, usage: Usage) -> tuple[Text, Text | str]:
 
 def _draw_whole(sheet: Sheet, usage: Usage, places: Places, colours: list[str]) -> None:
     count = len(colours)
-    scale, top = WIDTH / max(usage.capacity, usage.used), 0.0
+    scale, top = bar_width(sheet) / max(usage.capacity, usage.used), 0.0
     for stage in usage.stages:
         top += _name_stage(sheet, Point("ub", 0, top), stage)
         bar = Area("ub", 1, top, usage.capacity * scale, BAR)
@@ -101,7 +105,12 @@ def _draw_whole(sheet: Sheet, usage: Usage, places: Places, colours: list[str]) 
                 f"dashed: another {slack:,} B lie unused until the fuller stage",
                 f"虚线：另有 {slack:,} B 留给更满的阶段，本阶段未使用",
             )
-            sheet.label(bar.at(1, 0).moved(-5, -10), words, size=SIZE, colour="muted", anchor="end", steps=steps)
+            if sheet.is_narrow:
+                top += sheet.paragraph(
+                    bar.at(0, 1).moved(down=2), words, bar.width, size=SIZE, colour="muted", steps=steps
+                )
+            else:
+                sheet.label(bar.at(1, 0).moved(-5, -10), words, size=SIZE, colour="muted", anchor="end", steps=steps)
         if (excess := used - usage.capacity) > 0:
             past = bar._replace(x=end, width=excess * scale).grown(2)
             sheet.rect(past, stroke="bad", weight=3, steps=since(max(stage.buffers)), role="overflow")
@@ -114,10 +123,13 @@ def _draw_whole(sheet: Sheet, usage: Usage, places: Places, colours: list[str]) 
         words += Text(f", overrun by {usage.overflow:,} B", f"，越界 {usage.overflow:,} B")
     if text_width(str(words), SIZE) + 20 < end_of_ub.x:
         spot, anchor = end_of_ub.moved(-5), "end"
-    else:
+    elif end_of_ub.x + text_width(str(words), SIZE) + 5 < sheet.width:
         spot, anchor = end_of_ub.moved(5), "start"
+    else:
+        top += 14
+        spot, anchor = Point("ub", sheet.width, top + 6), "end"
     sheet.label(spot, words, size=SIZE, colour="bad" if usage.overflow else "muted", anchor=anchor)
-    sheet.panel("ub", Text("UB, to scale", "UB（按比例）"), WIDTH + 2, top + 14, _legend(usage))
+    sheet.panel("ub", Text("UB, to scale", "UB（按比例）"), sheet.width, top + 14, _legend(usage))
 
 
 def _legend(usage: Usage) -> Text:
@@ -136,8 +148,7 @@ def _legend(usage: Usage) -> Text:
 def _name_stage(sheet: Sheet, corner: Point, stage: Stage) -> float:
     if stage.name is None:
         return 0
-    sheet.label(corner.moved(1, 8), stage.name, size=SIZE, anchor="start", role="stage")
-    return _STAGE_NAME
+    return 3 + sheet.paragraph(corner.moved(1), stage.name, bar_width(sheet), size=SIZE, role="stage")
 
 
 def _draw_buffers(
@@ -165,7 +176,7 @@ def _draw_rest(
 
 def _draw_magnified(sheet: Sheet, usage: Usage, places: Places, colours: list[str]) -> None:
     """Enlarge the buffers when they use little of UB, or else just those too thin to read."""
-    whole_scale = WIDTH / max(usage.capacity, usage.used)
+    whole_scale = bar_width(sheet) / max(usage.capacity, usage.used)
     buffers = {number: b for stage in usage.stages for number, b in stage.buffers.items() if b.bytes}
     is_little = 3 * usage.used < usage.capacity
     chosen = {n: b for n, b in buffers.items() if is_little or b.bytes * whole_scale < _THIN}
@@ -176,10 +187,10 @@ def _draw_magnified(sheet: Sheet, usage: Usage, places: Places, colours: list[st
         del chosen[largest]  # it would squeeze the others all over again
     stages = [Stage(s.name, {n: b for n, b in s.buffers.items() if n in chosen}) for s in usage.stages]
     fullest = max(stage.bytes for stage in stages)
-    scale, top = WIDTH / fullest, 0.0
+    scale, top = bar_width(sheet) / fullest, 0.0
     for stage in filter(lambda stage: stage.buffers, stages):
         top += _name_stage(sheet, Point("magnified", 0, top), stage)
-        bar = Area("magnified", 1, top, WIDTH, BAR)
+        bar = Area("magnified", 1, top, bar_width(sheet), BAR)
         sheet.rect(bar, "faint", "grid")
         _draw_buffers(sheet, bar, stage, fullest, scale, places, colours)
         top += BAR + _BAR_GAP
@@ -187,7 +198,7 @@ def _draw_magnified(sheet: Sheet, usage: Usage, places: Places, colours: list[st
     title = Text(f"The buffers, magnified {times}×", f"缓冲区放大 {times} 倍")
     if len(chosen) < len(buffers):
         title = Text(f"Only the small buffers, magnified {times}×", f"仅较小的缓冲区，放大 {times} 倍")
-    sheet.panel("magnified", title, WIDTH + 2, top - _BAR_GAP + 2, new_row=True)
+    sheet.panel("magnified", title, sheet.width, top - _BAR_GAP + 2, new_row=True)
 
 
 def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
@@ -196,15 +207,19 @@ def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
     name_end = 34 + min(
         170, max(text_width(name, SIZE * 1.06) for name in ("reserve", *(str(b.title) for b in plan.buffers)))
     )
-    ends = (name_end + 100, name_end + 155, name_end + 215)
-    holds_at = ends[-1] + 16
+    last = sheet.width - 4 if sheet.is_narrow else name_end + 215
+    ends = (last - 105, last - 52, last)
 
-    def row(top: float, name: Text | str, figures: tuple[Text | str, ...], holds: Text, **style: object) -> Area:
+    def row(top: float, name: Text | str, figures: tuple[Text | str, ...], holds: Text | str, **style: object) -> Area:
         sheet.label(Point("table", 28, top + 12), name, size=SIZE, anchor="start", **({"bold": True} | style))
+        # On a narrow sheet, what a buffer holds goes under its figures, and they go under a long name.
+        is_long = 34 + text_width(str(name), SIZE * 1.06) + text_width(str(figures[0]), SIZE) > ends[0]
+        down = 16 * (sheet.is_narrow and is_long)
         for end, figure in zip(ends, figures, strict=True):
-            sheet.label(Point("table", end, top + 12), figure, size=SIZE, anchor="end", **style)
-        height = 9 + sheet.paragraph(Point("table", holds_at, top + 4), holds, WIDTH - holds_at, size=SIZE, **style)
-        area = Area("table", 1, top, WIDTH, height)
+            sheet.label(Point("table", end, top + 12 + down), figure, size=SIZE, anchor="end", **style)
+        start = Point("table", 28, top + 20 + down) if sheet.is_narrow else Point("table", last + 16, top + 4)
+        height = start.y - top + 5 + sheet.paragraph(start, holds, bar_width(sheet) - start.x, size=SIZE, **style)
+        area = Area("table", 1, top, bar_width(sheet), height)
         sheet.line(area.at(0, 1), area.at(1, 1), stroke="grid", weight=0.6)
         return area
 
@@ -214,7 +229,8 @@ def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
         Text("of UB", "占 UB") if is_all_ub else Text("share", "占比"),
         Text("unfilled", "未用"),
     )
-    top = row(0, Text("name", "名称"), headings, Text("holds", "内容"), colour="muted", bold=False).height
+    holds = "" if sheet.is_narrow else Text("holds", "内容")
+    top = row(0, Text("name", "名称"), headings, holds, colour="muted", bold=False).height
     for number, buffer in enumerate(plan.buffers):
         size = f"{buffer.copies} × {buffer.bytes:,} B" if buffer.copies > 1 else f"{buffer.bytes:,} B"
         unfilled = percent(unfilled_bytes(buffer), buffer.bytes) if unfilled_bytes(buffer) else "–"
@@ -230,5 +246,5 @@ def _draw_table(sheet: Sheet, plan: Plan, usage: Usage, places: Places) -> None:
         figures = (f"{usage.reserve:,} B", percent(usage.reserve, usage.capacity), "–")
         top += row(top, _RESERVE, figures, Text("Held back by the tiling.", "切分时预先扣除的空间。")).height
     sheet.panel(
-        "table", Text("Buffers, in order of allocation", "缓冲区（按分配顺序）"), WIDTH + 2, top + 2, new_row=True
+        "table", Text("Buffers, in order of allocation", "缓冲区（按分配顺序）"), sheet.width, top + 2, new_row=True
     )

@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from ascendviz.core.record import Buffer
 from ascendviz.core.text import Text
 from ascendviz.scenes.lettering import first_that_fits, text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area
+from ascendviz.scenes.model import Area
 from ascendviz.scenes.sheet import Sheet, since
 from ascendviz.scenes.ub_layout import unfilled_bytes
 
-WIDTH, BAR, SIZE = MAX_PANEL_WIDTH - 2, 46, 11
+BAR, SIZE = 46, 11
 UNFILLED = Text("hatched: unfilled (padding or spare room)", "斜线：未用（填充或富余的空间）")
 # Not the cores' colours: all of this is one core.
 _FILLS = ("shade2", "warm_soft", "good_soft", "shade1", "shade2", "cell")
 
 Places = dict[int, list[Area]]  # where each buffer is drawn
+
+
+def bar_width(sheet: Sheet) -> float:
+    return sheet.width - 2  # leaves room for the outline
 
 
 def fills(buffers: Sequence[Buffer]) -> list[str]:

@@ -8,7 +8,7 @@ from ascendviz.core.text import Text, joined
 from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import Area
 from ascendviz.scenes.sheet import Sheet
-from ascendviz.scenes.ub_bars import BAR, SIZE, UNFILLED, WIDTH, Places, draw_copy, fills
+from ascendviz.scenes.ub_bars import BAR, SIZE, UNFILLED, Places, bar_width, draw_copy, fills
 from ascendviz.scenes.ub_layout import Usage, percent, total_bytes, unfilled_bytes
 
 _HEADING, _GAP = 34, 16
@@ -37,11 +37,11 @@ def _starts(plan: Plan, memory: str) -> Iterator[tuple[int, Buffer, list[int]]]:
 
 def draw_memories(sheet: Sheet, plan: Plan, places: Places) -> None:
     used, capacities = _used(plan), plan.case.platform.memories
-    scale, left, top = WIDTH / max(capacities[name] for name in used), 1.0, 0.0
+    scale, left, top = bar_width(sheet) / max(capacities[name] for name in used), 1.0, 0.0
     for name, size in used.items():
         title, share = f"{name} · {capacities[name] // 1024:,} KiB", _USED.format(share=percent(size, capacities[name]))
         room = max(capacities[name] * scale, text_width(title, 12 * 1.06), text_width(str(share), SIZE))
-        if left + room > WIDTH + 2:
+        if left + room > sheet.width:
             left, top = 1, top + _HEADING + BAR + _GAP
         bar = Area("memories", left, top + _HEADING, capacities[name] * scale, BAR)
         sheet.rect(bar, "faint", "ink", role=name)
@@ -56,7 +56,7 @@ def draw_memories(sheet: Sheet, plan: Plan, places: Places) -> None:
         left += room + _GAP
     note = joined(" · ", [_COPIES, *[UNFILLED] * any(map(unfilled_bytes, plan.buffers))])
     title_of_all = Text("The memories, all to one scale", "各级存储（同一比例）")
-    sheet.panel("memories", title_of_all, WIDTH + 2, top + _HEADING + BAR + 2, note)
+    sheet.panel("memories", title_of_all, sheet.width, top + _HEADING + BAR + 2, note)
 
 
 def memories_summary(plan: Plan) -> tuple[Text, str]:

@@ -6,19 +6,21 @@ from math import inf
 
 from ascendviz.core.explanation import NO, STAGES, YES
 from ascendviz.core.plan import Plan
+from ascendviz.core.record import KeyField
 from ascendviz.core.text import Text, joined
 from ascendviz.core.trace import Decision
 from ascendviz.scenes.lettering import text_width, wrap
 from ascendviz.scenes.model import Area, Options, Point, Scene
-from ascendviz.scenes.sheet import LINE_HEIGHT, Sheet, only
+from ascendviz.scenes.sheet import LINE_HEIGHT, Sheet, only, reflowing
 from ascendviz.scenes.why_chart import draw_chart
 
 _COLUMN = 474  # two fit 1000 px
 _TALL = 600
 _BLOCK_GAP, _HEADING = 3, 27
 _INSET = 7
-_QUESTION_SIZE, _TEXT_SIZE, _WORKING_SIZE, _NAME_SIZE = 11.5, 11, 10.5, 10
-_BRANCH = 32
+_QUESTION_SIZE, _SIZE = 11.5, 11
+_WORKING_SIZE, _NAME_SIZE = 10.5, 10  # on a wide sheet
+_BRANCH, _KEY_GAP = 32, 14
 _BOLD = 1.06
 
 # Draws from a top left corner, and returns the height that it took.
@@ -28,7 +30,14 @@ Numbered = Sequence[tuple[int, Decision]]
 
 
 def draw(plan: Plan, options: Options) -> Scene:
-    sheet = Sheet()
+    return reflowing(_draw, plan)
+
+
+def _width(sheet: Sheet) -> float:
+    return min(_COLUMN, sheet.width)
+
+
+def _draw(sheet: Sheet, plan: Plan) -> Scene:
     for decision in plan.decisions:
         sheet.step(_sentence(decision), _formula(decision))
     if plan.chart:
@@ -40,7 +49,9 @@ def draw(plan: Plan, options: Options) -> Scene:
     )
     off_path = [title for stage, title in STAGES.items() if stage != "template"]
     left, right = _columns(_blocks(plan), [*off_path, plan.chart.title] if plan.chart else off_path)
-    sheet.panel("left", left[0][0], _COLUMN, _draw_column(sheet, "left", left))
+    if sheet.is_narrow:
+        left, right = left + right, []
+    sheet.panel("left", left[0][0], _width(sheet), _draw_column(sheet, "left", left))
     if right:
         heading = right[0][0] + (Text(" (continued)", "（续）") if right[0][0] == left[-1][0] else "")
         sheet.panel("right", heading, _COLUMN, _draw_column(sheet, "right", right))
@@ -110,13 +121,13 @@ def _formula(decision: Decision) -> str:
     return _packed(str(decision.working), inf)
 
 
-def _packed(working: str, width: float) -> str:
+def _packed(working: str, width: float, size: float = _WORKING_SIZE) -> str:
     """Put short formulas side by side; a line that carries on from the one above needs no separator."""
     lines: list[str] = []
     for line in working.splitlines():
         carries_on = line.startswith(("=", "≡", "→")) or (lines and lines[-1].endswith((":", "：")))
         both = lines[-1] + (" " if carries_on else ";  ") + line if lines else ""
-        if both and text_width(both, _WORKING_SIZE, mono=True) <= width:
+        if both and text_width(both, size, mono=True) <= width:
             lines[-1] = both
         else:
             lines.append(line)
@@ -125,17 +136,16 @@ def _packed(working: str, width: float) -> str:
 
 def _write_question(sheet: Sheet, corner: Point, decision: Decision, width: float) -> float:
     """Write a decision's question and its working; a short working shares the question's line."""
-    question, working = str(decision.question), _packed(str(decision.working), width)
+    size = _SIZE if sheet.is_narrow else _WORKING_SIZE
+    question, working = str(decision.question), _packed(str(decision.working), width, size)
     height = sheet.paragraph(corner, question, width / _BOLD, size=_QUESTION_SIZE, bold=True, role="question")
     spare = width - text_width(question, _QUESTION_SIZE * _BOLD) - 10
-    if "\n" not in working and text_width(working, _WORKING_SIZE, mono=True) <= spare:
+    if "\n" not in working and text_width(working, size, mono=True) <= spare:
         end = corner.moved(width, height / 2)
-        sheet.label(end, working, size=_WORKING_SIZE, mono=True, anchor="end", colour="muted", role="working")
+        sheet.label(end, working, size=size, mono=True, anchor="end", colour="muted", role="working")
         return height
     below = corner.moved(down=height)
-    return height + sheet.paragraph(
-        below, working, width, size=_WORKING_SIZE, mono=True, colour="muted", role="working"
-    )
+    return height + sheet.paragraph(below, working, width, size=size, mono=True, colour="muted", role="working")
 
 
 def _link(sheet: Sheet, area: Area, step: int, decision: Decision) -> None:
@@ -144,12 +154,10 @@ def _link(sheet: Sheet, area: Area, step: int, decision: Decision) -> None:
 
 
 def _draw_card(step: int, decision: Decision, sheet: Sheet, corner: Point) -> float:
-    start, width = corner.moved(_INSET, 3), _COLUMN - 2 * _INSET
+    start, width = corner.moved(_INSET, 3), _width(sheet) - 2 * _INSET
     height = _write_question(sheet, start, decision, width)
-    height += sheet.paragraph(
-        start.moved(down=height), "→ " + _answer(decision), width, size=_TEXT_SIZE, role="outcome"
-    )
-    card = Area(corner.panel, 0, corner.y, _COLUMN, height + 5)
+    height += sheet.paragraph(start.moved(down=height), "→ " + _answer(decision), width, size=_SIZE, role="outcome")
+    card = Area(corner.panel, 0, corner.y, _width(sheet), height + 5)
     sheet.rect(card, "cell", radius=5)
     _link(sheet, card, step, decision)
     return card.height
@@ -158,7 +166,7 @@ def _draw_card(step: int, decision: Decision, sheet: Sheet, corner: Point) -> fl
 def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> float:
     names = [name for _, decision in decisions for name in (*decision.rules_out, *decision.otherwise)]
     names_width = max([60, *(text_width(name, _NAME_SIZE) for name in names)])
-    width, top = _COLUMN - names_width - _BRANCH - 5, corner.y
+    width, top = sheet.width if sheet.is_narrow else _COLUMN - names_width - _BRANCH - 5, corner.y
     for step, decision in decisions:
         start = Point(corner.panel, _INSET, top + 3)
         card = Area(corner.panel, 0, top, width, _write_question(sheet, start, decision, width - 2 * _INSET) + 6)
@@ -166,16 +174,27 @@ def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> 
         _link(sheet, card, step, decision)
         below = card.at(0, 1)
         drop = 5 + sheet.paragraph(
-            below.moved(26, 2), _answer(decision), width - 26, size=_TEXT_SIZE, colour="good", role="outcome"
+            below.moved(26, 2), _answer(decision), width - 26, size=_SIZE, colour="good", role="outcome"
         )
+        if sheet.is_narrow:
+            drop += _list_rejected(sheet, below.moved(26, drop - 3), decision, width - 26)
+        else:
+            _draw_rejected(sheet, card, decision, card.height + drop)
         sheet.line(below.moved(15), below.moved(15, drop), stroke="good", weight=2, arrow=True, role="taken")
-        _draw_rejected(sheet, card, decision, card.height + drop)
         top += card.height + drop
     end = Area(corner.panel, 0, top, width, 28)
     sheet.rect(end, "good_soft", "good", weight=2, radius=14)
     sheet.label(end.at(), plan.template, size=13, bold=True, role="template")
     sheet.spot(end, plan.template + Text(": ", "：") + plan.kernel.when)
     return top + end.height - corner.y
+
+
+def _list_rejected(sheet: Sheet, corner: Point, decision: Decision, width: float) -> float:
+    """Write the other branch under the answer, where there is no room beside it."""
+    if not (names := joined(Text(", ", "、"), decision.rules_out or decision.otherwise)).en:
+        return 0
+    words = Text("Rules out ", "排除 ") if decision.rules_out else Text("Otherwise: ", "否则会选 ")
+    return sheet.paragraph(corner, words + names, width, size=_SIZE, colour="muted")
 
 
 def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) -> None:
@@ -199,21 +218,50 @@ def _draw_rejected(sheet: Sheet, card: Area, decision: Decision, height: float) 
 
 
 def _draw_key(plan: Plan, sheet: Sheet, corner: Point) -> float:
-    fields, gap = plan.key_fields, 14
-    width = (_COLUMN + gap) / len(fields) - gap
+    """Set the terms side by side as a sum; one under the other if they are too many for that, or only one."""
+    fields = plan.key_fields
+    width = (_width(sheet) + _KEY_GAP) / len(fields) - _KEY_GAP
+    if (
+        sheet.is_narrow
+        or len(fields) == 1
+        or any(text_width(str(f.label), _NAME_SIZE, mono=True) > width for f in fields)
+    ):
+        return _draw_key_rows(fields, sheet, corner)
     meanings = [wrap(str(field.meaning), width - 6, _NAME_SIZE) for field in fields]
     pitch = _NAME_SIZE * LINE_HEIGHT
     height = 39 + pitch * max(map(len, meanings))
     for number, (field, lines) in enumerate(zip(fields, meanings, strict=True)):
-        box = Area(corner.panel, number * (width + gap), corner.y, width, height)
-        sheet.rect(box, "accent_soft" if field.adds else "faint", "accent" if field.adds else "grid", radius=5)
+        box = Area(corner.panel, number * (width + _KEY_GAP), corner.y, width, height)
+        _frame_term(sheet, box, field)
         top = box.at(0.5, 0)
         sheet.label(top.moved(down=12), str(field.adds), size=14, bold=True, role="key_term")
-        fitting = min(_WORKING_SIZE, (width - 4) / text_width(str(field.label), 1, mono=True))
-        sheet.label(top.moved(down=28), field.label, size=fitting, mono=True, role="key_field")
+        sheet.label(top.moved(down=28), field.label, size=_NAME_SIZE, mono=True, role="key_field")
         for row, line in enumerate(lines):
             sheet.label(top.moved(down=42 + row * pitch), line, size=_NAME_SIZE, colour="muted")
         if number:
-            sheet.label(box.at(0, 0).moved(-gap / 2, 12), "+", size=13)
-        sheet.spot(box, field.label + f": +{field.adds}, " + field.meaning)
+            sheet.label(box.at(0, 0).moved(-_KEY_GAP / 2, 12), "+", size=13)
     return height
+
+
+def _draw_key_rows(fields: Sequence[KeyField], sheet: Sheet, corner: Point) -> float:
+    terms_end = _INSET + 12 * (len(fields) > 1) + max(text_width(str(field.adds), 13 * _BOLD) for field in fields)
+    names_end = terms_end + 10 + max(text_width(str(field.label), _SIZE, mono=True) for field in fields)
+    is_beside = names_end < 0.55 * _width(sheet)
+    top = corner.y
+    for number, field in enumerate(fields):
+        line = Point(corner.panel, 0, top + 11)
+        if number:
+            sheet.label(line.moved(_INSET + 3), "+", size=13)
+        sheet.label(line.moved(terms_end), str(field.adds), size=13, bold=True, anchor="end", role="key_term")
+        sheet.label(line.moved(terms_end + 10), field.label, size=_SIZE, mono=True, anchor="start", role="key_field")
+        start = line.moved(names_end + 10, -7.5) if is_beside else line.moved(terms_end + 10, 7.5)
+        written = sheet.paragraph(start, field.meaning, _width(sheet) - start.x - 4, size=_SIZE, colour="muted")
+        box = Area(corner.panel, 0, top, _width(sheet), start.y + written + 3 - top)
+        _frame_term(sheet, box, field)
+        top += box.height + _BLOCK_GAP
+    return top - _BLOCK_GAP - corner.y
+
+
+def _frame_term(sheet: Sheet, box: Area, field: KeyField) -> None:
+    sheet.rect(box, "accent_soft" if field.adds else "faint", "accent" if field.adds else "grid", radius=5)
+    sheet.spot(box, field.label + f": +{field.adds}, " + field.meaning)

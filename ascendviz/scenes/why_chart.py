@@ -10,8 +10,8 @@ from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import Area, Point
 from ascendviz.scenes.sheet import Sheet, only
 
-_LEFT, _TOP, _PLOT, _BELOW = 32, 18, 160, 32
-_SIZE = 10
+_LEFT, _TOP, _PLOT, _BELOW = 32, 18, 148, 32
+_SIZE = 11
 _WINNER = Text("{name} wins", "{name} 胜出")
 _FIRST = Text("first: {name}", "初始：{name}")
 
@@ -35,6 +35,7 @@ class _Plot(NamedTuple):
 
 def draw_chart(chart: Chart, step: int, width: float, sheet: Sheet, corner: Point) -> float:
     """Draw from a top left corner, and return the height taken."""
+    width = min(width, sheet.width)
     every = (*chart.candidates, *chart.leaders)
     logs = [log10(candidate.x) for candidate in every]
     margin = max(0.06, (1 - max(logs) + min(logs)) / 4)
@@ -70,7 +71,7 @@ def _name(sheet: Sheet, plot: _Plot, candidate: Candidate, words: Text, *, down:
     x = min(max(point.x, area.x + half + 1), area.x + area.width - half - 1)
     plate = Area(area.panel, x - half, min(point.y + down, area.y + area.height - 8) - 6.5, 2 * half, 13)
     sheet.rect(plate, "veil", radius=3)
-    sheet.label(plate.at(), text, size=_SIZE + 0.5, bold=True, colour=colour, role="leader")
+    sheet.label(plate.at(), text, size=_SIZE, bold=True, colour=colour, role="leader")
 
 
 def _draw_axes(sheet: Sheet, plot: _Plot, chart: Chart) -> None:
@@ -86,8 +87,8 @@ def _draw_axes(sheet: Sheet, plot: _Plot, chart: Chart) -> None:
     for x in filter(plot.shows, ticks):
         sheet.line(plot.at(x, plot.bottom), plot.at(x, plot.top), stroke="grid", weight=0.4)
         sheet.label(plot.at(x, plot.bottom).moved(down=9), f"{x:g}", size=_SIZE, colour="muted")
-    sheet.label(area.at(0, 0).moved(4 - _LEFT, -9), "↑ " + chart.y_name, size=_SIZE + 0.5, anchor="start")
-    sheet.label(area.at(1, 1).moved(down=23), chart.x_name + " →", size=_SIZE + 0.5, anchor="end")
+    sheet.label(area.at(0, 0).moved(4 - _LEFT, -9), "↑ " + chart.y_name, size=_SIZE, anchor="start")
+    sheet.label(area.at(1, 1).moved(down=23), chart.x_name + " →", size=_SIZE, anchor="end")
     if chart.x_limit and plot.shows(x := chart.x_limit[0]):
         sheet.line(plot.at(x, plot.bottom), plot.at(x, plot.top), stroke="good", dashed=True, role="limit")
         is_left = plot.at(x, plot.bottom).x < area.at().x

@@ -6,10 +6,10 @@ from html import escape
 from pathlib import Path
 
 from ascendviz.core.text import LANGUAGES, Text, speaking
-from ascendviz.operators.registry import lookup, operators
+from ascendviz.operators.registry import entries, lookup, operators
 from ascendviz.render.exploration import Exploration
 from ascendviz.site.explorer import assets, runtime
-from ascendviz.site.explorer.form import form_html, operator_menu, preset_cases
+from ascendviz.site.explorer.form import form_html, operator_picker, preset_cases
 from ascendviz.site.explorer.frames import frame_of
 
 FOLDER = "assets/live"
@@ -45,14 +45,14 @@ _WORDS = {
 
 
 def explorer_html(op: str, *, lang: str, any_operator: bool = False) -> str:
-    """Write an explorer, open on the operator's first preset. `any_operator` adds the menu of all operators."""
+    """Write an explorer, open on the operator's first preset. `any_operator` adds the picker of all operators."""
     operator = lookup(op)
     preset = operator.presets[0]
     state = Exploration(preset_cases(operator.name)[preset.name], preset.view, lang=lang)
     frame = frame_of(state)
     markup, explanation = frame.pop("markup"), frame.pop("explanation")
     with speaking(lang):
-        form = form_html(state, operator_menu(operators(), operator) if any_operator else "")
+        form = form_html(state, operator_picker(entries(), operator.name) if any_operator else "")
         words = {name: str(text) for name, text in _WORDS.items()}
         share = Text("Share link", "分享链接")
         return (

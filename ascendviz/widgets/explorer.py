@@ -14,18 +14,18 @@ from ascendviz.core.text import Text, speaking
 from ascendviz.files.cases import is_case_file, load_cases
 from ascendviz.files.entries import CaseFile
 from ascendviz.operators.planning import plan_of
-from ascendviz.operators.registry import entries
 from ascendviz.operators.short_form import PLATFORM_KEYWORDS, CaseLike, as_case
 from ascendviz.render.exploration import Exploration
 from ascendviz.render.view import View
-from ascendviz.scenes.controls import PLATFORM_CONTROLS
+from ascendviz.scenes.controls import MORE_CONTROLS, control_groups
 from ascendviz.scenes.model import Options
-from ascendviz.widgets.fields import Field, Message, OperatorSearch, close_all, labelled, on_value, styled
+from ascendviz.widgets.fields import Field, Message, OperatorPicker, close_all, labelled, on_value, styled
 from ascendviz.widgets.keepsake import Bundle, Keepsake, with_note
 from ascendviz.widgets.player import Player
 
 _Choice = tuple[Text | str, Case, str | None]  # a title, a case, and the view to open it in
 _OWN_CASE = -1
+_MOST_COMMON = 4  # controls that fit one row, after the operator and the preset
 _FIRST_OPERATOR = "MaxPoolGradWithArgmax"
 _KEPT = Text(
     "This is the last case of an explorer. To get the controls back on it, run this line in a cell:",
@@ -44,8 +44,10 @@ class Explorer(widgets.VBox):
         self._state, self._cases, self._file = exploration, cases, file
         self._is_updating = False
         self._built_for: tuple[str, str] | None = None
-        self._player = Player(exploration.markup, self._reacting(lambda options: exploration.look(options=options)))
+        self._player = Player("", self._reacting(lambda options: exploration.look(options=options)))
         self._message, self._code, self._explanation = Message(), widgets.HTML(), widgets.HTML()
+        self._operator = OperatorPicker(self._reacting(exploration.switch))
+        self._more = styled(on_value(widgets.ToggleButton(), self._unfold), "more")
         self._keepsake = Keepsake(self, self._player, self._kept)
         self._on_picture = [self._keepsake.update]
         self._update()
@@ -99,13 +101,15 @@ class Explorer(widgets.VBox):
 
     def _fill(self) -> None:
         state = self._state
-        self._player.markup = state.markup
+        self._player.markup = state.markup()
         problems = {state.problem.control: state.problem.message} if state.problem else {}
         texts, switches = state.texts, state.switches
         for name, field in self._fields.items():
             field.update(texts[name], switches.get(name, ()), problems.get(name))
         self._message.say(problems.get(None))
-        self._tabs.value, self._operator.value = state.view, state.case.op
+        if any(self._fields[name].box in self._rare.children for name in problems if name):
+            self._more.value = True
+        self._tabs.value, self._operator.placeholder = state.view, state.case.op
         self._picker.value = next((i for i, (_, case, _) in enumerate(self._choices) if case == state.case), _OWN_CASE)
         self._code.value = f'<code class="av-code">{escape(state.code)}</code>'
         self._explanation.value = state.explanation
@@ -116,8 +120,7 @@ class Explorer(widgets.VBox):
         self._built_for = state.case.op, state.lang
         self._choices = self._list_choices()
         titles = [(str(title), index) for index, (title, _, _) in enumerate(self._choices)]
-        names = sorted((entry.name for entry in entries()), key=str.lower)
-        self._operator, self._search = _menu(names, react(state.switch)), OperatorSearch(names, react(state.switch))
+        self._operator.lang = state.lang
         self._picker = _menu([(str(Text("(your own)", "（自定义）")), _OWN_CASE), *titles], react(self._pick))
         self._picker.layout.width = "100%"
         language = _tabs([("English", "en"), ("中文", "zh")], state.lang, react(state.speak))
@@ -125,29 +128,38 @@ class Explorer(widgets.VBox):
         self._fields = {
             control.name: Field(control, react(state.edit), react(state.flip)) for control in state.controls
         }
+        (*common, chip), masks, rare = (
+            [self._fields[control.name].box for control in group]
+            for group in control_groups(state.controls, _MOST_COMMON)
+        )
+        self._rare = styled(widgets.HBox([chip, *rare, labelled(Text("Language", "语言"), language)]), "row", "rare")
+        self._more.description = str(MORE_CONTROLS)
+        self._unfold(self._more.value)
         top = [
             styled(labelled(Text("Operator", "算子"), self._operator), "operator"),
-            styled(labelled(Text("Find an operator", "查找算子"), self._search, self._search.message), "search"),
             styled(labelled(Text("Case", "用例") if self._cases else Text("Preset", "预设"), self._picker), "picker"),
-            *(self._fields[control.name].box for control in PLATFORM_CONTROLS),
         ]
-        boxes = [field.box for field in self._fields.values()]
-        masks = [field.box for field in self._fields.values() if field.setting.kind == "bits"]
         details = widgets.Accordion(
             [styled(self._explanation, "footer")], titles=[str(Text("The plan, explained", "切分详解"))]
         )
         self.children = [
-            styled(widgets.HBox(top), "row"),
             *([styled(widgets.HTML(self._file._repr_html_()), "footer")] if self._file else []),
-            styled(widgets.HBox([box for box in boxes if box not in top + masks]), "row"),
+            styled(widgets.HBox(top + common), "row"),
+            self._operator.message,
             *([styled(widgets.HBox(masks), "row")] if masks else []),
-            styled(widgets.HBox([styled(self._tabs, "views"), styled(language, "language")]), "row"),
+            styled(widgets.HBox([styled(self._tabs, "views"), self._more]), "row"),
+            self._rare,
             self._message,
             self._player,
             styled(self._code, "footer"),
             *([details] if state.operator.tilings else []),
         ]
-        close_all(replaced, but=(self._message, self._player, self._code, self._explanation))
+        lasting = self._operator, self._operator.message, self._more, self._message, self._player, self._code
+        close_all(replaced, but=(*lasting, self._explanation))
+
+    def _unfold(self, is_open: bool) -> None:
+        self._rare.layout.display = None if is_open else "none"
+        self._more.icon = "caret-down" if is_open else "caret-right"
 
     def _list_choices(self) -> list[_Choice]:
         if self._cases:

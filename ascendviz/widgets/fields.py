@@ -6,16 +6,17 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ascendviz.core.errors import quoted
-from ascendviz.core.parsing import typed
 from ascendviz.core.settings import Setting
 from ascendviz.core.text import Text, joined, language, speaking
+from ascendviz.operators import names
+from ascendviz.operators.registry import Entry, entries
 from ascendviz.scenes.controls import menu_of
 from ascendviz.scenes.lettering import text_width
 
-_WIDTHS = {"shape": 160, "string": 210, "ints": 96, "int": 72, "bits": 46}
+_WIDTHS = {"shape": 140, "string": 180, "ints": 84, "int": 72, "bits": 46}
 _WIDEST = 420
 _MOST_MATCHES = 8
+_BETWEEN = " · "
 
 
 def styled(widget: Any, *classes: str) -> Any:
@@ -53,35 +54,40 @@ class Message(widgets.HTML):
         self.layout.display = "none" if message is None else None
 
 
-class OperatorSearch(widgets.Combobox):
-    """Suggests names as the reader types. Any part of a name will do, in either spelling, if no other name has it."""
+class OperatorPicker(widgets.Combobox):
+    """Lists the operators, and narrows the list as the reader types. PyTorch's and aclnn's names will do too.
 
-    def __init__(self, names: Sequence[str], on_pick: Callable[[str], None]) -> None:
-        super().__init__(options=names, continuous_update=False, layout={"width": "104px"})
+    It stays empty, with the current operator as its placeholder, since a browser offers only what matches the text.
+    """
+
+    def __init__(self, on_pick: Callable[[str], None]) -> None:
+        options = sorted(map(_listed, entries()), key=str.lower)
+        super().__init__(options=options, continuous_update=False, layout={"width": "200px"})
         self.message, self._on_pick = Message(), on_pick
-        self._lang = language()
+        self.lang = language()
         on_value(self, self._search)
 
     def _search(self, text: str) -> None:
-        wanted = _folded(text)
-        found = [name for name in self.options if wanted in _folded(name)]
-        found = [name for name in found if _folded(name) == wanted] or found
-        with speaking(self._lang):
-            self.message.say(_search_problem(text, found) if wanted else None)
-        if wanted and len(found) == 1:
+        wanted = text.partition(_BETWEEN)[0].strip()
+        found = names.called(wanted)[:1] or names.search(wanted, allow_typos=False)
+        if len(found) == 1:
             self.value = ""
-            self._on_pick(found[0])
+            self._on_pick(found[0].name)
+        with speaking(self.lang):
+            self.message.say(_search_notice(wanted, found) if wanted else None)
 
 
-def _folded(name: str) -> str:
-    return "".join(filter(str.isalnum, typed(name).lower()))
+def _listed(entry: Entry) -> str:
+    return _BETWEEN.join((entry.name, *entry.counterparts.torch[:1], *entry.counterparts.aclnn[:1]))
 
 
-def _search_problem(text: str, found: Sequence[str]) -> Text | None:
+def _search_notice(text: str, found: Sequence[Entry]) -> Text | None:
     if not found:
-        return Text(f"No operator's name has {quoted(text)} in it.", f"没有名称中含有 {quoted(text)} 的算子。")
-    names = joined(Text(", ", "、"), [*found[:_MOST_MATCHES], *["…"] * (len(found) > _MOST_MATCHES)])
-    return Text(f"Several operators match: {names.en}.", f"有多个算子匹配：{names.zh}。") if len(found) > 1 else None
+        return names.unknown_operator(text).message
+    if len(found) == 1:
+        return None if text == found[0].name else names.warning(found[0])
+    listed = joined(Text(", ", "、"), [*(e.name for e in found[:_MOST_MATCHES]), *["…"] * (len(found) > _MOST_MATCHES)])
+    return Text(f"Several operators match: {listed.en}.", f"有多个算子匹配：{listed.zh}。")
 
 
 class Field:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import ascendviz as av
 from tests.browsers import in_both_browsers
-from tests.player import centre, spot_of
+from tests.player import centre, smallest_text, spot_of
 
 pytestmark = pytest.mark.browser
 VIEW = av.show("MaxPoolGradWithArgmax", x=(1, 7, 7, 2), ksize=3, strides=2, padding="SAME", cores=4, ub_bytes=8192)
@@ -28,8 +28,8 @@ def test_stepping_playing_and_keys(page, player):
     expect(says).to_have_text(captions[0])
     player.locator(".av-scrub").fill("2")
     expect(says).to_have_text(captions[2])
-    expect(player.locator('[data-steps="2 3 1"]').first).to_be_visible()
-    expect(player.locator('[data-steps="1 2 1"]').first).to_be_hidden()
+    expect(player.locator('[data-steps^="2 3 1"]').first).to_be_visible()
+    expect(player.locator('[data-steps^="1 2 1"]').first).to_be_hidden()
     player.focus()
     for key, step in (("ArrowLeft", 1), (".", 2), (",", 1), ("End", 4), ("Home", 0)):
         page.keyboard.press(key)
@@ -173,3 +173,45 @@ def test_theme_motion_and_a_narrow_window(page, player):
     page.set_viewport_size({"width": 420, "height": 900})
     page.wait_for_function(f"document.querySelector('.av-marks').getBoundingClientRect().height > {wide['height']}")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.fixture
+def phone(chromium):
+    with chromium.new_context(viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True) as context:
+        yield context.new_page()
+
+
+def test_a_phone_gets_the_narrow_drawing_and_keeps_caption_and_answer_in_sight(phone, tmp_path):
+    phone.goto(av.show("MaxPoolGradWithArgmax", view="why").save(tmp_path / "why.html").as_uri())
+    player = phone.locator(".av-ready")
+    readout = player.locator(".av-readout")
+    expect(readout).to_contain_text("Tap the picture")
+    assert smallest_text(phone) >= 11
+    assert player.locator(".av-scroll").evaluate("scroll => scroll.scrollWidth === scroll.clientWidth")
+    expect(player.locator(".av-after")).to_be_hidden()
+    player.locator(".av-back").tap()
+    step, term = player.locator(".av-count").text_content(), player.locator("text", has_text="index width")
+    term.evaluate("term => term.scrollIntoView({ block: 'center' })")
+    box = term.bounding_box()
+    phone.touchscreen.tap(box["x"] + 5, box["y"] + 5)
+    for width in (390, 1200, 390):
+        phone.set_viewport_size({"width": width, "height": 700})
+        expect(phone.locator(".av-phone")).to_have_count(int(width == 390))
+        expect(readout).to_contain_text("index width: +0")
+        expect(player.locator(".av-count")).to_have_text(step)
+        frame, word = player.locator(".av-pointed").bounding_box(), term.bounding_box()
+        assert frame["y"] < word["y"] < frame["y"] + frame["height"]
+        for part in (readout, player.locator(".av-says")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_grid_that_is_too_wide_for_a_phone_scrolls_with_a_sign(phone, tmp_path):
+    view = av.show("StridedSlice", x=(4, 20), index="[:, ::2]", view="data")
+    phone.goto(view.save(tmp_path / "grid.html").as_uri())
+    before, after = phone.locator(".av-before"), phone.locator(".av-after")
+    expect(after).to_be_visible()
+    expect(before).to_be_hidden()
+    assert smallest_text(phone) >= 11 and phone.evaluate("document.documentElement.scrollWidth") == 390
+    phone.locator(".av-scroll").evaluate("scroll => scroll.scrollBy(2000, 0)")
+    expect(before).to_be_visible()
+    expect(after).to_be_hidden()

@@ -61,6 +61,8 @@ def settle(tab):
 def enter(tab, **settings):
     for name, text in settings.items():
         control = tab.locator(f'.av-form [name="{name}"]')
+        if not control.is_visible():
+            tab.click(".av-more summary")
         if control.evaluate("control => control.tagName") == "SELECT":
             control.select_option(text)
         else:
@@ -493,7 +495,7 @@ def test_another_operator_and_back_keeps_what_was_typed(playground):
     enter(playground, operator="strided_slice", preset="masks", x="7, 9")
     picture = shown(playground)
     enter(playground, index="[1:4, 2:")
-    enter(playground, operator="add")
+    enter(playground, operator="Add")
     enter(playground, operator="strided_slice")
     assert (shown(playground), playground.input_value('[name="index"]')) == (picture, "[1:4, 2:")
     assert playground.get_attribute('[name="index"]', "aria-invalid") == "true"

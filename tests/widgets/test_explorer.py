@@ -78,16 +78,20 @@ def test_a_bad_index_keeps_its_text_and_its_blame(index):
 @pytest.mark.parametrize(
     ("typed", "op", "words"),
     [
-        ("max_pool_grad", "MaxPoolGrad", ""),
+        ("MaxPoolGrad", "MaxPoolGrad", ""),
+        ("strided_slice", "StridedSlice", ""),
         ("ｔｒａｉｎｉｎｇ reduce", "BNTrainingReduce", ""),
-        ("argmax", "StridedSlice", "MaxPoolGradWithArgmax, MaxPoolWithArgmax"),
+        ("silu", "Swish", "scale is 1"),
+        ("aclnnMean", "ReduceMean", ""),
+        ("gelu", "Gelu", "GeluV2"),
+        ("argmax", "StridedSlice", "MaxPoolWithArgmax, MaxPoolWithArgmaxV3"),
         ("<nothing>", "StridedSlice", "&lt;nothing&gt;"),
     ],
 )
 def test_finding_an_operator(typed, op, words):
     explorer = av.explore("StridedSlice")
-    explorer._search.value = typed
-    said = explorer._search.message.value
+    explorer._operator.value = typed
+    said = explorer._operator.message.value
     assert explorer.case.op == op and words in said and bool(words) == bool(said)
 
 

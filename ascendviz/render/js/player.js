@@ -4,13 +4,12 @@
 import { all, onEnter, part } from "./dom.js";
 import { find } from "./find.js";
 import { listenForKeys } from "./keys.js";
-import { Motion } from "./motion.js";
 import { Pointer } from "./pointer.js";
+import { Stage } from "./stage.js";
 import { wireTools } from "./tools.js";
 import { Zoom } from "./zoom.js";
 
-const SMALLEST_SCALE = 0.62; // below this the picture scrolls sideways instead
-const SHRINK_BEFORE_WRAPPING = 0.84;
+const MEASURED_CAPTIONS = 12;
 const DOUBLE_CLICK_MILLISECONDS = 400;
 const HOLD_MILLISECONDS = 200;
 const LOOP_REST_MILLISECONDS = 2000;
@@ -51,7 +50,7 @@ export class Player {
     this.pointer = new Pointer(root, this.scene, Boolean(onOptions));
     this.zoom = new Zoom(root, (event) => this.click(event));
     this.scrub = /** @type {HTMLInputElement} */ (part(root, "scrub"));
-    this.motion = new Motion(root);
+    this.stage = new Stage(root, this.scene);
     root.classList.toggle("av-moves", this.motion.movers.length > 0);
     root.classList.add("av-ready");
     root.classList.toggle("av-is-live", Boolean(onOptions));
@@ -66,6 +65,10 @@ export class Player {
       this.sights.observe(root);
       this.play(true);
     }
+  }
+
+  get motion() {
+    return this.stage.shown.motion;
   }
 
   wire() {
@@ -94,6 +97,7 @@ export class Player {
     cancelAnimationFrame(this.frame);
     this.announce(wanted);
     this.motion.draw(this.step);
+    this.stage.follow(this.step);
   }
 
   /** @param {number} wanted */
@@ -124,6 +128,7 @@ export class Player {
       const left = start + length - performance.now();
       const rests = left <= 0 || REDUCED_MOTION.matches;
       this.motion.draw(rests ? this.step : this.step - Math.min(left / length, 0.998));
+      if (rests) this.stage.follow(this.step);
       if (rests) onRest?.(-left);
       else this.frame = requestAnimationFrame(draw);
     };
@@ -229,23 +234,14 @@ export class Player {
     }
   }
 
-  // Picks the widest layout that fits.
-  arrange(room = part(this.root, "scroll").clientWidth) {
+  arrange(room = this.stage.scroller.clientWidth) {
     if (room === this.room) return;
     this.room = room;
-    const { layouts } = this.scene;
-    const fitting = layouts.findIndex(([width]) => width * SHRINK_BEFORE_WRAPPING <= room);
-    const index = fitting < 0 ? layouts.length - 1 : fitting;
-    const [width, height, origins] = layouts[index];
-    for (const group of all(this.root, "[data-panel]")) {
-      group.setAttribute("transform", `translate(${origins[Number(group.dataset.panel)].join(" ")})`);
-    }
-    for (const group of all(this.root, "[data-layout]")) {
-      group.setAttribute("display", Number(group.dataset.layout) === index ? "inline" : "none");
-    }
-    Object.assign(part(this.root, "stage").style, { maxWidth: `${width}px`, minWidth: `${width * SMALLEST_SCALE}px` });
+    const { time } = this.motion;
+    const [width, height, origins] = this.stage.fit(room);
+    if (this.pointer.drawing !== this.stage.shown.drawing) this.pointer.moveTo(this.stage.shown.drawing);
     this.pointer.origins = this.motion.origins = origins;
-    this.motion.draw();
+    this.motion.draw(time);
     this.pointer.light();
     this.zoom.resize(width, height);
     this.reserveCaption();
@@ -255,7 +251,8 @@ export class Player {
   reserveCaption() {
     const caption = part(this.root, "caption");
     const stack = Object.assign(document.createElement("div"), { className: "av-measure" });
-    for (const texts of this.scene.steps) {
+    const longest = this.scene.steps.toSorted((one, other) => roughLength(other) - roughLength(one));
+    for (const texts of longest.slice(0, MEASURED_CAPTIONS)) {
       const copy = /** @type {HTMLElement} */ (caption.cloneNode(true));
       copy.style.minHeight = "";
       [copy.children[0].textContent, copy.children[1].textContent] = texts;
@@ -273,6 +270,14 @@ export class Player {
     this.listeners.abort();
     this.resizes.disconnect();
   }
+}
+
+/**
+ * A line break counts as much as a line that is full.
+ * @param {string[]} texts
+ */
+function roughLength(texts) {
+  return texts.flatMap((text) => (text ? text.split("\n") : [])).reduce((sum, line) => sum + 100 + line.length, 0);
 }
 
 /**

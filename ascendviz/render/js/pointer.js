@@ -1,12 +1,13 @@
 // Linked highlighting. Everything that a spot says and lights came with the scene.
 
-/** @import { Area, Box, Origin, Scene, Spot } from "./scene.js" */
+/** @import { Area, Box, Drawing, Origin, Scene, Spot } from "./scene.js" */
 import { part, pointIn } from "./dom.js";
 import { outline } from "./zoom.js";
 
 const SMALLEST_LIGHT = 3;
 const ROUNDING = 0.1;
 const MARGIN = 30;
+const TOUCH_SCREEN = matchMedia("(hover: none)");
 
 export class Pointer {
   /** @type {Origin[]} */
@@ -27,10 +28,28 @@ export class Pointer {
     this.svg = /** @type {SVGSVGElement} */ (part(root, "marks"));
     this.layer = part(root, "lit");
     this.readout = part(root, "readout");
-    /** @type {Spot[]} */
-    this.spots = scene.spots.map(([areas, text, lights, key, opens]) => ({ areas, text, lights, key, opens }));
+    /** @type {Drawing} */
+    this.drawing = scene;
+    this.spots = spotsOf(scene);
     /** @type {Spot | null} */
-    this.pinned = scene.pinned === null ? null : this.spots[scene.pinned];
+    this.pinned = this.firstPinned;
+  }
+
+  /** @returns {Spot | null} the spot that the picture itself pins */
+  get firstPinned() {
+    return this.spots[this.drawing.pinned ?? -1] ?? null;
+  }
+
+  /**
+   * Moves to the scene's other drawing, where the pin stays on the spot that says the same.
+   * @param {Drawing} drawing
+   */
+  moveTo(drawing) {
+    const { pinned, firstPinned } = this;
+    this.drawing = drawing;
+    this.spots = spotsOf(drawing);
+    const same = this.spots.find(({ text }) => text === pinned?.text) ?? null;
+    this.pinned = pinned === firstPinned ? this.firstPinned : same;
   }
 
   /**
@@ -86,7 +105,7 @@ export class Pointer {
    * @returns {Box}
    */
   bounds({ areas: [own], lights }) {
-    const areas = [own, ...lights.flatMap((light) => this.scene.lights[light])];
+    const areas = [own, ...lights.flatMap((light) => this.drawing.lights[light])];
     const boxes = areas.filter((area) => area[0] === own[0]).map((area) => this.placed(area));
     const [left, top] = [0, 1].map((axis) => Math.min(...boxes.map((box) => box[axis])) - MARGIN);
     const [right, bottom] = [0, 1].map((axis) => Math.max(...boxes.map((box) => box[axis] + box[axis + 2])) + MARGIN);
@@ -100,11 +119,21 @@ export class Pointer {
       const data = areas.map((area) => outline(this.placed(area))).join("");
       return ["av-glow", kind].map((name) => `<path class="${name}" d="${data}"/>`).join("");
     };
-    const linked = spot?.lights.map((light) => paths(this.scene.lights[light], "av-linked")) ?? [];
+    const linked = spot?.lights.map((light) => paths(this.drawing.lights[light], "av-linked")) ?? [];
     this.layer.innerHTML = spot ? linked.join("") + paths(spot.areas, "av-pointed") : "";
     const line = (spot === this.pinned && this.answer) || spot?.text;
-    this.readout.textContent = line ?? this.scene.words.hint;
+    const { words } = this.scene;
+    const [hint, opens] = TOUCH_SCREEN.matches ? [words.touchHint, words.touchOpens] : [words.hint, words.opens];
+    this.readout.textContent = line ?? hint;
     this.readout.classList.toggle("av-hint", !line);
-    this.readout.dataset.opens = spot?.opens && this.isLive ? this.scene.words.opens : "";
+    this.readout.dataset.opens = spot?.opens && this.isLive ? opens : "";
   }
+}
+
+/**
+ * @param {Drawing} drawing
+ * @returns {Spot[]}
+ */
+function spotsOf({ spots }) {
+  return spots.map(([areas, text, lights, key, opens]) => ({ areas, text, lights, key, opens }));
 }

@@ -29,13 +29,21 @@ export interface Shares {
   cores: string;
 }
 
-export interface Scene {
+export interface Drawing {
   layouts: Layout[];
-  steps: [caption: string, formula: string][];
-  poster: number;
+  /** The scale at which a phone can show its smallest text. */
+  legibleScale: number;
   spots: [Spot["areas"], Spot["text"], Spot["lights"], Spot["key"], Spot["opens"]][];
   lights: Area[][];
   pinned: number | null;
+}
+
+export interface Scene extends Drawing {
+  narrow?: Drawing;
+  /** Less room than this is a phone's. */
+  phone: number;
+  steps: [caption: string, formula: string][];
+  poster: number;
   element: string[] | null;
   shares: Shares[];
   words: Record<string, string>;

@@ -8,7 +8,10 @@ import { mountPlayer } from "../../render/js/player.js";
 import { fragmentOf, hasOptions, inView } from "./address.js";
 import { fillForm, presetMenu, replaceForm } from "./form.js";
 import { drawnFrame } from "./loading.js";
+import { Picker } from "./picker.js";
 import { pinOf, setPin } from "./pins.js";
+
+const MAY_BE_NARROW = matchMedia("(max-width: 700px), (hover: none)"); // a phone may be turned upright
 
 export class Explorer {
   /** @type {Address | undefined} */
@@ -38,6 +41,7 @@ export class Explorer {
     this.frame = JSON.parse(String(root.dataset.frame));
     /** @type {Record<string, string>} */
     this.words = JSON.parse(String(root.dataset.words));
+    this.pickers = all(root, ".av-operator").map((field) => new Picker(field, this.switchTo.bind(this)));
     this.player = this.mount();
     this.fill();
     this.wire();
@@ -58,10 +62,10 @@ export class Explorer {
       this.remember();
     });
     on("change", (control) => {
+      if (control.closest(".av-operator")) return;
       const link = control.querySelector("option:checked")?.getAttribute("data-link");
       if (control.closest(".av-setting")) this.ask("edit", control.name, control.value);
       else if (!link) this.fill();
-      else if (control.name === "operator") this.switchTo(control.value, link);
       // A reader who is studying the UB or the pipeline wants to stay there.
       else this.openPreset(link, ["data", "tiles"].includes(this.frame.view) ? "" : this.frame.view);
     });
@@ -234,7 +238,8 @@ export class Explorer {
    * @returns {Promise<Reply>}
    */
   async fromPython(request) {
-    const reply = await this.python.ask({ ...request, lang: this.root.lang, operator: this.frame.operator });
+    const forPhones = MAY_BE_NARROW.matches;
+    const reply = await this.python.ask({ ...request, lang: this.root.lang, operator: this.frame.operator, forPhones });
     return typeof reply === "string" ? refusal(this.words[reply]) : reply;
   }
 
@@ -258,6 +263,7 @@ export class Explorer {
   fill() {
     const { problem } = this.frame;
     fillForm(this.form, this.frame, this.typed, this.words.bit);
+    for (const picker of this.pickers) picker.show(this.frame.operator);
     Object.assign(part(this.root, "problem"), { hidden: !problem, textContent: problem ? `⚠ ${problem.message}` : "" });
   }
 

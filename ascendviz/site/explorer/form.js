@@ -5,16 +5,20 @@
 import { all, part } from "../../render/js/dom.js";
 
 /**
- * Swaps in another operator's controls. The menu of operators is the page's own, and stays.
+ * Swaps in another operator's controls. The operator picker is the page's own, and stays, as does an open fold.
  * @param {HTMLElement} form
  * @param {string} html
  */
 export function replaceForm(form, html) {
-  const menu = form.querySelector(".av-operator");
-  const hadFocus = form.contains(document.activeElement);
-  form.innerHTML = html;
-  if (menu) part(form, "row").prepend(menu);
-  if (hadFocus) form.querySelector("select")?.focus({ preventScroll: true });
+  const picker = form.querySelector(".av-operator");
+  const hadFocus = form.contains(document.activeElement) && !picker?.contains(document.activeElement);
+  const fresh = Object.assign(document.createElement("div"), { innerHTML: html });
+  const [row, freshRow] = [part(form, "row"), part(fresh, "row")];
+  // The picker is never moved, or it would lose its focus and what is being typed in it.
+  for (const field of all(row, ":scope > :not(.av-operator)")) field.remove();
+  row.append(...freshRow.children);
+  for (const selector of [".av-more .av-row", ".av-tabs"]) all(form, selector)[0].replaceWith(all(fresh, selector)[0]);
+  if (hadFocus) presetMenu(form).focus({ preventScroll: true });
 }
 
 /**
@@ -29,9 +33,10 @@ export function fillForm(form, frame, typed, bitTitle) {
     const { name } = control;
     setText(control, typed.get(name) ?? frame.texts[name]);
     if (name in frame.switches) setSwitches(part(field, "bits"), name, frame.switches[name], bitTitle);
-    control.ariaInvalid = String(frame.problem?.control === name);
+    const isWrong = frame.problem?.control === name;
+    control.ariaInvalid = String(isWrong);
+    if (isWrong) field.closest(".av-more")?.setAttribute("open", "");
   }
-  for (const menu of /** @type {Control[]} */ (all(form, ".av-operator select"))) menu.value = frame.operator;
   presetMenu(form).value = Object.keys(frame.edits).length ? "" : frame.preset;
   for (const tab of all(form, "[data-view]")) tab.ariaPressed = String(tab.dataset.view === frame.view);
 }

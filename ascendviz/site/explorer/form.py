@@ -5,14 +5,17 @@ from functools import cache
 from html import escape
 
 from ascendviz.core.case import Case
-from ascendviz.core.operator import Operator
 from ascendviz.core.settings import Setting
 from ascendviz.core.text import Text
-from ascendviz.operators.registry import lookup
+from ascendviz.operators import names
+from ascendviz.operators.registry import Entry, lookup
 from ascendviz.operators.short_form import as_case
 from ascendviz.render.exploration import Exploration
-from ascendviz.scenes.controls import PLATFORM_CONTROLS, menu_of
+from ascendviz.scenes.controls import MORE_CONTROLS, control_groups, menu_of
 from ascendviz.site.explorer import links
+
+_MOST_COMMON = 6
+_PLAIN_TYPING = 'autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="go"'
 
 
 @cache
@@ -32,31 +35,50 @@ def preset_name(state: Exploration) -> str:
     return min(same, key=lambda preset: preset.view != state.view).name if same else ""
 
 
-def operator_menu(operators: Iterable[Operator], chosen: Operator) -> str:
-    """Only the build writes this, so that a reader's Python need not import every operator."""
-    names = {operator.folder: operator.name for operator in operators}
-    firsts = {folder: next(iter(preset_links(name).values())) for folder, name in names.items()}
-    return _labelled(Text("Operator", "算子"), "operator", _menu("operator", names, chosen.folder, firsts))
+def operator_picker(entries: Iterable[Entry], chosen: str) -> str:
+    """Only the build writes this, so that a reader's Python need not import every operator. See picker.js."""
+    label, hint = Text("Operator", "算子"), Text("CANN, PyTorch or aclnn name", "CANN、PyTorch 或 aclnn 名称")
+    box = (
+        f'<input type="text" name="operator" value="{escape(chosen)}" placeholder="{hint}" role="combobox" '
+        f'aria-expanded="false" aria-controls="av-operators" {_PLAIN_TYPING}>'
+    )
+    options = "".join(map(_option, sorted(entries, key=lambda entry: entry.name.lower())))
+    nothing = Text("No operator has such a name.", "没有这个名称的算子。")
+    listed = f'<div id="av-operators" role="listbox" aria-label="{label}" data-none="{nothing}" tabindex="-1" hidden>'
+    return _labelled(label, "operator", box, f"{listed}{options}</div>")
+
+
+def _option(entry: Entry) -> str:
+    folder, link = escape(lookup(entry.name).folder), next(iter(preset_links(entry.name).values()))
+    counterparts, warning = entry.counterparts, names.warning(entry)
+    keys = " ".join(names.folded(name) for name in (entry.name, *names.other_names(entry)) if name != entry.path)
+    beside = " · ".join(filter(None, (entry.category, *counterparts.torch[:1], *counterparts.aclnn[:1])))
+    return (
+        f'<div role="option" id="av-operator-{folder}" data-folder="{folder}" data-link="{escape(link)}" '
+        f'data-keys="{keys}"><b>{escape(entry.name)}</b> <span>{escape(beside)}</span>'
+        + (f"<i>{escape(str(warning))}</i>" if warning else "")
+        + "</div>"
+    )
 
 
 def form_html(state: Exploration, first: str = "") -> str:
     """`first` is HTML to put before the first control."""
     presets = {"": Text("(your own)", "（自定义）")} | {preset.name: preset.title for preset in state.operator.presets}
-    menu = _menu("preset", presets, preset_name(state), preset_links(state.case.op))
-    top = first + _labelled(Text("Preset", "预设"), "picker", menu)
-    rows, texts = {"top": top, "own": "", "masks": ""}, state.texts
-    for control in state.controls:
-        is_of_chip = any(control.name == other.name for other in PLATFORM_CONTROLS)
-        row = "top" if is_of_chip else "masks" if control.kind == "bits" else "own"
-        rows[row] += _field(control, texts[control.name])
+    menu, texts = _menu("preset", presets, preset_name(state), preset_links(state.case.op)), state.texts
+    common, masks, rare = (
+        "".join(_field(control, texts[control.name]) for control in group)
+        for group in control_groups(state.controls, _MOST_COMMON)
+    )
     tabs = "".join(
         f'<button type="button" data-view="{name}" aria-pressed="{str(name == state.view).lower()}">'
         f"{escape(str(label))}</button>"
         for name, label in state.views.items()
     )
     return (
-        "".join(f'<div class="av-row">{row}</div>' for row in rows.values() if row)
-        + f'<div class="av-tabs" role="group" aria-label="{Text("Views", "视图")}">{tabs}</div>'
+        f'<div class="av-controls"><div class="av-row">{first}{_labelled(Text("Preset", "预设"), "picker", menu)}'
+        f'{common}{masks}</div><details class="av-more"><summary>{MORE_CONTROLS}</summary>'
+        f'<div class="av-row">{rare}</div></details></div>'
+        f'<div class="av-tabs" role="group" aria-label="{Text("Views", "视图")}">{tabs}</div>'
     )
 
 
@@ -64,10 +86,7 @@ def _field(setting: Setting, text: str) -> str:
     if options := menu_of(setting):
         control = _menu(setting.name, options, text)
     else:
-        control = (
-            f'<input type="text" name="{setting.name}" value="{escape(text)}" '
-            'autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="go">'
-        )
+        control = f'<input type="text" name="{setting.name}" value="{escape(text)}" {_PLAIN_TYPING}>'
     bits = '<span class="av-bits"></span>' * (setting.kind == "bits")
     return _labelled(setting.label, f"setting av-kind-{setting.kind}", control, bits)
 

@@ -20,7 +20,7 @@ _ACTIONS: dict[str, Callable[..., None]] = {
 _latest: dict[tuple[str, str], Exploration] = {}  # spares drawing the old picture again before each edit
 
 
-def frame_of(state: Exploration) -> dict[str, Any]:
+def frame_of(state: Exploration, *, for_phones: bool = True) -> dict[str, Any]:
     """Return all but the form, which changes only with the operator."""
     with speaking(state.lang):
         return {
@@ -32,7 +32,7 @@ def frame_of(state: Exploration) -> dict[str, Any]:
             "switches": state.switches,
             "edits": state.edits,
             "problem": state.problem and {"control": state.problem.control, "message": str(state.problem.message)},
-            "markup": state.markup,
+            "markup": state.markup(for_phones=for_phones),
             "code": state.code,
             "verdict": _verdict(state),
             "explanation": state.explanation if state.operator.tilings else "",
@@ -59,7 +59,7 @@ def reply(asked: Mapping[str, Any]) -> dict[str, Any]:
                 _ACTIONS[action](state, *asked["values"])
             else:
                 state.problem = None
-            frame = frame_of(state)
+            frame = frame_of(state, for_phones=asked.get("forPhones", True))
         except CaseError as error:
             return {"problem": {"control": None, "message": str(error)}}
         if asked.get("operator") != frame["operator"]:

@@ -9,8 +9,8 @@ const NONE = "none";
  * Returns nothing if the pin is where the picture itself puts it.
  * @param {Player} player
  */
-export function pinOf({ scene, pointer: { spots, pinned } }) {
-  if (pinned === (scene.pinned === null ? null : spots[scene.pinned])) return undefined;
+export function pinOf({ pointer: { spots, pinned, firstPinned } }) {
+  if (pinned === firstPinned) return undefined;
   return pinned ? `${pinned.key ?? ""}@${spots.filter(({ key }) => key === pinned.key).indexOf(pinned)}` : NONE;
 }
 
@@ -22,8 +22,6 @@ export function setPin(player, pin) {
   const { spots } = player.pointer;
   const [, wanted, number] = pin?.match(/^(.*)@(\d+)$/) ?? [];
   const spot =
-    pin === undefined
-      ? spots[player.scene.pinned ?? -1]
-      : spots.filter(({ key }) => (key ?? "") === wanted)[Number(number)];
+    pin === undefined ? player.pointer.firstPinned : spots.filter(({ key }) => (key ?? "") === wanted)[Number(number)];
   if ((spot ?? null) !== player.pointer.pinned) player.pin(spot ?? null);
 }
