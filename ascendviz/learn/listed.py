@@ -53,7 +53,8 @@ class Listed:
 
     @cached_property
     def _shares(self) -> list[list[Box]] | None:
-        return shares(self.cores)
+        joined = list(map(_joined, self.cores))
+        return joined if sum(map(len, joined)) <= max(MOST_LISTED_BLOCKS, 3 * len(joined)) else None
 
     @cached_property
     def _index(self) -> _Slabs | _Place:
@@ -80,12 +81,6 @@ def deal_of(shape: Sequence[int], cores: Sequence[Sequence[Box]]) -> Deal:
         if all(box == turns.block(core, index) for core, boxes in enumerate(cores) for index, box in enumerate(boxes)):
             return turns
     return Listed(grid, cores)
-
-
-def shares(cores: Sequence[Sequence[Box]]) -> list[list[Box]] | None:
-    """Return each core's tiles joined into a few boxes, or None if they are too scattered."""
-    joined = list(map(_joined, cores))
-    return joined if sum(map(len, joined)) <= max(MOST_LISTED_BLOCKS, 3 * len(cores)) else None
 
 
 def _joined(boxes: Sequence[Box]) -> list[Box]:

@@ -28,11 +28,14 @@ from ascendviz.learn.buffers import Need, needs
 from ascendviz.learn.calling import Mistake, silenced
 from ascendviz.learn.faults import Fault, case_text, faults_of, rounds_text
 from ascendviz.learn.listed import deal_of
+from ascendviz.learn.pictures.tiling import TITLE
 from ascendviz.learn.rules import Buffers, Rules, Unit
 from ascendviz.learn.search import most_tiles
 from ascendviz.operators.planning import plan
 from ascendviz.operators.registry import is_known, register
+from ascendviz.render.view import View
 from ascendviz.scenes.catalog import PLAN_VIEWS
+from ascendviz.scenes.model import Options
 
 _DTYPES = tuple(ELEMENT_BYTES)
 _X, _Y = Port("x", words.X, _DTYPES), Port("y", words.Y, _DTYPES)
@@ -67,8 +70,19 @@ def plan_tiling(
     rules = Rules.read(dtype, buffers, unit, barrier=barrier, aligned=aligned, padded=padded)
     sizes, platform, kernel = known_shape("shape", shape), Platform.of(chip), _Kernel(function, rules)
     kernel.first[sizes, platform, rules.dtype] = kernel.call(sizes, platform, rules)
-    settings = {"x": sizes, "dtype": rules.dtype, "platform": platform}
-    return plan(register(kernel.operator(Preset("given", words.PRESET, settings))).name, **settings)
+    operator = register(kernel.operator(_free_name(function), sizes, platform))
+    return plan(operator.name, **operator.presets[0].settings)
+
+
+def draw_sound(function: TilingFunction, answer: Answer, shape: Shape, chip: Platform, rules: Rules) -> View:
+    """Draw a sound answer of any size in the tiles view. It needs a plan, but none that can be found by name."""
+    kernel, trace = _Kernel(function, rules, {(shape, chip, rules.dtype): _Called(answer, [], None)}), Trace()
+    operator = kernel.operator("tiling", shape, chip)
+    case = Case(operator.name, {"x": Tensor(shape, rules.dtype)}, platform=chip)
+    choice = kernel.tile(case, trace)
+    choice.accesses = [Access("y", choice.deal.grid.names)]
+    scene = PLAN_VIEWS["tiles"].draw(Plan(case, operator, operator.tilings[0], choice, trace), Options())
+    return View(replace(scene, title=str(TITLE), subtitle=f"{rules.dtype} · {rules.describe(chip)}"))
 
 
 @dataclass(frozen=True)
@@ -109,20 +123,20 @@ class _Kernel:
             for name, when in words.TEMPLATES.items()
         }
 
-    def operator(self, preset: Preset) -> Operator:
+    def operator(self, name: str, shape: Shape, chip: Platform) -> Operator:
         form = DefaultForm([_X], []).short_form
-        shape = replace(form.settings[0], label=words.SHAPE, aliases=("shape", "y"))
+        first = replace(form.settings[0], label=words.SHAPE, aliases=("shape", "y"))
         return Operator(
-            name=_free_name(self.function),
+            name=name,
             summary=words.IDEA,
             inputs=(_X,),
             outputs=(_Y,),
             infer=lambda case: {"y": Tensor(case.inputs["x"].shape, case.inputs["x"].dtype)},
             reference=Reference(_no_values),
             tilings=(Tiling(tile=self.tile, templates=tuple(self.templates.values())),),
-            presets=(preset,),
+            presets=(Preset("given", words.PRESET, {"x": shape, "dtype": self.rules.dtype, "platform": chip}),),
             views={"data": _TILES_AS_DATA} if self.rules.unit == "cube" else {},
-            short_form=form._replace(settings=(shape, *form.settings[1:])),
+            short_form=form._replace(settings=(first, *form.settings[1:])),
         )
 
     def tile(self, case: Case, trace: Trace) -> Choice:

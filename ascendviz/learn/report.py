@@ -6,9 +6,11 @@ from math import prod
 from ascendviz.core.text import Text, counted
 from ascendviz.learn.calling import replay
 from ascendviz.learn.faults import KINDS, Balance, Fault, case_text, rounds_text
-from ascendviz.learn.pictures.tiling import draw_answer
+from ascendviz.learn.pictures.tiling import MOST_DRAWN, draw_answer
+from ascendviz.learn.planning import draw_sound
 from ascendviz.learn.search import MOST_TILES, UNFINISHED, Search, clarity
 from ascendviz.learn.verdict import Verdict
+from ascendviz.render.view import View
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -38,7 +40,7 @@ def report_of(search: Search, remark: Text | None = None, *, teaches: bool = Fal
     else:
         headline = Text(f"No faults in {counted(search.checked, 'case')}.", f"{search.checked:,} 个用例均未发现错误。")
         details = [*_queue_lines(search), *_balance_lines(search, worst)]
-        view = draw_answer(*search.example, search.rules) if search.example else None
+        view = _draw_example(search)
     if search.skipped:
         details.append(
             Text(
@@ -56,6 +58,14 @@ def report_of(search: Search, remark: Text | None = None, *, teaches: bool = Fal
         checked=search.checked,
         skipped=search.skipped,
     )
+
+
+def _draw_example(search: Search) -> View | None:
+    if search.example is None:
+        return None
+    if search.example[0].count > MOST_DRAWN:
+        return draw_sound(search.function, *search.example, search.rules)
+    return draw_answer(*search.example, search.rules)
 
 
 def _fault_lines(search: Search, faults: list[Fault], shown: Fault) -> list[Text]:

@@ -387,9 +387,10 @@ def test_a_passing_tiling_with_many_tiles_is_drawn_whole(in_turn):
     cores = [tiles[core::32] if in_turn else tiles[32 * core : 32 * core + 32] for core in range(32)]
     report = once(cores, (4096, 4096), chip="910B3")
     assert report
-    assert all(marks(report, f"core {core}") for core in range(32))
-    assert ("only some tiles" in str(report.view.scene.panels[0].note)) == in_turn
-    assert "0:" not in str(report.view.scene.panels[0].note)
+    scene = report.view.scene
+    assert (scene.zoom, scene.panels[0].title) == ("overview", "y (4096, 4096)")
+    assert "is shown" not in scene.panels[0].note
+    assert "1,024 tiles on 32 of 40 cores" in scene.steps[scene.poster].caption
 
 
 def test_a_cube_kernel_counts_cube_cores():

@@ -176,6 +176,6 @@ class TilingTask:
             if objection := self.objection(answer, chip, self.rules):
                 case = case_text(shape, chip)
                 details = (Text(f"The tiling is sound, but see {case.en}.", f"切分本身没有错，但请看：{case.zh}。"),)
-                view = draw_answer(answer, shape, chip, self.rules, is_close=True)
+                view = draw_answer(answer, shape, chip, self.rules)
                 return Verdict(status="failed", headline=objection, details=details, view=view)
         return None

@@ -213,7 +213,7 @@ QUIZZES = {
     ),
     "unfolds": Quiz(
         _unfolds,
-        [(128, 0, 2), (129, 0, 2), *product((12, 13, 15, 16), range(5), (2, 3, 4))],
+        [*product((12, 13, 15, 16), range(5), (2, 3, 4)), (128, 0, 2), (129, 0, 2)],
         Text("True or False", " True 或 False"),
         lambda _, columns, start, step: (
             show("StridedSlice", "data", x=(3, columns), index=f"[:, {start}::{step}]") if columns <= 16 else None

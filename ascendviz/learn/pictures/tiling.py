@@ -11,7 +11,6 @@ from ascendviz.learn.answer import Answer, Shape
 from ascendviz.learn.buffers import Need
 from ascendviz.learn.cover import first_miscovered
 from ascendviz.learn.faults import Fault
-from ascendviz.learn.listed import shares
 from ascendviz.learn.pictures.memory import BAR, Bar, draw_buffers
 from ascendviz.learn.rules import Rules
 from ascendviz.render.view import View
@@ -23,24 +22,19 @@ from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_map import PANEL, Part, TileMap
 from ascendviz.scenes.tile_words import compact
-from ascendviz.scenes.windows import sampled
 
-_MOST_TILES, _MOST_LANES, _MOST_SHARES = 48, 12, 160
+TITLE = Text("Your tiling", "你的切分")
+MOST_DRAWN, _MOST_LANES = 48, 12
 _BEYOND = 16  # elements drawn outside the tensor, or a quarter of its size if that is more
 _LANE_PITCH, _NAME_WIDTH, _TRACK = 24, 72, 130
 
 
-def draw_answer(
-    answer: Answer, shape: Shape, chip: Platform, rules: Rules, fault: Fault | None = None, *, is_close: bool = False
-) -> View:
-    """Many tiles are drawn as each core's share, unless a fault or `is_close` asks for some of them one by one."""
+def draw_answer(answer: Answer, shape: Shape, chip: Platform, rules: Rules, fault: Fault | None = None) -> View:
+    """Draw the tiles one by one. Of more than MOST_DRAWN, draw those nearest to the fault, or else the first."""
     sheet, place = Sheet(), fault.place if fault else None
     if not rules.barrier and not place:  # a fault's message counts blocks, so its picture does too
         answer = Answer(answer.shape, tuple(map(tuple, answer.queued(rules.cores(chip)))))
-    if place or is_close or answer.count <= _MOST_TILES:
-        tile_map, place = _tile_map(answer, list(answer.tiles()), place)
-    else:
-        tile_map = _overview(answer)
+    tile_map, place = _tile_map(answer, list(answer.tiles()), place)
     done_at = [sheet.step(_caption(answer, part)) for part in tile_map.parts]
     for area in tile_map.facets.areas(whole(answer.shape)):
         sheet.rect(area, "cell")
@@ -63,7 +57,7 @@ def draw_answer(
     if fault and fault.need:
         _draw_need(sheet, fault.need)
     poster = sheet.step(fault.headline if fault else _summary(answer, chip, rules))
-    title = Text("Your tiling", "你的切分") + (" · " + _name_of(fault) if fault else "")
+    title = TITLE + (" · " + _name_of(fault) if fault else "")
     return View(sheet.scene(title, f"{rules.dtype} · " + rules.describe(chip), poster=poster))
 
 
@@ -74,7 +68,7 @@ def _name_of(fault: Fault) -> Text:
 def _draw_need(sheet: Sheet, need: Need) -> None:
     bars = []
     for number, buffer in enumerate(need.inside):
-        if buffer.copies * len(need.inside) > _MOST_TILES:
+        if buffer.copies * len(need.inside) > MOST_DRAWN:
             bars.append(Bar(f"{buffer.copies} × " + buffer.title, buffer.copies * buffer.bytes, number))
         else:
             bars += [Bar(buffer.title, buffer.bytes, number)] * buffer.copies
@@ -91,8 +85,8 @@ def _tile_map(answer: Answer, tiles: list[tuple[int, int, Box]], place: Box | No
         place, _ = first_miscovered(answer.shape, inside) or (None, [])
     focus = corner(place or tensor)
     near = [(core, index, part) for core, index, box in tiles if (part := clip(box, reach))]
-    is_whole = len(near) <= _MOST_TILES
-    near = sorted(near, key=lambda tile: _distance(tile[2], focus))[:_MOST_TILES]
+    is_whole = len(near) <= MOST_DRAWN
+    near = sorted(near, key=lambda tile: _distance(tile[2], focus))[:MOST_DRAWN]
     parts = [Part(core, [box], Tile(core, index, (), (), False, 0, 0)) for core, index, box in near]
     parts.sort(key=lambda part: (part.tile.index if part.tile else 0, part.core))
     boxes = [*(box for _, _, box in near), *([place] if place else [])]
@@ -102,30 +96,12 @@ def _tile_map(answer: Answer, tiles: list[tuple[int, int, Box]], place: Box | No
     return TileMap(Lens.plain(axes), facets, [part for part in parts if facets.areas(part.boxes[0])]), place
 
 
-def _overview(answer: Answer) -> TileMap:
-    """Lay out the whole tensor with each core's share or, if those are too scattered, with some rounds of tiles."""
-    tensor, axes = whole(answer.shape), Axes.numbered("y", answer.shape)
-    cores = [[part for box in boxes if (part := clip(box, tensor))] for boxes in answer.cores]
-    if is_sample := (joined_up := shares(cores)) is None:
-        rounds = sampled(max(map(len, cores)), max(2, _MOST_SHARES // len(cores)))
-        joined_up = [[boxes[index] for index in rounds if index < len(boxes)] for boxes in cores]
-    parts = [Part(core, boxes) for core, boxes in enumerate(joined_up or ()) if boxes]
-    parts = [parts[place] for place in sampled(len(parts), _MOST_SHARES)] if len(parts) > _MOST_SHARES else parts
-    is_sample |= len(parts) < sum(map(bool, cores))
-    facets = arrange(PANEL, axes, tensor, [box for part in parts for box in part.boxes], width=540, height=330)
-    key = Text("only some tiles are coloured, by core", "只有部分分块按核着色") if is_sample else None
-    return TileMap(Lens.plain(axes), facets, [part for part in parts if any(map(facets.areas, part.boxes))], key=key)
-
-
 def _distance(box: Box, focus: Sequence[int]) -> int:
     return sum(max(0, span.start - at, at - span[-1]) for span, at in zip(box, focus, strict=True))
 
 
 def _note(answer: Answer, shape: Shape, tile_map: TileMap) -> Text:
-    window, parts = (
-        tile_map.facets.window,
-        [tile_map.key or Text("coloured by the core that owns it", "按负责的核着色")],
-    )
+    window, parts = tile_map.facets.window, [Text("coloured by the core that owns it", "按负责的核着色")]
     if answer.shape != shape:
         parts.append(Text("flattened", "已展平"))
     if len(answer.shape) > 1:
@@ -138,13 +114,8 @@ def _note(answer: Answer, shape: Shape, tile_map: TileMap) -> Text:
 
 
 def _caption(answer: Answer, part: Part) -> Text:
-    if part.tile is None:
-        boxes = list(filter(all, answer.cores[part.core]))
-        line = Text(
-            "Core {core} writes {load:#element} in {tiles:#tile}.", "核 {core} 用 {tiles} 个分块写出 {load} 个元素。"
-        )
-        return line.format(core=part.core, load=sum(map(volume, boxes)), tiles=len(boxes))
-    box = answer.cores[part.core][index := part.tile.index]
+    index = part.tile.index if part.tile else 0
+    box = answer.cores[part.core][index]
     return Text(
         f"Core {part.core}, tile {index:,} writes {box_text('y', box)}: {counted(volume(box), 'element')}.",
         f"核 {part.core} 的分块 {index:,} 写出 {box_text('y', box)}：{volume(box):,} 个元素。",
