@@ -77,11 +77,12 @@ def presets(member: Member) -> Iterator[Preset]:
 
 
 def probes(member: Member) -> Iterator[Settings]:
-    from ascendviz.operators.reduce.ascend950.probes import FUSED_SHAPES  # only av.coverage needs them
+    from ascendviz.operators.reduce.ascend950.probes import FUSED_SHAPES, SHAPES_FOR_EVERY_DTYPE  # seldom needed
 
-    for sizes in FUSED_SHAPES:
+    for sizes in (*FUSED_SHAPES, *SHAPES_FOR_EVERY_DTYPE):
         # A first axis of 1 can be left out or put in, whichever suits the operator.
         shape, first = (sizes[1:], 0) if sizes[0] == 1 else (sizes, 1)
         settings = _settings(member, shape, tuple(range(first, len(shape), 2)))
         if settings := settings or _settings(member, (1, *sizes), tuple(range(0, len(sizes) + 1, 2))):
-            yield settings
+            dtypes = member.dtypes_of("x") if sizes in SHAPES_FOR_EVERY_DTYPE else [settings["dtype"]]
+            yield from (settings | {"dtype": dtype} for dtype in dtypes)

@@ -1,4 +1,4 @@
-"""Small fused shapes, kept and reduced by turns, that reach most keys in float32 on 8, 56, 64 and 72 cores.
+"""Small fused shapes, kept and reduced by turns, that reach every key that 8, 56, 64 or 72 cores can.
 
 They come from a random search that kept the smallest shape for each key.
 """
@@ -23,5 +23,11 @@ _WRITTEN = """
 1x2x2x2x2x4x18x2x2 1x2x2x2x2x16x18x2x2 1x2x2x2x4x4x65x2x2 1x2x2x8x2x3x3x2x2 1x2x2x13x4x3x4x2x2 1x2x2x16x4x2x65x2x2
 1x2x2x27x4x2x2x2x2 1x2x2x32x2x2x2x2x65 1x2x3x2x2x2x2x512x2 1x2x6x32x2x2x2x2x65 1x2x40x16x2x2x2x2x2 1x4x2x13x3x3x2x2x2
 1x4x3x13x4x3x2x2x2 1x4x15x4x3x2x4x4x2 1x4x22x16x3x2x4x2x2 1x4x40x16x2x2x4x2x2 1x32x2x3x2x2x2x2x2 1x72x2x2x2x2x2x2x2
+1x2x2x10112 1x3x2x9408 1x3x2x7424 1x256x56x64 1x2x56x16384 1x2x2x2x2x6080 1x3x2x3x2x4480 1x16x2x2x2x2x11x2x3
 """
-FUSED_SHAPES = tuple(tuple(map(int, shape.split("x"))) for shape in _WRITTEN.split())
+# Whether these reach their key depends on how the last axis is padded, so they are tried in every dtype.
+_BY_DTYPE = "1x32x2x2x2x2x2x2x2 1x32x2x2x2x2x22x2x3"
+
+FUSED_SHAPES, SHAPES_FOR_EVERY_DTYPE = (
+    tuple(tuple(map(int, shape.split("x"))) for shape in written.split()) for written in (_WRITTEN, _BY_DTYPE)
+)

@@ -98,6 +98,9 @@ def templates_of(member: Member) -> dict[str, Template]:
             if "ra"[axes % 2] == tail
             for kept_loops in range(1, (axes + 1) // 2 + 1)
             for reduced_loops in range(is_shared, axes // 2 + 1)
+            # With tail R, a kept axis is taken whole only if that leaves so few slabs that the cores share them.
+            # The exception is a single core, with six axes of which the first has length 1.
+            if is_shared or tail == "a" or reduced_loops <= kept_loops or (axes, kept_loops, reduced_loops) == (8, 1, 2)
         )
         if keys:
             texts = joined(_SPACE, (when, _TAILS[tail])), joined(_SPACE, (idea, TAIL_IDEAS[tail]))
