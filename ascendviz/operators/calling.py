@@ -26,10 +26,10 @@ _Result = TypeVar("_Result")
 def call(operator: Operator, given: Mapping[str, Any], attrs: Mapping[str, Any]) -> dict[str, np.ndarray]:
     """Check some arrays by the operator's rules, and return its outputs by name."""
     ports = [port for port in operator.inputs if not (port.is_optional and given.get(port.name) is None)]
-    typed = [as_array(p.name, given[p.name]) for p in ports if not p.is_list and not _is_plain(given[p.name])]
+    shared = _shared_dtypes({p.name: given[p.name] for p in ports if not p.is_list and len(p.dtypes) > 1})
     tensors, arrays = {}, {}
     for port in ports:
-        tensors[port.name], arrays[port.name] = _input(port, given[port.name], [array.dtype.name for array in typed])
+        tensors[port.name], arrays[port.name] = _input(port, given[port.name], shared)
     choices = {attribute.name: attribute.choices for attribute in operator.attributes}
     case = as_case(Case(operator.name, tensors, {name: spelled(value, choices[name]) for name, value in attrs.items()}))
     operator.check(case)
@@ -52,6 +52,13 @@ def with_hints(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, 
 
 def _is_plain(value: Any) -> bool:
     return type(value) in (bool, int, float, list, tuple)
+
+
+def _shared_dtypes(values: Mapping[str, Any]) -> list[str]:
+    """Return the dtypes of the arrays among some inputs; or, if all are plain numbers, float32 beside any fraction."""
+    dtypes = {name: as_array(name, value).dtype for name, value in values.items()}
+    typed = [dtype.name for name, dtype in dtypes.items() if not _is_plain(values[name])]
+    return typed or ["float32" for dtype in dtypes.values() if dtype.kind == "f"]
 
 
 def _input(port: Port, value: Any, other_dtypes: list[str]) -> tuple[Tensor, np.ndarray]:

@@ -169,6 +169,12 @@ def test_the_output_has_the_inferred_shape_and_is_new():
     assert av.ops.add(np.float16([[1], [2]]), np.float32([10, 20])).tolist() == [[11, 21], [12, 22]]
 
 
+def test_plain_numbers_share_a_dtype_that_is_not_the_masks():
+    assert av.ops.add([1, 2], [0.5, 1]).tolist() == [1.5, 3]
+    assert av.ops.select_v2([True, False], 1.5, 0).tolist() == [1.5, 0]
+    assert av.ops.masked_fill([1.5, 2], np.array([True, False]), -math.inf).tolist() == [-math.inf, 2]
+
+
 def test_tiles_give_the_same_bits():
     for plan in small_plans(2, 2):
         (whole,), (tiled,) = av.run(plan).values(), av.simulate(plan).values()
