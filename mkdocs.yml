@@ -9,6 +9,7 @@ nav:
       - op_list.md
       - which_operator.md
       - frameworks/elementwise.md
+      - frameworks/broadcast.md
       - frameworks/reduce.md
   - Playground: playground.md
   - Course:
