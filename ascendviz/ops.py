@@ -309,4 +309,4 @@ def __getattr__(name: str) -> Callable[..., Any]:
 
 
 def __dir__() -> list[str]:
-    return sorted({*__all__, *(snake_case(entry.path.rpartition("/")[2] or entry.name) for entry in entries())})
+    return sorted({*__all__, *(snake_case(entry.name).replace("/", "_") for entry in entries())})

@@ -7,7 +7,7 @@ import pytest
 import ascendviz as av
 from ascendviz.cli import main
 from ascendviz.operators.names import called, other_names, search
-from ascendviz.operators.registry import entries
+from ascendviz.operators.registry import entries, operators
 
 
 def refusal(name):
@@ -81,3 +81,7 @@ def test_list_warns_and_says_when_nothing_matches(capsys):
     assert lines[-1] == "Gelu is always the tanh form; PyTorch's default is GeluV2."
     assert main(["list", "conv2d", "--lang", "zh"]) == 1
     assert "没有与 'conv2d' 匹配的算子" in capsys.readouterr().err
+
+
+def test_av_ops_offers_each_operator_under_the_name_on_its_page():
+    assert {operator.folder for operator in operators()} <= set(dir(av.ops))

@@ -74,6 +74,11 @@ def _operators_by_page() -> dict[str, Operator]:
     return {page_path(operator): operator for operator in listed_operators()}
 
 
+@cache
+def _frameworks_by_page() -> dict[str, str]:
+    return {framework_path(name): name for name in frameworks()}
+
+
 def _operator_of(source: str) -> Operator | None:
     return _operators_by_page().get(_in_english(source)) if source.endswith(".md") else None
 
@@ -142,8 +147,8 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
     source = page.file.src_uri
     markdown, _formulas[source] = maths.lift(markdown)
     with speaking(_language(config)):
-        if _in_english(source) == framework_path(name := Path(_in_english(source)).stem):
-            markdown += framework_sections(name)
+        if framework := _frameworks_by_page().get(_in_english(source)):
+            markdown += framework_sections(framework)
         markdown = markers.expand(examples.run_all(markdown, source), source, address)
     # Markdown would spend most of the build on reading through the pictures.
     pictures = _pictures[source] = []
