@@ -12,6 +12,7 @@ nav:
       - frameworks/broadcast.md
       - frameworks/reduce.md
   - Playground: playground.md
+  - Profiles: profiles.md
   - Course:
       - course/index.md
   - Manual:
@@ -67,7 +68,7 @@ plugins:
         - locale: zh
           name: 中文
           site_description: 无需 CANN 和 NPU，看清昇腾算子做了什么、如何切分。
-          nav_translations: {Home: 首页, Operators: 算子, Other operators: 其他算子, Playground: 在线试验, Course: 课程, Manual: 手册}
+          nav_translations: {Home: 首页, Operators: 算子, Other operators: 其他算子, Playground: 在线试验, Profiles: 性能分析, Course: 课程, Manual: 手册}
 
 markdown_extensions:
   - admonition

@@ -8,6 +8,8 @@ const isCheck = process.argv.includes("--check");
 const bundles = [
   { name: "view", entry: "render/js/view.js", format: "iife" },
   { name: "widget", entry: "widgets/js/player.js", format: "esm" },
+  { name: "profile", entry: "profiles/js/report.js", format: "iife" },
+  { name: "profile_widget", entry: "profiles/js/widget.js", format: "esm" },
   // Not a module, since a page that is opened straight from disk cannot load one.
   { name: "explorer", entry: "site/explorer/page.js", format: "iife" },
   { name: "site", entry: "site/assets/page.js", format: "iife" },

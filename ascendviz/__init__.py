@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ascendviz.render.comparison import compare
     from ascendviz.render.view import View, diff, show
     from ascendviz.widgets.explorer import explore
+    from ascendviz.widgets.profiling import profile
     from ascendviz.widgets.sweeping import sweep
 
 __version__ = "0.1.0"
@@ -47,6 +48,7 @@ __all__ = [
     "ops",
     "plan",
     "plan_tiling",
+    "profile",
     "register",
     "run",
     "sample_inputs",
@@ -67,6 +69,7 @@ _LAZY = {
     "explore": "widgets.explorer",
     "load_cases": "files.cases",
     "plan_tiling": "learn.planning",
+    "profile": "widgets.profiling",
     "run": "operators.running",
     "sample_inputs": "operators.running",
     "show": "render.view",

@@ -20,6 +20,7 @@ COMMANDS = {
     "list": "list the operators, or find one by its name in CANN, PyTorch or aclnn",
     "plan": "explain the tiling of a case, or sum up each case of files or a checkout",
     "show": "save a view as HTML, SVG, PNG or GIF",
+    "profile": "rank the layers of a profiler table or folder",
     "compare": "check dumps and name the tiles at fault",
     "coverage": "tell which templates and keys a table of cases misses",
     "dump": "write a case's inputs and golden outputs as .bin files",

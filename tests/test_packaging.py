@@ -26,6 +26,7 @@ LAYERS = [
     ["analysis"],
     ["files"],
     ["render"],
+    ["profiles"],
     ["widgets", "learn", "site"],
     ["commands"],
 ]

@@ -89,8 +89,10 @@ def parse_sheet(path: Path, content: bytes, sheet: str | None) -> Table:
 def refuse_profile(path: Path, lines: Sequence[str]) -> None:
     if any(_PROFILED.search(line) and "input_dtypes" not in line for line in lines[:_HEADER_WITHIN]):
         message = Text(
-            f"{path} is a profiler table, not a file of cases: it records times, but no attributes.",
-            f"{path} 是性能分析（profiler）表，不是用例文件：它记录了耗时，但没有属性。",
+            f"{path} is a profiler table, not a file of cases: it records times, but no attributes. "
+            "Open it with `ascendviz profile` or av.profile.",
+            f"{path} 是性能分析（profiler）表，不是用例文件：它记录了耗时，但没有属性。"
+            "请用 `ascendviz profile` 或 av.profile 打开。",
         )
         raise ProfileError("file", message)
 

@@ -11,6 +11,7 @@ from ascendviz.core.launch import Launch, Recovered
 from ascendviz.core.operator import Operator
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import Platform
+from ascendviz.core.ports import check_known
 from ascendviz.core.text import Text
 from ascendviz.operators.cann_names import meant_by_cann
 from ascendviz.operators.planning import plan_of
@@ -68,6 +69,8 @@ def plan_launch(
     by_port = _by_port(operator, inputs)
     if not outputs or outputs[0] is None:
         raise CaseError("outputs", _NO_OUTPUT)
+    for name, tensor in by_port.items():
+        check_known(name, tensor)
     found = operator.recover(Launch(by_port, outputs[0], uses_hf32)) if operator.recover else Recovered()
     defaults = {
         attribute.name: _REQUIRED_NUMBER if attribute.default is None else attribute.default

@@ -106,7 +106,7 @@ class View:
         if len((body := self._markup()).encode()) > _LARGEST_PLAIN_BYTES:
             named = self._named
             lines = (named.title, *named.subtitle.splitlines(), named.steps[named.poster].caption)
-            body = "".join(f"<p>{escape(line)}</p>" for line in lines) + _packed(body)
+            body = "".join(f"<p>{escape(line)}</p>" for line in lines) + packed(body)
         return (
             f'<!doctype html><html lang="{self.lang}"><head><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width,initial-scale=1"><link rel="icon" href="data:,">'
@@ -119,7 +119,7 @@ class View:
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         """No widget, so it outlives its kernel; and an image underneath, for where scripts may not run."""
         stills = self._stills()
-        markup = _packed(f"<style>{player.stylesheet()}</style>{self._markup()}")
+        markup = packed(f"<style>{player.stylesheet()}</style>{self._markup()}")
         html = (
             f'<div class="av-view" style="width:100%">{stills["text/html"]}{markup}</div>'
             f'<script type="module">{bundle("view")}</script>'
@@ -136,7 +136,7 @@ class View:
         return f"<View {self.scene.title}: {self.scene.steps[self.scene.poster].caption}>"
 
 
-def _packed(markup: str) -> str:
+def packed(markup: str) -> str:
     """Return an inert element that js/view.js unpacks. A player's markup shrinks to about a fifth."""
     packed = b64encode(gzip.compress(markup.encode(), 6, mtime=0)).decode()
     return f'<script class="av-markup" type="application/gzip">{packed}</script>'

@@ -22,7 +22,7 @@ from ascendviz.core.text import LANGUAGES, Text, speaking
 from ascendviz.operators.names import other_names, warning
 from ascendviz.operators.registry import entry_of
 from ascendviz.site import lessons, live, search
-from ascendviz.site.docs import examples, markers
+from ascendviz.site.docs import examples, markers, profile_drop
 from ascendviz.site.docs.operator_pages import default_pages, framework_sections
 from ascendviz.site.docs.places import framework_path, frameworks, listed_operators, page_path
 from ascendviz.site.publish import maths
@@ -200,6 +200,7 @@ def on_post_build(config: MkDocsConfig) -> None:
     for asset in (*_STYLES, "docs/logo.svg"):
         shutil.copyfile(_SITE / asset, Path(config.site_dir, _asset(asset)))
     Path(config.site_dir, _SCRIPT).write_text(bundle("site"), "utf-8")
+    profile_drop.write_script(Path(config.site_dir))
     try:
         live.write_assets(Path(config.site_dir))
     except CaseError as error:

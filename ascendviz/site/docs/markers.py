@@ -9,7 +9,7 @@ from ascendviz.core.operator import Operator
 from ascendviz.core.text import language
 from ascendviz.operators.registry import lookup, operators
 from ascendviz.site import live
-from ascendviz.site.docs import operator_tables, reference
+from ascendviz.site.docs import operator_tables, profile_drop, reference
 from ascendviz.site.docs.operator_list import op_list
 from ascendviz.site.docs.places import Address
 
@@ -31,6 +31,7 @@ def expand(markdown: str, source: str, address: Address) -> str:
     general: dict[str, Callable[[], str]] = {
         "op_list": lambda: op_list(address),
         "playground": lambda: live.explorer_html(operators()[0].name, lang=language(), any_operator=True),
+        "profile": profile_drop.drop_html,
         "keywords": operator_tables.keywords,
         "chips": reference.chips,
         "python": reference.python,

@@ -1,5 +1,6 @@
 // Brings a page's pictures and explorers to life. The first explorer is the one that the address describes.
 
+import { mountDrop } from "../../profiles/js/drop.js";
 import { all } from "../../render/js/dom.js";
 import { mountPlayer } from "../../render/js/player.js";
 import { startCells } from "../cells/cells.js";
@@ -22,6 +23,7 @@ function start() {
     const whenIdle = globalThis.requestIdleCallback ?? ((action) => setTimeout(action, 200));
     whenIdle(() => explorer.warmUp(), { timeout: 1000 });
   }
+  for (const root of all(document, ".av-drop")) mountDrop(root, python);
   for (const holder of all(document, ".av-picture")) mountPlayer(holder);
   startCells(python);
 }

@@ -24,8 +24,8 @@ FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zi
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parent.parent
 _NEVER_IN_A_BROWSER = ("commands", "kernels", "notebooks")
-_SITE_IN_A_BROWSER = ("__init__.py", "cells", "explorer")
-_ON_DEMAND = ("learn", "widgets")  # like each operator's folder, these are downloads of their own
+_SITE_IN_A_BROWSER = ("__init__.py", "cells", "explorer", "profile_worker.py")
+_ON_DEMAND = ("learn", "profiles", "widgets")  # like each operator's folder, these are downloads of their own
 
 _log = logging.getLogger("mkdocs.ascendviz")
 
