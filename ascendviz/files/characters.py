@@ -20,15 +20,6 @@ def decoded(content: bytes) -> str:
     return content.decode(encoding_of(content), "replace").removeprefix("\ufeff")
 
 
-def encoding_of(start: bytes) -> str:
-    """Name the encoding of a file that is too large to decode at once, from its first lines."""
-    from turbohtml.detect import Detection, detect
-
-    # A start in ASCII says nothing of the rest, so UTF-8 stands in for what is not among these.
-    allowed = frozenset(("UTF-8", "UTF-16LE", "UTF-16BE", "GBK"))
-    return detect(start, Detection(tld="cn", allowed=allowed)).encoding or "utf-8"
-
-
 def printable(text: object) -> str:
     r"""Spell out whatever would steer a terminal or break a picture. The result is one line.
 
