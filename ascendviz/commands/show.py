@@ -14,7 +14,7 @@ from ascendviz.scenes.model import ZOOMS
 def configure(parser: argparse.ArgumentParser) -> None:
     add_case_arguments(parser)
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help=f"ending in {', '.join(SUFFIXES)}")
-    parser.add_argument("--view", help="tiles (the default), data, why, ub, pipeline, or one of the operator's own")
+    parser.add_argument("--view", help="tiles (the default), data, chip, why, ub, pipeline, or the operator's own")
     parser.add_argument("--core", type=int, help="pick out one core")
     parser.add_argument("--element", help="find an index, such as 0,3,2,1, or a flat position")
     parser.add_argument("--zoom", choices=ZOOMS)

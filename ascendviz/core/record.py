@@ -19,6 +19,8 @@ class Phase:
     detail: Text
     cores: range | frozenset[int]  # those that work in it
     barrier_after: bool = False
+    kind: Literal["setup", "tiles", "merge"] = "tiles"  # it prepares for the tiles, sweeps them, or joins their results
+    output: str | None = None  # the only one that it works on, if the outputs take turns
 
 
 @dataclass(frozen=True)

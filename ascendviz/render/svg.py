@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from html import escape
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import ceil
 
 from ascendviz.render.layout import MARGIN, Layout, heading, lay_out
@@ -19,13 +20,14 @@ from ascendviz.render.shapes import (
 )
 from ascendviz.render.theme import HAN, font_rules, paint_rules
 from ascendviz.scenes.lettering import wrap
-from ascendviz.scenes.model import Label, Point, Rect, Scene
+from ascendviz.scenes.model import Key, Label, Point, Rect, Scene
 from ascendviz.scenes.outlines import visible
 
 BASELINE = 0.35  # ems from the middle of a line of text to its baseline
 _NARROWEST_STILL = 560
 
 
+@lru_cache(maxsize=4096)  # the rows and columns of a picture repeat the same numbers
 def number(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
 
@@ -91,7 +93,7 @@ def still(scene: Scene, time: float, *, theme: str, width: float, header_height:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="av-still" role="img" {size} '
         f'viewBox="0 0 {total_width:.0f} {top + layout.height:.0f}"><title>{escape(scene.title)}</title>'
-        f'<style>{style}</style><rect class="f-paper" {size}/>{"".join(_text(label) for label in labels)}'
+        f'<style>{style}</style><rect class="f-paper" {size}/>{"".join(text_element(label) for label in labels)}'
         f'<g transform="translate(0 {top:.0f})">{body(with_pin(scene), [layout], time)}</g></svg>'
     )
 
@@ -125,7 +127,9 @@ def body(scene: Scene, layouts: Sequence[Layout], time: float | None = None) -> 
         + f">{''.join(_path(shape, timed(shape.timing)) for shape in crossing_shapes(scene, layout, time))}</g>"
         for index, layout in enumerate(layouts)
     )
-    labels = by_panel((label.point.panel, _text(label, timed(timing_of(label)))) for label in all_labels(scene, time))
+    labels = by_panel(
+        (label.point.panel, text_element(label, timed(timing_of(label)))) for label in all_labels(scene, time)
+    )
     under, over = (_moving(scene, layouts[0], time, on_top=on_top) for on_top in (False, True))
     return f'<g fill="none" stroke-linejoin="round">{base}{changing}{crossing}{under}</g>{labels}{over}'
 
@@ -134,20 +138,13 @@ def _moving(scene: Scene, layout: Layout, time: float | None, *, on_top: bool) -
     """Return what is on its way. For the player that is the poster's, with empty nodes that js/motion.js fills."""
     now = scene.poster if time is None else time
     drawn = "".join(map(_path, moving_shapes(scene, layout, now, on_top=on_top)))
-    drawn += "".join(map(_text, moving_labels(scene, layout, now))) if on_top else ""
+    drawn += "".join(map(text_element, moving_labels(scene, layout, now))) if on_top else ""
     if time is not None:
         return drawn and f'<g fill="none">{drawn}</g>'
     panels = {name: index for index, name in enumerate(layout.origins)}
 
     def tracks(marks: Iterable[Rect | Label]) -> str:
-        written = (
-            ",".join(
-                f"{round(when, 3):.7g} {panels[place.panel]} {eased:d} "
-                + " ".join(map(number, (place.x, place.y, *size_of(place))))
-                for when, place, eased in track_of(mark)
-            )
-            for mark in marks
-        )
+        written = (_written(track_of(mark), panels) for mark in marks)
         return f' data-tracks="{";".join(filter(None, written))}"'
 
     nodes = "".join(
@@ -155,12 +152,24 @@ def _moving(scene: Scene, layout: Layout, time: float | None, *, on_top: bool) -
         for rects in moving_rects(scene, on_top=on_top)
     )
     nodes += "".join(
-        _text(replace(mark, point=Point("", 0, 0)), f'{tracks([mark])} display="none"')
+        text_element(replace(mark, point=Point("", 0, 0)), f'{tracks([mark])} display="none"')
         for mark in scene.marks
         if on_top and isinstance(mark, Label) and track_of(mark)
     )
     pace = f"{scene.flow or STEP_SECONDS:g} {scene.flow or MOTION_SECONDS:g}"
     return nodes and f'<g fill="none" data-pace="{pace}"><g class="av-unmoved">{drawn}</g>{nodes}</g>'
+
+
+def _written(track: Sequence[Key], panels: dict[str, int]) -> str:
+    """Write keys as js/motion.js reads them. A number that is the same as in the key before is left out."""
+    keys = [
+        (f"{round(time, 3):.7g}", *map(number, (place.x, place.y, eased, *size_of(place), panels[place.panel])))
+        for time, place, eased in track
+    ]
+    return ",".join(
+        " ".join(new * (new != old) for old, new in zip(*pair, strict=True)).rstrip()
+        for pair in pairwise([("",) * 7, *keys])
+    )
 
 
 def _path(shape: Shape, timing: str = "") -> str:
@@ -173,7 +182,7 @@ def _path(shape: Shape, timing: str = "") -> str:
     return f'<path class="{classes}"{style}{timing} d="{data}"/>'
 
 
-def _text(label: Label, timing: str = "") -> str:
+def text_element(label: Label, timing: str = "") -> str:
     x, y = number(label.point.x), number(label.point.y + BASELINE * label.size)
     face = " mono" * label.mono + " han" * (max(label.text, default="") >= "\u2e80")
     style = (

@@ -169,7 +169,7 @@ def show(
 ) -> View:
     """Draw a case.
 
-    `view` is "tiles" (the default), "data" (the operator's own animation), "why", "ub" or "pipeline".
+    `view` is "tiles" (the default), "data" (the operator's own animation), "chip", "why", "ub" or "pipeline".
     `core` picks out one core, `element` finds an index, a flat position or "grad[1, 2]", `zoom` is "overview",
     "tiles" or "cells", and `model` sets the pipeline's costs.
     """

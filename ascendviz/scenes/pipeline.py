@@ -14,7 +14,7 @@ from ascendviz.scenes.pipeline_model import (
     Times,
     Totals,
     core_totals,
-    default_gm_rate,
+    costs_of,
     finish_times,
     stage_bytes,
 )
@@ -36,8 +36,7 @@ def draw(plan: Plan, options: Options) -> Scene:
 
 def _draw(sheet: Sheet, plan: Plan, options: Options) -> Scene:
     pipeline = plan.kernel.pipeline
-    own_costs = pipeline.loop.costs if isinstance(pipeline, Pipeline) and pipeline.loop else {}
-    costs = Costs.of({"gm_rate": default_gm_rate(plan.cores), **own_costs, **options.model})
+    costs = costs_of(plan, options.model)
     core = plan.loads.index(max(plan.loads)) if options.core is None else plan.checked_core(options.core)
     subtitle = f"{plan.template} · " + plan.describe_chip()
     if isinstance(pipeline, Text):

@@ -10,7 +10,7 @@ from ascendviz.core.record import InnerLoop, Job, Pipeline
 from ascendviz.core.text import Text, joined, sentence_start
 from ascendviz.scenes.lettering import first_that_fits
 from ascendviz.scenes.pipeline_chart import FILLS, LEFT, SIZE, UNITS, Chart, amount, draw_axis, draw_lanes
-from ascendviz.scenes.pipeline_model import Costs, Totals, job_ends
+from ascendviz.scenes.pipeline_model import Costs, Totals, job_ends, loop_copies
 from ascendviz.scenes.pipeline_totals import draw_totals
 from ascendviz.scenes.sheet import Sheet, only, since
 
@@ -47,7 +47,7 @@ class _Timed(NamedTuple):
 def draw_loop(sheet: Sheet, plan: Plan, pipeline: Pipeline, core: int, costs: Costs) -> tuple[Text, Text]:
     """Draw the lanes and the totals, and return the verdict and its formula."""
     assert pipeline.loop
-    copies = {name: max(b.copies for b in plan.buffers if b.memory == name) for name in pipeline.loop.memories}
+    copies = loop_copies(plan, pipeline.loop)
     timed = _timed(plan, pipeline, pipeline.loop, core, costs, list(copies.values()))
     drawn = timed[: _drawn_count(timed, len(pipeline.stages) - 1)]
     ends = _last_ends(drawn)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from ascendviz.core.arithmetic import ceil_div
 from ascendviz.core.errors import must_be, unknown_name
 from ascendviz.core.plan import Plan
-from ascendviz.core.record import Pipeline, Stage
+from ascendviz.core.record import InnerLoop, Pipeline, Stage
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Tile
 
@@ -73,6 +73,17 @@ def stage_bytes(stage: Stage, tile: Tile) -> int:
 
 def default_gm_rate(cores: int) -> int:
     return min(GM_RATE_PER_CORE * cores, _LARGEST_COST)
+
+
+def costs_of(plan: Plan, model: Mapping[str, Any]) -> Costs:
+    """Return the costs that suit a plan's chip and kernel, with the reader's changes."""
+    pipeline = plan.kernel.pipeline
+    own = pipeline.loop.costs if isinstance(pipeline, Pipeline) and pipeline.loop else {}
+    return Costs.of({"gm_rate": default_gm_rate(plan.cores), **own, **model})
+
+
+def loop_copies(plan: Plan, loop: InnerLoop) -> dict[str, int]:
+    return {name: max(b.copies for b in plan.buffers if b.memory == name) for name in loop.memories}
 
 
 def finish_times(tiles: Iterable[Times], buffers: int, *, is_in_place: bool = False) -> list[Times]:

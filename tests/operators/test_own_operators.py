@@ -37,7 +37,7 @@ def test_it_gets_plans_values_and_views(operator, shape):
         check(plan)
     right = 0.5 * inputs["x"] * inputs["scale"] + inputs["residual"]
     assert (av.simulate(case)["y"] == right).all() and (av.ops.scale_rows(**inputs, alpha=0.5) == right).all()
-    for view in ("data", "tiles", "why", "ub", "pipeline"):
+    for view in ("data", "chip", "tiles", "why", "ub", "pipeline"):
         assert "ScaleRows" in av.show(case, view).scene.title
 
 

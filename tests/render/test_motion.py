@@ -61,6 +61,7 @@ def test_a_mark_crosses_between_panels_wherever_they_lie():
 def test_a_gif_has_frames_between_steps_and_keeps_its_pace(tmp_path):
     with Image.open(View(drawn()).save(tmp_path / "a.gif")) as gif:
         lengths = [gif.seek(frame) or gif.info["duration"] for frame in range(gif.n_frames)]
+        assert gif.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
     assert len(lengths) > 8 and sum(lengths) == pytest.approx(3000, abs=60)
 
 

@@ -39,7 +39,8 @@ def test_png_and_gif(tmp_path):
             colours = {colour for _, colour in image.convert("RGB").getcolors(2**24)}
             assert image.convert("RGB").getpixel((1, 1)) == paper and (0xE6, 0x9F, 0) in colours
     with Image.open(view.save(tmp_path / "a.gif")) as image:
-        assert image.n_frames == len(view.scene.steps) == 5
+        lengths = [image.seek(frame) or image.info["duration"] for frame in range(image.n_frames)]
+        assert len(lengths) > len(view.scene.steps) == 5 and sum(lengths) == pytest.approx(5000, abs=100)
 
 
 def test_the_plotly_figure_has_a_frame_for_each_step():
@@ -74,7 +75,7 @@ def test_text_stays_text(tmp_path):
     assert "<img src=x" not in view.save(tmp_path / "a.html").read_text("utf-8") + view._repr_mimebundle_()["text/html"]
 
 
-@pytest.mark.parametrize("view", ["data", "tiles", "why", "ub", "pipeline"])
+@pytest.mark.parametrize("view", ["data", "chip", "tiles", "why", "ub", "pipeline"])
 def test_panels_wrap_into_700_pixels(view):
     assert lay_out(av.show(CASE, view).scene, 700).width <= 700
 

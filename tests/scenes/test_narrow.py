@@ -17,7 +17,7 @@ OPERATORS = [operator for operator in representatives() if operator.tilings]
 def test_a_narrow_drawing_fits_is_legible_and_has_the_same_steps(operator, lang):
     first, last = (av.case(operator.name, **operator.presets[place].settings) for place in (0, -1))
     case = first if lang == "en" else last
-    views = [av.show(case, view=view, lang=lang) for view in ("why", "ub", "pipeline")]
+    views = [av.show(case, view=view, lang=lang) for view in ("chip", "why", "ub", "pipeline")]
     for wide in (view.scene for view in [*views, av.diff(first, last, lang=lang)]):
         narrow = wide.narrow()
         widths = {panel.name: panel.width for panel in narrow.panels}

@@ -3,7 +3,7 @@
 /** @import { Origin } from "./scene.js" */
 import { all } from "./dom.js";
 
-/** @typedef {number[]} Key time, panel, whether it is eased, x, y, width and height */
+/** @typedef {number[]} Key time, x, y, whether it is eased, width, height and panel */
 
 export class Motion {
   /** @type {Origin[]} */
@@ -22,9 +22,7 @@ export class Motion {
     this.movers = all(picture, "[data-tracks]").map((node) => ({
       node,
       radius: Number(node.dataset.radius),
-      tracks: String(node.dataset.tracks)
-        .split(";")
-        .map((track) => track.split(",").map(numbers)),
+      tracks: String(node.dataset.tracks).split(";").map(keys),
       drawn: "",
     }));
     const pace = all(picture, "[data-pace]")[0]?.dataset.pace ?? "1 0";
@@ -72,13 +70,27 @@ export class Motion {
     const next = track.findIndex(([when]) => time < when);
     const [from, to] = [track[next - 1], track[next]];
     const even = (time - from[0]) / (to[0] - from[0]);
-    const share = to[2] ? even * even * (3 - 2 * even) : even;
-    return [0, 1, 2, 3].map((side) => {
-      const start = from[3 + side] + (this.origins[from[1]][side] ?? 0);
-      const stop = to[3 + side] + (this.origins[to[1]][side] ?? 0);
+    const share = to[3] ? even * even * (3 - 2 * even) : even;
+    return [1, 2, 4, 5].map((field, side) => {
+      const start = from[field] + (this.origins[from[6]][side] ?? 0);
+      const stop = to[field] + (this.origins[to[6]][side] ?? 0);
       return Math.round(10 * (start + share * (stop - start))) / 10;
     });
   }
+}
+
+/**
+ * Reads a track, in which a number that is left out is that of the key before.
+ * @param {string} text
+ */
+function keys(text) {
+  /** @type {Key} */
+  let key = Array(7).fill(0);
+  return text.split(",").map((written) => {
+    const fields = written.split(" ");
+    key = key.map((before, field) => (fields[field] ? Number(fields[field]) : before));
+    return key;
+  });
 }
 
 /** @param {string} text */

@@ -160,13 +160,14 @@ def general_phases(sharing: str, slabs: Slabs, block_dim: int, merge_width: int)
     launched = range(block_dim)
     readers = frozenset(filter(slabs.run_of, launched)) if slabs.idle_groups else launched
     if sharing == "group":
-        yield Phase(Text("Zero the outputs", "输出清零"), _ZERO, range(1), barrier_after=True)
+        yield Phase(Text("Zero the outputs", "输出清零"), _ZERO, range(1), barrier_after=True, kind="setup")
     for output, name, reads in zip(OUTPUTS, _PASS_NAMES, _READS, strict=True):
-        yield Phase(name, reads + _SPACE + _STORES[sharing].format(output=output), readers, slabs.groups > 1)
+        detail = reads + _SPACE + _STORES[sharing].format(output=output)
+        yield Phase(name, detail, readers, slabs.groups > 1, output=output)
         if sharing == "deterministic_group":
             detail = _MERGE.format(groups=slabs.groups, width=merge_width) if merge_width else _NO_MERGE
             pieces = merge_width and ceil_div(slabs.kept.sizes[0], merge_width)
-            yield Phase(Text(f"Merge {output}", f"合并 {output}"), detail, launched[:pieces], barrier_after=True)
+            yield Phase(Text(f"Merge {output}", f"合并 {output}"), detail, launched[:pieces], True, "merge", output)
 
 
 def small_r_phases(row_length: int, block_dim: int) -> Iterator[Phase]:

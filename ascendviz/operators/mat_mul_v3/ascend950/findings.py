@@ -133,7 +133,7 @@ def merge_phases(kernel: CubeKernel) -> Iterator[Phase]:
     yield Phase(*_SHARE, range(len(window.shares)), barrier_after=True)
     slices = [rows for block in window.left_over() for rows in kernel.merge_slices(block)]
     paired = frozenset(vector_core // 2 for vector_core, rows in enumerate(slices) if rows)
-    yield Phase(_ADD_UP[0], _ADD_UP[1] + (_LAST_WHOLE if window.rounds else ""), paired)
+    yield Phase(_ADD_UP[0], _ADD_UP[1] + (_LAST_WHOLE if window.rounds else ""), paired, kind="merge")
 
 
 _KEPT = Text(

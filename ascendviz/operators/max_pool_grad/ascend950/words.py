@@ -147,6 +147,6 @@ def phases(cores: range, windows: int) -> tuple[Phase, ...]:
         "每个线程读取覆盖其 y 元素的各窗口的最大值位置，累加属于该元素的梯度。",
     )
     return (
-        Phase(Text("Find winners", "找最大值位置"), find, cores, barrier_after=True),
+        Phase(Text("Find winners", "找最大值位置"), find, cores, barrier_after=True, kind="setup"),
         Phase(pooling.GATHER, gather, cores),
     )

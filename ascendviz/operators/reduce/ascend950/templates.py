@@ -202,4 +202,6 @@ def phases(layout: Layout) -> Iterator[Phase]:
     elif slabs.groups > 1:
         yield Phase(_REDUCE[0], _REDUCE[1].format(slabs=slabs), launched, barrier_after=True)
         merging = launched[: ceil_div(layout.merge_pieces, layout.pieces_per_core)]
-        yield Phase(_MERGE[0], _MERGE[1].format(slabs=slabs, width=CACHE_LINE_BYTES // x.graph.widest), merging)
+        yield Phase(
+            _MERGE[0], _MERGE[1].format(slabs=slabs, width=CACHE_LINE_BYTES // x.graph.widest), merging, kind="merge"
+        )
