@@ -56,6 +56,14 @@ def plan_of(case: Case) -> Plan:
     return result
 
 
+def plan_if_any(case: Case) -> Plan | None:
+    """For pictures of what an operator does, which can be shown even where no tiling fits."""
+    try:
+        return plan_of(case)
+    except CaseError:
+        return None
+
+
 def _advice(plan: Plan) -> Iterator[Finding]:
     from ascendviz.operators.nearby import advice
 

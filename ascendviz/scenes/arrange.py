@@ -72,7 +72,8 @@ class _Room:
         """Fold an axis into nearly equal pieces, where the boxes end if they end often enough."""
         span, cuts, typical = self.window[axis], self.cuts[axis], self.typical[axis]
         length = ceil_div(extent(span), folds)
-        length = round_up(length, typical) if typical <= length else length
+        if typical <= length or (self.boxes and len(cuts) > 2):
+            length = round_up(length, typical)
         ends = [span.start]
         while (end := ends[-1] + length) < span.stop:
             cut = cuts[bisect_right(cuts, end) - 1] if self.boxes else end

@@ -15,7 +15,7 @@ from ascendviz.scenes.lettering import shape_text, text_width
 from ascendviz.scenes.model import OWNER_COLOURS, Area, Options, Point, Scene, owner, owner_soft
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import Sheet, only, since
-from ascendviz.scenes.tile_words import found_line, say_empty, sources_text
+from ascendviz.scenes.tile_words import core_name, found_line, say_empty, sources_text
 from ascendviz.scenes.windows import around, cell_window
 
 _ROWS, _COLUMNS, _MOST_STEPS = 6, 8, 160
@@ -47,13 +47,15 @@ def draw(plan: Plan, options: Options) -> Scene:
         sheet.step(Text("There is nothing to compute.", "没有需要计算的元素。"))
         return sheet.scene(title, _SUBTITLE)
     focus = _focus(plan, output, options)
-    window = whole(output.shape) if prod(output.shape) <= _MOST_STEPS else cell_window(output, focus, _ROWS, _COLUMNS)
+    window = whole(output.shape)
+    if volume(window) > _MOST_STEPS or not _laid_out(output, window).shows_cells:
+        window = cell_window(output, focus, _ROWS, _COLUMNS)
     elements = list(product(*window))
     cores = [next(schedule.places_in(schedule.regions(output.tensor, element)))[0] for element in elements]
     others = [name for name in schedule.accesses if name != output.tensor]
     links = {name: [schedule.linked(output.tensor, element, name) for element in elements] for name in others}
     panels = [panel for name in others if any(links[name]) for panel in _panels(schedule.axes[name], links[name])]
-    result = arrange(output.tensor, output, window, width=_WIDTH, height=_HEIGHT, largest_cell=32)
+    result = _laid_out(output, window)
     for panel in (panel for panel in panels if panel.tensor in schedule.reads):
         _draw_tensor(sheet, panel.facets, _READ, [])
     _draw_tensor(sheet, result, _WRITTEN, cores)
@@ -86,6 +88,10 @@ def draw(plan: Plan, options: Options) -> Scene:
         element=focus if is_owned else None,
         sliders=result.sliders() if is_owned else (),
     )
+
+
+def _laid_out(output: Axes, window: Box) -> Facets:
+    return arrange(output.tensor, output, window, width=_WIDTH, height=_HEIGHT, largest_cell=32)
 
 
 def _focus(plan: Plan, output: Axes, options: Options) -> tuple[int, ...]:
@@ -123,7 +129,7 @@ def _draw_tensor(sheet: Sheet, facets: Facets, note: Text, cores: list[int]) -> 
     name, axes, width = facets.facets[0].area.panel, facets.axes, max(facets.width, _WIDTH * bool(cores))
     left, top = 0.0, facets.height + 8
     for core in sorted(set(cores))[:OWNER_COLOURS]:
-        words = str(Text(f"core {core}", f"核 {core}"))
+        words = str(core_name(core))
         if left + (room := text_width(words, 11) + 24) > width:
             left, top = 0, top + 18
         sheet.rect(Area(name, left + 1, top, 12, 12), owner(core), "ink", weight=0.7)

@@ -102,7 +102,8 @@ class Facets:
         if behind:
             parts.append(Text(f"same for all {', '.join(behind)}", f"沿 {'、'.join(behind)} 均相同"))
         for axis in (self.rows, self.columns):
-            if axis is not None and len({facet.box[axis] for facet in self.facets}) > 1:
+            spans = [] if axis is None else sorted({facet.box[axis] for facet in self.facets}, key=lambda s: s.start)
+            if axis is not None and len(spans) > 1 and spans[0].stop == spans[1].start:
                 parts.append(Text(f"{names[axis]} wraps", f"{names[axis]} 分段接续"))
         if cut := ", ".join(f"{slider.name} = {span_text(self.window[slider.axis])}" for slider in self.sliders()):
             parts.append(Text(f"only {cut} is shown", f"仅显示 {cut}"))

@@ -101,7 +101,7 @@ class LoadBars:
     def _draw_bar(self, sheet: Sheet, core: int, is_lit: bool) -> bool:
         """The hatched top is what the core's tails lack, all together."""
         count = self.plan.tile_counts[core]
-        filled = max(count * filled_share(self.plan, core), min(count, self.most / self.height))
+        filled = max(count * filled_share(self.plan, core), min(count, 3 * self.most / self.height))
         sheet.rect(self._column(core, 0, filled), self.palette.fill(core) if is_lit else "grid", role="lane")
         for indices, colour in self.phases if is_lit else ():
             if indices.start < filled:
@@ -117,7 +117,9 @@ class LoadBars:
         if not loads[busiest] or (ratio := loads[busiest] * len(loads) / sum(loads)) < _UNEVEN:
             return []
         even = self.plan.tile_counts[busiest] * filled_share(self.plan, busiest) / ratio
-        left = self._column(0, 0, even).at(0, 0)
+        if (below := self._column(0, 0, even)).height < _CROSS:
+            return []  # nearly all cores are idle, which says it already
+        left = below.at(0, 0)
         sheet.line(left, left.moved(self.width), stroke="warm", weight=1.5, dashed=True, role="even share")
         return [_EVEN.format(ratio=ratio)]
 

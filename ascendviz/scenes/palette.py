@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ascendviz.core.plan import Plan
 from ascendviz.scenes.model import RAMP_COLOURS, Colour, on_owner, owner, owner_soft
 
 MOST_HUES = 8
@@ -27,6 +28,10 @@ class Palette:
     @classmethod
     def of(cls, cores: Iterable[int]) -> "Palette":
         return cls(tuple(sorted(set(cores))))
+
+    @classmethod
+    def of_plan(cls, plan: Plan) -> "Palette":
+        return cls.of(core for core, count in enumerate(plan.tile_counts) if count)
 
     @property
     def is_ramp(self) -> bool:

@@ -36,8 +36,12 @@ def cut_alike(schedule: Schedule) -> list[str]:
     """Return the tensors of which each tile uses just the elements that it has of the owned one."""
 
     def cut(name: str) -> Hashable:
-        access = schedule.accesses[name]
-        return schedule.axes[name].shape, access.dimensions, access.once_along, access.is_resident
+        access, grid = schedule.accesses[name], schedule.grid
+        if (view := schedule.views.get(name)) is None:
+            return name
+        # An axis of the grid that has one block is as good as a length that every block takes whole.
+        axes = tuple(None if axis is None or grid.counts[axis] == 1 else axis for axis in view.axes)
+        return schedule.axes[name].shape, view.shape, axes, access.once_along, access.is_resident
 
     owned = schedule.owned.tensor
     return [name for name in schedule.accesses if name != owned and cut(name) == cut(owned)]
@@ -91,7 +95,7 @@ class PartnerMap:
             )
         return maps
 
-    def draw(self, sheet: Sheet, chosen: int | None, is_named: bool = True) -> None:
+    def draw(self, sheet: Sheet, chosen: int | None, *, is_named: bool = True, is_tucked: bool = False) -> None:
         """A read counts once for each tile; a write, or a read of what stays on the core, once for each core."""
         facets = self.facets
         used: dict[tuple[int, int], list[Area]] = defaultdict(list)
@@ -116,7 +120,6 @@ class PartnerMap:
         for section in sections if is_named else ():
             _label(sheet, section, self.core_noun)
         title = f"{', '.join(self.tensors)} {shape_text(facets.axes.shape)}"
-        is_tucked = self.of_cores and self.palette.is_ramp
         is_shared = any(len(users) > 1 for _, users in found)
         sheet.panel(
             facets.facets[0].area.panel,

@@ -140,7 +140,8 @@ class TileMap:
         weight = 1.6 if self.facets.legibility >= 1 and len(self.parts) <= 48 else 0.8
         for _, areas, is_lit in sorted(painted, key=lambda item: item[2]):
             border = "grid" if not is_lit else palette.border if chosen is None else "black"
-            outline(sheet, areas, border, weight=weight if min(areas[0][3:]) > 3 else 0.4)
+            is_thin = all(min(area.width, area.height) <= 3 for area in areas)
+            outline(sheet, areas, border, weight=0.4 if is_thin else weight)
         for (part, areas, is_lit), step in zip(painted, done_at, strict=True):
             for area in areas if step else ():
                 sheet.rect(area, "veil", steps=range(step))

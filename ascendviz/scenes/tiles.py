@@ -25,10 +25,10 @@ from ascendviz.scenes.tile_words import core_line, found_line, say_empty, tile_c
 from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
 _MOST_TILES, _MOST_EMPTY_STEPS, _MOST_GLIDING = 72, 32, 4
-_ROW_WIDTH = 860
+_ROW_WIDTH, _TALL, _STRIP = 860, 240, 70
 _ARRIVAL = 0.4  # of a step, by when the frame has reached its tile
 _LESSER_PANEL, _PANEL_IN_OVERVIEW = (400, 170), (320, 96)
-_BARS_BESIDE, _BARS_BELOW = (320, 120), (448, 56)
+_BARS_BESIDE, _BARS_ABOVE_OTHERS, _BARS_BELOW = (320, 120), (320, 72), (448, 56)
 _CUT_ALIKE = Text("{names}: cut like {owned}", "{names}：切分方式与 {owned} 相同")
 
 Overlay = Callable[[Sheet, TileMap, list[PartnerMap]], None]
@@ -85,14 +85,17 @@ def _draw_overview(
     overview = overview_of(plan, chosen, focus, is_found)
     tile_map, group = overview.map, group_size(len(plan.tile_counts))
     partners = _partners_of_cores(plan, overview.blocks, tile_map.palette, _others(plan))
-    lanes = _lanes(plan, chosen, tile_map.palette, _BARS_BESIDE, overview.phases)
+    size = _BARS_BESIDE if len(partners) < 2 else _BARS_ABOVE_OTHERS
+    lanes = _lanes(plan, chosen, tile_map.palette, size, overview.phases)
     overview.play(sheet, lanes)
     moving, sheet.marks = sheet.marks, []
     overview.draw(sheet)
     links = Links(sheet, plan, tile_map, partners, lanes)
     lanes.draw(sheet, links.lights_of)
     for partner in partners:
-        partner.draw(sheet, chosen if group == 1 else None, is_named=group == 1)
+        partner.draw(
+            sheet, chosen if group == 1 else None, is_named=group == 1, is_tucked=tile_map.facets.height > _TALL
+        )
     sheet.marks += moving
     return tile_map, partners, links
 
@@ -108,10 +111,14 @@ def _draw_tiles(
     done_at = _play_tiles(sheet, plan, tile_map, partners, lanes, chosen)
     moving, sheet.marks = sheet.marks, []
     tile_map.draw(sheet, chosen, done_at)
-    for partner in partners:
-        partner.draw(sheet, chosen)
+    # Strips stand one under the other, beside a tall map.
+    are_strips = tile_map.facets.height > _TALL and all(partner.facets.height < _STRIP for partner in partners)
+    for number, partner in enumerate(partners):
+        partner.draw(sheet, chosen, is_tucked=are_strips and number > 0)
     links = Links(sheet, plan, tile_map, partners, lanes)
     lanes.draw(sheet, links.lights_of)
+    if are_strips and len(partners) > 1:
+        sheet.panels[-1] = replace(sheet.panels[-1], new_row=True)
     sheet.marks += moving
     return tile_map, partners, links
 

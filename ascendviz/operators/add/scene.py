@@ -6,13 +6,12 @@ from random import Random
 from ascendviz.core.arithmetic import ravel
 from ascendviz.core.boxes import Box, box_text, corner, point, whole
 from ascendviz.core.case import Case, Tensor
-from ascendviz.core.errors import CaseError
 from ascendviz.core.parsing import index_in
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Axes
 from ascendviz.operators.add.rules import INPUTS, validate
-from ascendviz.operators.planning import plan_of
+from ascendviz.operators.planning import plan_if_any
 from ascendviz.scenes.arrange import arrange
 from ascendviz.scenes.kinds import CaseView, Views
 from ascendviz.scenes.lettering import first_that_fits, shape_text
@@ -34,7 +33,7 @@ def draw(case: Case, options: Options) -> Scene:
         return sheet.scene(_TITLE, _SUBTITLE)
     axes = Axes.numbered("y", y.shape)
     focus = index_in("y", y.shape, 0 if options.element is None else options.element)
-    window, plan = _window(axes, focus), _plan(case)
+    window, plan = _window(axes, focus), plan_if_any(case)
     facets = {
         name: arrange(name, axes, window, width=300, height=330, largest_cell=32, smallest_cell=18) for name in _TENSORS
     }
@@ -56,13 +55,6 @@ def draw(case: Case, options: Options) -> Scene:
         element=focus,
         sliders=facets["y"].sliders(),
     )
-
-
-def _plan(case: Case) -> Plan | None:
-    try:
-        return plan_of(case)
-    except CaseError:
-        return None
 
 
 def _window(axes: Axes, focus: Sequence[int]) -> Box:

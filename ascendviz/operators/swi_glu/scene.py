@@ -79,7 +79,8 @@ def _draw_element(sheet: Sheet, x: Tensor, y: Tensor, columns: int, place: tuple
     a, b = (float32(x.value[flat]) if x.value else Random(flat).choice((-3, -2, -1, 1, 2, 3, 4)) for flat in flats)
     values, index = {"a": a, "b": b, "y": float32(_swish(a) * b)}, unravel(row * columns + column, y.shape)
     first, second = (box_text("x", point(unravel(flat, x.shape))) for flat in flats)
-    numbers = map(number_text, (a, b, _swish(a), b, values["y"]))
+    factor = f"({number_text(b)})" if b < 0 else number_text(b)
+    numbers = number_text(a), factor, number_text(_swish(a)), factor, number_text(values["y"])
     formula = box_text("y", point(index)) + " = swish({}) · {} = {} · {} = {}".format(*numbers)
     step = sheet.step((_SHUT if a < 0 else _OPEN).format(a=first, b=second), formula)
     areas = [Area(name, column % _COLUMNS * _WIDTH, row % _ROWS * _HEIGHT, _WIDTH, _HEIGHT) for name in values]

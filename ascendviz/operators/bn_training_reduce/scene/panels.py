@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
 from ascendviz.core.arithmetic import extent, piece
 from ascendviz.core.boxes import Box, box_text, corner, point, span_text
@@ -62,7 +63,12 @@ def draw_x(sheet: Sheet, example: Example, slabs: Slabs | None) -> tuple[Facets,
     cell = max([_CELL, *(text_width(number(value), SIZE) + 5 for value in (example.values or ())[:500])])
     plane = (0, 1) if not fused.is_tail_r else (1, 2) if fused.rows == 1 else (0, 2)
     axes = Axes("x", (fused.rows, fused.channels, fused.row_length), ("P", "C", "Q"), plane)
-    room = {"width": _X_WIDTH + 30, "height": _X_HEIGHT + 16, "largest_cell": cell, "smallest_cell": cell / 2}
+    room: dict[str, Any] = {
+        "width": _X_WIDTH + 30,
+        "height": _X_HEIGHT + 16,
+        "largest_cell": cell,
+        "smallest_cell": cell / 2,
+    }
     facets = arrange("x", axes, _window(example, cell), None, focus=None, **room)
     facets.draw_frames(sheet)
     by_channel, by_tile, pinned = defaultdict(list), defaultdict(list), 0

@@ -8,7 +8,8 @@ from ascendviz.operators.broadcast.ascend950.kernel import Kernel
 from ascendviz.operators.broadcast.graphs import loaded_inputs
 from ascendviz.operators.broadcast.scene import words
 from ascendviz.scenes.lettering import first_that_fits, shape_text, text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point, owner_soft
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point
+from ascendviz.scenes.palette import Palette
 from ascendviz.scenes.sheet import Sheet, since
 
 WIDTH, GAP = MAX_PANEL_WIDTH - 4, 24
@@ -68,12 +69,12 @@ class Tensors:
             if (frame.width, frame.height) != (self.width, self.height):
                 sheet.rect(frame._replace(width=self.width, height=self.height), stroke="grid", dashed=True)
             sheet.rect(frame, "cell", "muted")
-        grid = cut.grid()
+        grid, palette = cut.grid(), Palette.of(range(cut.busy))
         for core in range(cut.busy if cut.busy <= _MOST_CORES else 0):
             first, last = (self.run_of(output, grid.block(cut.run(core)[end])) for end in (0, -1))
             areas = self.areas(output, range(first.start, last.stop))
             for area in areas:
-                sheet.rect(area, owner_soft(core), steps=since(dealing), role="share")
+                sheet.rect(area, palette.soft(core), steps=since(dealing), role="share")
             if cut.tiles <= MOST_OUTLINED:
                 areas = [self.areas(output, self.run_of(output, grid.block(tile)))[0] for tile in cut.run(core)]
                 for area in areas:

@@ -6,7 +6,6 @@ from functools import partial
 from ascendviz.core.arithmetic import extent, ravel, unravel
 from ascendviz.core.boxes import box_text, point
 from ascendviz.core.case import Case
-from ascendviz.core.errors import CaseError
 from ascendviz.core.parsing import index_in
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text, joined
@@ -20,7 +19,7 @@ from ascendviz.operators.elementwise.scene.samples import FOLLOWED, Element, Fun
 from ascendviz.operators.frameworks.buffers import room
 from ascendviz.operators.frameworks.maths import number_text
 from ascendviz.operators.frameworks.table import Member
-from ascendviz.operators.planning import plan_of
+from ascendviz.operators.planning import plan_if_any
 from ascendviz.scenes.kinds import CaseView, Views, with_notice
 from ascendviz.scenes.lettering import first_that_fits, shape_text
 from ascendviz.scenes.model import INSTANT, Area, Key, Options, Point, Scene
@@ -43,7 +42,7 @@ def draw(member: Member, case: Case, options: Options) -> Scene:
         sheet.step(words.EMPTY)
         return sheet.scene(title, subtitle)
     focus = index_in(member.output, shape, 0 if options.element is None else options.element)
-    plan, flat = _plan(case), ravel(focus, shape)
+    plan, flat = plan_if_any(case), ravel(focus, shape)
     tile = plan.owner(focus) if plan else None
     within = tile.block[0] if tile else range(size)
     start = max(within.start, min(flat, within.stop - FOLLOWED))
@@ -63,14 +62,6 @@ def draw(member: Member, case: Case, options: Options) -> Scene:
         title, subtitle, poster=poster, pinned=spots[flat - start] if is_chosen else None, element=focus
     )
     return with_notice(scene, plan) if plan else scene
-
-
-def _plan(case: Case) -> Plan | None:
-    """The function can be shown even where no tile fits."""
-    try:
-        return plan_of(case)
-    except CaseError:
-        return None
 
 
 class _Animation:

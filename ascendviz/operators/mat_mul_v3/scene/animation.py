@@ -17,6 +17,7 @@ from ascendviz.scenes import tiles
 from ascendviz.scenes.kinds import PlanView, Views
 from ascendviz.scenes.model import Options, Scene
 from ascendviz.scenes.outlines import visible
+from ascendviz.scenes.palette import Palette
 from ascendviz.scenes.sheet import Sheet, only, since
 from ascendviz.scenes.tile_words import found_line
 
@@ -36,13 +37,13 @@ def draw(plan: Plan, options: Options) -> Scene:
     if kernel:
         if kernel.cut.resident:
             _mark_resident(sheet, matrices, kernel.cut.resident)
-        KLoop(sheet, matrices, kernel, tile).play()
+        KLoop(sheet, matrices, kernel, tile, Palette.of_plan(plan).fill(tile.core)).play()
         _play_order(sheet, matrices, kernel.window)
     rounds = Rounds(sheet, matrices, plan, kernel)
     rounds.draw_cores()
     steps = rounds.play()
     if kernel and kernel.cut.part:
-        play_merge(sheet, matrices, kernel, steps[kernel.window.share_index])
+        play_merge(sheet, matrices, kernel, steps[kernel.window.share_index], rounds.palette)
     reads = sum(kernel.total_reads() if kernel else vector_reads(product, plan.schedule.grid))
     least = sum(least_reads(product))
     summary = tile_summary(plan) + words.SPACE + plan.kernel.idea

@@ -8,7 +8,7 @@ from ascendviz.operators.mat_mul_v3.ascend950.kernel import CubeKernel, stretche
 from ascendviz.operators.mat_mul_v3.scene import words
 from ascendviz.operators.mat_mul_v3.scene.core_diagram import CoreDiagram
 from ascendviz.operators.mat_mul_v3.scene.matrices import Matrices
-from ascendviz.scenes.model import Area, owner
+from ascendviz.scenes.model import Area, Colour
 from ascendviz.scenes.outlines import visible
 from ascendviz.scenes.sheet import Sheet, only
 
@@ -16,7 +16,8 @@ from ascendviz.scenes.sheet import Sheet, only
 class KLoop:
     """It plays the first chunk step by step, then the second and the last, of the tile's first pass and first run."""
 
-    def __init__(self, sheet: Sheet, matrices: Matrices, kernel: CubeKernel, tile: Tile) -> None:
+    def __init__(self, sheet: Sheet, matrices: Matrices, kernel: CubeKernel, tile: Tile, colour: Colour) -> None:
+        self.colour = colour  # of the tile's core
         self.sheet, self.matrices, self.kernel, self.tile, self.cut = sheet, matrices, kernel, tile, kernel.cut
         self.rows, self.columns = tile.block[0][: self.cut.m], tile.block[1][: self.cut.n]
         self.depth = next(kernel.runs(tile.block[2]))
@@ -126,4 +127,4 @@ class KLoop:
         area = None if self.is_share else visible(self.matrices.y(self._box(self.depth)))
         self.core.drain(step, area)
         if area:
-            self.sheet.rect(area, owner(self.tile.core), "ink", weight=2, steps=only(step), delay=1)
+            self.sheet.rect(area, self.colour, "ink", weight=2, steps=only(step), delay=1)

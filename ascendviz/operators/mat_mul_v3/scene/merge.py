@@ -7,15 +7,17 @@ from ascendviz.operators.mat_mul_v3.scene import words
 from ascendviz.operators.mat_mul_v3.scene.core_diagram import WIDTH
 from ascendviz.operators.mat_mul_v3.scene.matrices import Matrices
 from ascendviz.operators.mat_mul_v3.scene.rounds import write_number
-from ascendviz.scenes.model import Area, on_owner, owner
+from ascendviz.scenes.model import Area
 from ascendviz.scenes.outlines import visible
+from ascendviz.scenes.palette import Palette
 from ascendviz.scenes.sheet import Sheet, only, since
+from ascendviz.scenes.tile_words import core_name
 
 _MOST_SLOTS = 3
 _HEIGHT, _SIGN = 60, 22  # px
 
 
-def play_merge(sheet: Sheet, matrices: Matrices, kernel: CubeKernel, written_at: int) -> None:
+def play_merge(sheet: Sheet, matrices: Matrices, kernel: CubeKernel, written_at: int, palette: Palette) -> None:
     """Add the merge's step and its panel. The slots fill at step `written_at`."""
     window = kernel.window
     blocks, parts = list(window.left_over()), window.sharers
@@ -32,9 +34,9 @@ def play_merge(sheet: Sheet, matrices: Matrices, kernel: CubeKernel, written_at:
     for place, slot in enumerate(slots):
         area = Area("merge", 1 + place * pitch, 1, pitch - _SIGN, _HEIGHT)
         sheet.rect(area, "faint", "muted", dashed=True)
-        sheet.rect(area, owner(slot), "black", steps=since(written_at), role="slot")
-        for steps, colour in ((range(written_at), "muted"), (since(written_at), on_owner(slot))):
-            write_number(sheet, area._replace(y=-7), [str(words.CORE.format(core=slot))], steps, colour)
+        sheet.rect(area, palette.fill(slot), "black", steps=since(written_at), role="slot")
+        for steps, colour in ((range(written_at), "muted"), (since(written_at), palette.text(slot))):
+            write_number(sheet, area._replace(y=-7), [str(core_name(slot))], steps, colour)
             write_number(sheet, area._replace(y=9), [f"K {span_text(window.shares[slot][2])}"], steps, colour)
         sheet.fly(step, area, result, colour="good")
         sign = "=" if slot == parts - 1 else "+" if slots[place + 1] == slot + 1 else "+…+"

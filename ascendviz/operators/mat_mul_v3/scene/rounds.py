@@ -15,11 +15,12 @@ from ascendviz.operators.mat_mul_v3.scene import words
 from ascendviz.operators.mat_mul_v3.scene.core_diagram import WIDTH
 from ascendviz.operators.mat_mul_v3.scene.matrices import Matrices
 from ascendviz.scenes.lettering import first_that_fits
-from ascendviz.scenes.model import MAX_STEPS, Area, on_owner, owner
+from ascendviz.scenes.model import MAX_STEPS, Area
 from ascendviz.scenes.outlines import visible
+from ascendviz.scenes.palette import Palette
 from ascendviz.scenes.sheet import Sheet, only
 from ascendviz.scenes.tile_map import stripe
-from ascendviz.scenes.tile_words import core_line, tile_caption
+from ascendviz.scenes.tile_words import core_line, core_name, tile_caption
 
 _FIRST_ROUNDS, _LAST_ROUNDS = 9, 3  # of those in which something can be seen
 _CHIPS_IN_A_ROW, _CHIP_HEIGHT = 16, 20
@@ -38,6 +39,7 @@ class Rounds:
 
     def __init__(self, sheet: Sheet, matrices: Matrices, plan: Plan, kernel: CubeKernel | None) -> None:
         self.sheet, self.matrices, self.plan, self.kernel = sheet, matrices, plan, kernel
+        self.palette = Palette.of_plan(plan)
         self.count = max(plan.tile_counts)
         places = (place for block in matrices.blocks() for place in plan.schedule.places_in([block]))
         self.tiles = [plan.schedule.tile(*place) for place in places]
@@ -78,8 +80,8 @@ class Rounds:
             weight = 0.8 if min(area.width, area.height) > 6 else 0.3
             source = area._replace(width=0) if is_played and min(area.width, area.height) > 6 else None
             look = {"weight": weight, "source": source, "role": f"core {tile.core}"}
-            sheet.rect(area, owner(tile.core), "black", steps=range(step, MAX_STEPS), **look)
-            names = [str(words.CORE.format(core=tile.core)), str(tile.core)]
+            sheet.rect(area, self.palette.fill(tile.core), self.palette.border, steps=range(step, MAX_STEPS), **look)
+            names = [str(core_name(tile.core)), str(tile.core)]
             if self.plan.schedule.depth(tile.block):
                 names.insert(0, f"{names[0]} · K {span_text(tile.block[2])}")
             if pale := range(step + is_played, end):
@@ -87,7 +89,7 @@ class Rounds:
                 write_number(sheet, area, names, pale, "muted")
             for steps in (range(step, step + is_played), range(end, MAX_STEPS)) if pale else (range(step, MAX_STEPS),):
                 if steps:
-                    write_number(sheet, area, names, steps, on_owner(tile.core))
+                    write_number(sheet, area, names, steps, self.palette.text(tile.core))
 
     def _strips(self, blocks: dict[int, Box]) -> tuple[set[int], set[int]]:
         height, width, _ = self.plan.schedule.grid.lengths
@@ -135,10 +137,10 @@ class Rounds:
         plan, sheet = self.plan, self.sheet
         for core, count in enumerate(plan.tile_counts):
             if count:
-                sheet.rect(self._chip(core), owner(core), "black", weight=0.6)
+                sheet.rect(self._chip(core), self.palette.fill(core), self.palette.border, weight=0.6)
             else:
                 self._cross_out(core, None)
-            sheet.label(self._chip(core).at(), str(core), size=10, colour=on_owner(core) if count else "muted")
+            sheet.label(self._chip(core).at(), str(core), size=10, colour=self.palette.text(core) if count else "muted")
         title = words.ALL_CORES.format(noun=sentence_start(plan.core_noun), count=plan.cores)
         height = ceil_div(plan.cores, _CHIPS_IN_A_ROW) * (_CHIP_HEIGHT + 3)
         sheet.panel("cores", title, WIDTH, height, words.CROSSED if len(set(plan.tile_counts)) > 1 else "", tucks=True)

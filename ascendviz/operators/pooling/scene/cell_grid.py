@@ -128,10 +128,10 @@ class CellGrid:
         """Outline a window; with dashes if it goes on beyond the picture."""
         is_cut = self.crop.cuts(window)
         for area in self.areas(*self.crop.reach(window)):
-            look = {"stroke": stroke, "radius": 3, "weight": weight, "dashed": is_cut, "role": role}
+            look = {"radius": 3, "weight": weight, "dashed": is_cut, "role": role}
             # Windows that are scattered together do not follow on from each other.
             name = f"{area.panel} {role}" + f" {window}" * (role == "scattered")
-            self.sheet.glide(name, area, steps=steps, arrival=SLID, **look)
+            self.sheet.glide(name, area, None, stroke, steps=steps, arrival=SLID, **look)
 
     def ring(self, place: Place | None, steps: range, role: str = "winner", fill: str | None = None) -> None:
         for area in self.cell(place):

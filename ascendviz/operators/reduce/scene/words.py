@@ -37,16 +37,16 @@ NOTHING_TO_FOLD = Text(
     "无需归约：核 {core} 搬入保留段，每个元素写出一个输出。",
 )
 ONE_CHUNK = Text(
-    "Core {core} reduces all {count} elements of {name} at once, along with the rest of its slab.",
-    "核 {core} 一次归约 {name} 的全部 {count} 个元素，同一保留段的其他输出也一并完成。",
+    "Core {core} reduces all {count} terms of {name} at once, along with the rest of its slab.",
+    "核 {core} 一次归约 {name} 的全部 {count} 项，同一保留段的其他输出也一并完成。",
 )
 ONE_CORE = Text(
-    "Core {core} reads the {count} elements of {name} in {slabs.chunks} chunks, and joins them in a tree.",
-    "核 {core} 分 {slabs.chunks} 个归约段读入 {name} 的 {count} 个元素，再按树形合并。",
+    "Core {core} reads the {count} terms of {name} in {slabs.chunks} chunks, and joins them in a tree.",
+    "核 {core} 分 {slabs.chunks} 个归约段读入 {name} 的 {count} 项，再按树形合并。",
 )
 SEVERAL_CORES = Text(
-    "{slabs.groups} cores share the {count} elements of {name}, and their partial results are merged in a fixed order.",
-    "{slabs.groups} 个核分担 {name} 的 {count} 个元素，再把部分结果按固定顺序合并。",
+    "{slabs.groups} cores share the {count} terms of {name}, and their partial results are merged in a fixed order.",
+    "{slabs.groups} 个核分担 {name} 的 {count} 项，再把部分结果按固定顺序合并。",
 )
 
 AXES_TITLE = Text("Kept and reduced axes", "保留轴与归约轴")

@@ -12,10 +12,12 @@ def fitting_size(text: str, width: float) -> float:
 def number(value: float) -> str:
     """Write a value in few characters.
 
-    >>> number(7), number(12.0), number(0.123456), number(-2.5e10)
-    ('7', '12', '0.1235', '-2.5e+10')
+    >>> number(7), number(12.0), number(0.123456), number(16677.5), number(-2.5e10)
+    ('7', '12', '0.1235', '16677.5', '-2.5e+10')
     """
-    return str(int(value)) if abs(value) < 10**7 and value == int(value) else f"{value:.4g}"
+    if abs(value) < 10**7 and value == int(value):
+        return str(int(value))
+    return f"{value:.1f}" if 10**4 <= abs(value) < 10**5 else f"{value:.4g}"
 
 
 def elided(count: int, focus: int, room: int) -> list[int | None]:

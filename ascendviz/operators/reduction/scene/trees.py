@@ -14,7 +14,7 @@ from ascendviz.operators.reduction.tree import Node, summation_tree
 from ascendviz.scenes.lettering import first_that_fits, text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point, on_owner, owner, owner_soft
 from ascendviz.scenes.sheet import Sheet, only, since
-from ascendviz.scenes.tile_words import compact
+from ascendviz.scenes.tile_words import compact, core_name
 
 _TIPS, _MAX_COLUMNS = 12, 5
 _TOP, _LEVEL, _NODE_WIDTH, _NODE_HEIGHT = 38, 35, 48, 21
@@ -122,7 +122,7 @@ class Trees:
         sheet, header = self.sheet, column._replace(height=19)
         sheet.rect(column, "faint", "grid", radius=4)
         sheet.rect(header, owner(core), radius=4)
-        sheet.label(header.at(), Text(f"core {core}", f"核 {core}"), size=SIZE, colour=on_owner(core), bold=True)
+        sheet.label(header.at(), core_name(core), size=SIZE, colour=on_owner(core), bold=True)
         if tree is None:
             idle = Text("× no chunks", "× 没有归约段")
             sheet.label(column.at(0.5, 0).moved(down=_TOP - 8), idle, size=SIZE, colour="muted", role="idle")

@@ -1,15 +1,13 @@
 """The data view: from masks to entries, to a range on each axis, to the cells that are copied."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from math import prod
 
 from ascendviz.core.case import Case
-from ascendviz.core.errors import CaseError
 from ascendviz.core.parsing import index_in
 from ascendviz.core.text import Text, joined
-from ascendviz.operators.planning import plan_of
+from ascendviz.operators.planning import plan_if_any
 from ascendviz.operators.strided_slice.request import MASKS
 from ascendviz.operators.strided_slice.rules import Selection, validate
 from ascendviz.operators.strided_slice.scene import words
@@ -118,10 +116,9 @@ def _copy_lines(case: Case, window: Window) -> Lines:
         target: f"{words.index_text('y', target)} = {words.index_text('x', source)} = {window.numbers[source]}"
         for target, source in window.sources.items()
     }
-    with suppress(CaseError):  # float64, for one, has values but no tiling
-        schedule = plan_of(case).schedule
+    if plan := plan_if_any(case):  # float64, for one, has values but no tiling
         for target in lines:
-            core, place = schedule.locate(target)
+            core, place = plan.schedule.locate(target)
             lines[target] += Text(f" · core {core}, tile {place}", f" · 核 {core}，分块 {place}")
     return lines
 

@@ -20,10 +20,10 @@ from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area
 Index = tuple[int, ...]
 
 NUMBER_SIZE = 11
-_WIDTH, _HEIGHT = 510, 285
+_WIDTH, _HEIGHT = 450, 285
 _NARROW_Y = 240  # leaves x the rest of the row
 _LEAST_CELL, _LARGEST_CELL = 24, 34
-_MOST_ROWS, _MOST_COLUMNS, _MOST_IN_A_LINE, _MOST_FACETS = 9, 17, 100, 12
+_MOST_ROWS, _MOST_COLUMNS, _MOST_IN_A_LINE, _MOST_FACETS = 9, 15, 100, 12
 _MOST_IN_A_SMALL_Y = 24  # which is shown whole, wherever it comes from
 _DISTANT_PICKS = 4  # shown on an axis whose step is wider than the window
 
