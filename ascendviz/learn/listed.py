@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, volume
-from ascendviz.core.deals import MOST_LISTED_BLOCKS, Deal, Turns
+from ascendviz.core.deals import MOST_LISTED_BLOCKS, Deal, Runs, Turns
 from ascendviz.core.grid import Grid
 
 _Place = tuple[int, int]
@@ -73,14 +73,18 @@ class Listed:
 
 
 def deal_of(shape: Sequence[int], cores: Sequence[Sequence[Box]]) -> Deal:
-    """The largest tile is the grid's full block. Flat tiles that go round in turn are `Turns`, for its overview."""
+    """The largest tile is the grid's full block. A deal in closed form is preferred, as it is drawn better."""
     largest = max(chain(*cores), key=volume, default=(range(1),) * len(shape))
     grid = Grid(**{f"d{axis}": (size, extent(largest[axis])) for axis, size in enumerate(shape)})
-    if len(shape) == 1 and grid.count == sum(map(len, cores)) > len(cores):
-        turns = Turns(grid, len(cores))
-        if all(box == turns.block(core, index) for core, boxes in enumerate(cores) for index, box in enumerate(boxes)):
-            return turns
+    if grid.count == sum(map(len, cores)) > len(cores):
+        for deal in (Turns(grid, len(cores)), Runs(grid, len(cores))):
+            if all(_gives(deal, core, boxes) for core, boxes in enumerate(cores)):
+                return deal
     return Listed(grid, cores)
+
+
+def _gives(deal: Deal, core: int, boxes: Sequence[Box]) -> bool:
+    return deal.count(core) == len(boxes) and all(box == deal.block(core, index) for index, box in enumerate(boxes))
 
 
 def _joined(boxes: Sequence[Box]) -> list[Box]:

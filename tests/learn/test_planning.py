@@ -48,6 +48,15 @@ def test_any_cover_gives_a_plan_with_just_those_tiles():
 
 
 @pytest.mark.parametrize(
+    "cores", [[slice(0, None, 2), slice(1, None, 2)], [slice(5), slice(5, 9)], [slice(4), slice(4, 9)]]
+)
+def test_a_regular_deal_keeps_its_tiles(cores):
+    blocks = [in_boxes((7, 40), 3, 16)[own] for own in cores]
+    check_cover(plan := av.plan_tiling(lambda *_: blocks, (7, 40), chip=TOY, aligned=False))
+    assert [[tile.boxes("y")[0] for tile in plan.tiles(core)] for core in range(2)] == blocks
+
+
+@pytest.mark.parametrize(
     ("function", "shape", "options"),
     [
         (dealt, 10**6, {"chip": {"cores": 4, "ub_bytes": 8192}}),
