@@ -15,7 +15,7 @@ from ascendviz.core.operator import Operator
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import Platform
 from ascendviz.core.ports import Port
-from ascendviz.core.record import VECTOR_PIPELINE, Finding, Template
+from ascendviz.core.record import VECTOR_PIPELINE, Buffer, Finding, Template
 from ascendviz.core.reference import Reference
 from ascendviz.core.settings import DefaultForm, Preset
 from ascendviz.core.text import Text
@@ -155,7 +155,7 @@ class _Kernel:
             deal=deal,
             accesses=[Access(name, deal.grid.names) for name in (("y",) if rules.unit == "cube" else ("x", "y"))],
             block_dim=len(answer.cores),
-            buffers=called.need.buffers if called.need else (),
+            buffers=lambda: _buffers(called.need, rules),
             workspace_bytes=0,
             findings=lambda: _findings(called, chip, rules),
         )
@@ -174,6 +174,16 @@ def _traced(trace: Trace, called: _Called, chip: Platform, rules: Rules) -> str:
     if trace.ask(words.RAGGED, "misaligned" in kinds, is_checked=rules.aligned, block=rules.block):
         return "misaligned"
     return "overflow" if trace.ask(words.OVERFLOWS, bool(need and need.bytes > need.capacity), need=need) else "sound"
+
+
+def _buffers(need: Need | None, rules: Rules) -> list[Buffer]:
+    """The views read double buffering from a buffer's copies, so a bare number is taken as pairs where it can be."""
+    if need is None or callable(rules.buffers):
+        return need.buffers if need else []
+    (tile,) = need.buffers
+    copies = 2 if tile.copies >= 4 and tile.copies % 2 == 0 else 1
+    numbers = range(1, tile.copies // copies + 1)
+    return [replace(tile, name=f"tensor {number}", name_zh=f"张量 {number}", copies=copies) for number in numbers]
 
 
 def _findings(called: _Called, chip: Platform, rules: Rules) -> Iterator[Finding]:

@@ -86,6 +86,11 @@ def test_a_cube_kernel_with_more_blocks_than_cores():
     assert ["hangs" in finding.message.en for finding in hung.findings if finding.kind == "fault"] == [True]
 
 
+@pytest.mark.parametrize(("count", "copies"), [(0, []), (2, [1, 1]), (3, [1, 1, 1]), (6, [2, 2, 2])])
+def test_only_pairs_of_buffers_count_as_double_buffering(count, copies):
+    assert [buffer.copies for buffer in av.plan_tiling(rows, (8, 16), buffers=count).buffers] == copies
+
+
 def test_a_sweep_shows_where_each_fault_begins():
     plan = av.plan_tiling(rows, (64, 4096), chip="910B3", buffers=4)
     points = survey(plan, {"shape": (64, [4096, 4097, 6144, 6148])}).points.values()

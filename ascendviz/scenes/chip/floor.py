@@ -56,7 +56,7 @@ def queue_of(stage: Stage) -> Text:
 def stations_of(timeline: Timeline) -> Iterator[Station]:
     pipeline = timeline.pipeline
     if not timeline.is_modelled:
-        yield Station(1, as_text("Vector"))
+        yield Station(1, as_text(timeline.plan.kernel.unit.capitalize()))
         return
     for number, stage in enumerate(pipeline.stages):
         if is_unit(stage):
