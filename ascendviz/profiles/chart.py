@@ -1,5 +1,6 @@
 """The chart, as plotly's plain data: all the time by operator, and the longest layers' time beside their cores."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
@@ -12,7 +13,8 @@ from ascendviz.profiles.layers import Layer
 from ascendviz.profiles.ranking import Ranking, time_of
 from ascendviz.render.theme import PALETTES, SANS
 
-_MOST_BARS, _MOST_IDLE, _MOST_OPERATORS = 13, 3, 12
+_MOST_BARS, _MOST_IDLE = 13, 3
+_LEAST_SHARE = 0.035  # of the time; a smaller operator would have no room for its name
 _BAR_PIXELS, _MAP_PIXELS, _GAP_PIXELS = 24, 120, 38
 _BY_OPERATOR = Text("All the time, by operator", "全部耗时，按算子划分")
 _LONGEST = Text("Where the time goes", "时间花在哪里")
@@ -23,6 +25,7 @@ _COLOURS = PALETTES["light"]
 _GREY, _LINE, _CLEAR = "#8A94A6", "rgba(138,148,166,0.25)", "rgba(0,0,0,0)"
 _BLUE = "rgba(86,150,233,0.3)"
 _PIPE_COLOURS = {"mte2": 1, "mte1": 3, "mte3": 6, "fixpipe": 5, "vec": 4, "mac": 0, "scalar": 2}
+_NAME_LINE = re.compile(r".{1,15}(?=[A-Z][a-z]|$)|.{15}")
 Trace = dict[str, Any]
 
 
@@ -47,6 +50,7 @@ def chart(ranking: Ranking, name: str = "") -> dict[str, Any]:
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
         "font": {"family": SANS, "size": 12, "color": _COLOURS["muted"]},
+        "uniformtext": {"mode": "hide", "minsize": 10},
         "barmode": "stack",
         "dragmode": False,
         "hoverlabel": {"align": "left", "bgcolor": _COLOURS["ink"], "font": {"color": _COLOURS["paper"]}},
@@ -157,14 +161,17 @@ def _operators(layers: Sequence[Layer]) -> Trace:
     for layer in layers:
         groups[layer.op].append(layer)
     ranked = sorted(groups.items(), key=lambda group: -time_of(group[1]))
-    if rest := [layer for _, group in ranked[_MOST_OPERATORS:] for layer in group]:
-        ranked[_MOST_OPERATORS:] = [(str(Text("others", "其他")), rest)]
     total = time_of(layers) or 1
+    named = sum(time_of(group) >= _LEAST_SHARE * total for _, group in ranked)
+    if rest := [layer for _, group in ranked[named:] for layer in group]:
+        ranked[named:] = [(str(Text("others", "其他")), rest)]
     titles = [_plain(words.shortened(op, 40)) for op, _ in ranked]
+    # A long name wraps between its words.
+    labels = ["<br>".join(map(_plain, _NAME_LINE.findall(words.shortened(op, 40)))) for op, _ in ranked]
     return {
         "type": "treemap",
         "ids": list(map(str, range(len(ranked)))),
-        "labels": titles,
+        "labels": labels,
         "parents": [""] * len(ranked),
         "values": [time_of(group) for _, group in ranked],
         "sort": False,
@@ -178,7 +185,7 @@ def _operators(layers: Sequence[Layer]) -> Trace:
         "hoverinfo": "text",
         "marker": {"colors": [_BLUE] * (len(ranked) - bool(rest)) + [_LINE] * bool(rest), "cornerradius": 4}
         | {"line": {"width": 0}, "pad": dict.fromkeys("tlrb", 0), "depthfade": False},
-        "tiling": {"pad": 3, "squarifyratio": 2.5},
+        "tiling": {"pad": 3, "squarifyratio": 1.8},
         "root": {"color": _CLEAR},
         "pathbar": {"visible": False},
     }

@@ -122,7 +122,7 @@ def _details(layer: Layer, extra: str) -> str:
     facts = "".join(f"<dt>{term}</dt><dd>{_safe(fact)}</dd>" for term, fact in _facts(layer) if fact)
     title = f"#{layer.rank} {_safe(layer.title)}"
     return (
-        f'<section class="av-profile-details" data-rank="{layer.rank}" hidden>'
+        f'<section class="av-profile-details{" av-planned" * bool(layer.plan)}" data-rank="{layer.rank}" hidden>'
         f"<b>{title}</b><dl>{facts}</dl>{extra}</section>"
     )
 

@@ -55,7 +55,7 @@ def read_profile(path: Path, platform: Platform | None) -> Ranking:
 def _read(path: Path, tally: Tally) -> Iterator[None]:
     with path.open("rb") as file:
         piece = file.read(PIECE_BYTES)
-        tally.begin(path.name, encoding_of(piece))
+        tally.begin(path.name, encoding_of(piece.rpartition(b"\n")[0] or piece))
         while piece:
             tally.feed(piece)
             yield

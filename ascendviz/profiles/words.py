@@ -91,12 +91,8 @@ def plan(layer: Layer) -> str:
     """Give the planned blocks only where they can be set beside the recorded ones."""
     if layer.plan is None:
         return ""
-    if layer.plan_label and layer.plan.operator.ir_name != layer.op:
+    if layer.plan_label:
         words = layer.plan_label
-    elif layer.plan_label:
-        words = Text("{label}: {template}", "{label}：{template}").format(
-            label=layer.plan_label, template=layer.plan.template
-        )
     elif layer.blocks:
         words = Text(
             "{planned:#block} planned {agree:=|≠} {recorded} recorded",
