@@ -21,6 +21,10 @@ _HOW = Text(
     "本页的代码都可以直接修改，点“运行”或按 Shift+Enter 即可运行。`av` 即 ascendviz，`learn` 即 `ascendviz.learn`。"
     "你的作答保存在这个浏览器中。",
 )
+_OWN_TILING = Text(
+    "Already writing a kernel? [Try your own tiling](../own_tiling.md).",
+    "已经在写 kernel 了？[试试你自己的切分](../own_tiling.md)。",
+)
 
 
 def lesson_pages(lang: str) -> dict[str, str]:
@@ -47,6 +51,7 @@ def _index(lang: str) -> str:
     )
     question = Text("Delete your code and progress in all lessons?", "删除你在所有课程中的代码和进度？")
     bar = _bar(lesson_names()[1:], _start_again("course/", Text("Reset the course", "重置全部课程"), question))
+    bar += "\n\n" + str(_OWN_TILING)
     opening, heading, others = listed.partition("\n## ")
     return "\n\n".join([f"{opening}\n{bar}\n{heading}{others}", *rest]) + "\n"
 

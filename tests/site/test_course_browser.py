@@ -121,6 +121,20 @@ def test_work_is_saved_as_it_is_typed_and_can_be_downloaded_and_reset(chromium, 
         assert not [key for key in tab.evaluate("Object.keys(localStorage)") if "course" in key]
 
 
+def test_a_readers_own_tiling_gets_a_verdict_and_three_views(chromium, site):
+    with reading(chromium, python=True) as (tab, _):
+        tab.goto(site + "zh/own_tiling/")
+        cell = tab.locator("[data-cell]")
+        expect(cell.locator(".av-passed")).to_be_visible()
+        write(cell, json.loads(cell.get_attribute("data-cell"))["code"].replace(" // 6", "", 1))
+        tab.keyboard.press("Shift+Enter")
+        expect_state(cell, "done")
+        expect(cell.locator(".av-failed")).to_contain_text("196,608 B")
+        expect(cell.locator(".av-player.av-ready")).to_have_count(4)
+        tab.goto(site + "own_tiling/")
+        expect(cell.locator(".cm-content")).to_contain_text("ub_bytes // 32")
+
+
 def test_only_pages_with_cells_load_the_editor(chromium, site, folder):
     with reading(chromium) as (tab, _):
         asked = []

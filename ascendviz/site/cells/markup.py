@@ -74,7 +74,7 @@ def _cell(code: str, above: Sequence[str], page: str, *, is_exercise: bool) -> s
         attributes, bar = 'class="av-notebook-cell"', f'<p class="av-remark">{_STORED}</p>'
     else:
         words = {name: str(text) for name, text in _WORDS.items()}
-        data = {"key": f"{page}/{exercise or _fingerprint(code)}", "code": code, "exercise": exercise, "words": words}
+        data = {"key": f"{page}/{exercise or _key(code, above)}", "code": code, "exercise": exercise, "words": words}
         attributes = f'class="av-notebook-cell" lang="{language()}" data-cell="{escape(compact(data))}"'
         bar = (
             f'<div class="av-actions" hidden><button type="button" class="av-run" title="Shift+Enter">{words["run"]}'
@@ -87,6 +87,17 @@ def _cell(code: str, above: Sequence[str], page: str, *, is_exercise: bool) -> s
     )
 
 
-def _fingerprint(code: str) -> str:
-    """Name an example by its code without comments, which is the same in both languages."""
-    return hashlib.sha256(ast.unparse(ast.parse(code)).encode()).hexdigest()[:12]
+def _name_of(code: str) -> str:
+    """Name an example by its first function, or else by its code without comments, which both languages share.
+
+    >>> _name_of("def rows(): ..."), _name_of("1  # one") == _name_of("1  # 一")
+    ('def rows', True)
+    """
+    module = ast.parse(code)
+    functions = (f"def {node.name}" for node in module.body if isinstance(node, ast.FunctionDef))
+    return next(functions, hashlib.sha256(ast.unparse(module).encode()).hexdigest()[:12])
+
+
+def _key(code: str, above: Sequence[str]) -> str:
+    name = _name_of(code)
+    return f"{name} {list(map(_name_of, above)).count(name)}"
