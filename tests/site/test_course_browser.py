@@ -121,6 +121,16 @@ def test_work_is_saved_as_it_is_typed_and_can_be_downloaded_and_reset(chromium, 
         assert not [key for key in tab.evaluate("Object.keys(localStorage)") if "course" in key]
 
 
+def test_a_browser_that_cannot_save_says_so_and_keeps_the_code(chromium, site):
+    with reading(chromium) as (tab, _):
+        tab.goto(site + LESSON)
+        tab.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
+        write(exercise(tab), WRONG)
+        tab.evaluate("dispatchEvent(new Event('pageshow'))")
+        expect_state(exercise(tab), "unsaved")
+        expect_code(exercise(tab), WRONG)
+
+
 def test_a_readers_own_tiling_gets_a_verdict_and_three_views(chromium, site):
     with reading(chromium, python=True) as (tab, _):
         tab.goto(site + "zh/own_tiling/")

@@ -83,7 +83,7 @@ def counted_reads(given: int | None, m: int, k: int, n: int, block_m: int, block
         counts.insert(2, (Text("your answer", "你的答案"), given, "good_soft" if given == total else "bad_soft"))
     longest = max(count for _, count, _ in counts)
     for row, (words, count, fill) in enumerate(counts):
-        sheet.label(Point("counts", 2, 10 + 44 * row), words + f": {count:,}", anchor="start")
+        sheet.label(Point("counts", 2, 10 + 44 * row), words + Text(": ", "：") + f"{count:,}", anchor="start")
         bar = Area("counts", 2, 20 + 44 * row, _BAR * max(0, count) / longest, 16)
         sheet.rect(bar, fill, "ink", weight=0.8, role="fault" if fill == "bad_soft" else "count")
     sheet.panel("counts", Text("Elements read in all", "读取的元素总数"), _BAR + 4, 44 * len(counts))

@@ -8,13 +8,14 @@ import { mountPlayer } from "../../render/js/player.js";
 import { load, save } from "./saved.js";
 
 export const RUNNER = "ascendviz.site.cells.running";
+const CUT_SHORT = ["stopped", "tooSlow", "crashed", "needsPython"];
 
 export class Cell extends EventTarget {
   /** @type {AbortController | undefined} stops the run that is under way */
   running;
   /** @type {Work | undefined} what Reset took away */
   discarded;
-  outcome = ""; // names the words for how the last run ended
+  outcome = ""; // names the words for the last run or edit
   isUnsaved = false;
   isRestoring = false;
 
@@ -56,7 +57,7 @@ export class Cell extends EventTarget {
   edited() {
     if (this.isRestoring) return;
     this.discarded = undefined;
-    this.outcome = "";
+    this.outcome = this.editor.code === this.shownCode ? "" : "edited";
     this.keep();
   }
 
@@ -108,6 +109,7 @@ export class Cell extends EventTarget {
     this.running = undefined;
     this.outcome = typeof reply === "string" ? reply : reply.outcome;
     if (typeof reply === "string") return this.showState();
+    if (code !== this.editor.code) this.outcome = "edited";
     this.show(reply.html);
     this.shownCode = code;
     this.isSolved = reply.outcome === "solved";
@@ -129,11 +131,8 @@ export class Cell extends EventTarget {
     const { root, running, python } = this;
     const { words } = this.given;
     const isStale = this.shownCode !== this.editor.code;
-    const wasCutShort = !["", "solved", "done", "raised"].includes(this.outcome);
-    let state = isStale ? "edited" : this.outcome;
-    if (this.isSolved) state = "solved";
-    if (this.isUnsaved) state = "unsaved";
-    if (wasCutShort) state = this.outcome;
+    let state = this.outcome || (this.isSolved ? "solved" : isStale ? "edited" : "");
+    if (this.isUnsaved && !CUT_SHORT.includes(state)) state = "unsaved";
     if (running) state = python.state === "loading" ? "loading" : "running";
     root.dataset.state = state;
     root.classList.toggle("av-stale", isStale);

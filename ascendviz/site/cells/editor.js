@@ -31,6 +31,7 @@ export function createEditor({ code, label, onEdit, onRun }) {
       pythonLanguage,
       syntaxHighlighting(COLOURS),
       lineNumbers(),
+      EditorView.lineWrapping,
       history(),
       bracketMatching(),
       highlightSpecialChars(),
