@@ -34,6 +34,7 @@ def control_groups(controls: Sequence[Setting], most: int) -> tuple[list[Setting
     for control in controls:
         says_the_same = any(control.name in other.replaces for other in common)
         is_detail = control.kind in ("bits", "bool", "float") or control.may_be_blank or control.name == "api"
+        is_detail &= not control.is_prominent
         if control.name == "chip" or (len(common) < most and not says_the_same and not is_detail):
             common.append(control)
     masks = [control for control in controls if control.kind == "bits"]

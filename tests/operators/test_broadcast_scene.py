@@ -6,7 +6,8 @@ import pytest
 import ascendviz as av
 from ascendviz.operators.frameworks.table import members
 from ascendviz.operators.registry import lookup
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Label, Rect
+from ascendviz.scenes.controls import control_groups, controls_of
+from ascendviz.scenes.model import MAX_PANEL_WIDTH, NARROW_PANEL_WIDTH, Label, Rect
 from tests.operators.test_broadcast_tiling import small_plans
 
 
@@ -20,9 +21,9 @@ def texts(scene, role, step=None):
     return [mark.text for mark in marks if isinstance(mark, Label) and mark.role == role]
 
 
-def check_layout(scene):
+def check_layout(scene, width=MAX_PANEL_WIDTH):
     panels = {panel.name: panel for panel in scene.panels}
-    assert max(panel.width for panel in scene.panels) <= MAX_PANEL_WIDTH
+    assert max(panel.width for panel in scene.panels) <= width
     for area in (mark.area for mark in scene.marks if isinstance(mark, Rect)):
         assert 0 <= area.x <= area.x + area.width <= panels[area.panel].width + 0.01, (scene.title, area)
         assert 0 <= area.y <= area.y + area.height <= panels[area.panel].height + 0.01, (scene.title, area)
@@ -33,6 +34,8 @@ def test_every_operator_draws_in_both_languages():
         last = plan.outputs[plan.operator.outputs[0].name].size - 1
         scene = av.show(plan, view="data", element=last * (number % 3) // 2, lang=("en", "zh")[number % 2]).scene
         check_layout(scene)
+        check_layout(narrow := scene.narrow(), NARROW_PANEL_WIDTH)
+        assert narrow.steps == scene.steps
         assert scene.spots[scene.pinned].key == ",".join(map(str, scene.element))
 
 
@@ -47,6 +50,11 @@ def test_the_tables_own_presets_draw():
     for member in members("broadcast"):
         for preset in member.presets:
             check_layout(scene_of(member.name, preset["name"]))
+
+
+def test_an_explorer_shows_the_shape_of_each_operand_at_once():
+    common, _, _ = control_groups(controls_of(lookup("Addcmul")), 6)
+    assert [control.name for control in common] == ["input_data", "x1", "x2", "dtype", "chip"]
 
 
 def test_the_cells_hold_the_cases_values():

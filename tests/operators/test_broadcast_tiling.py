@@ -36,8 +36,8 @@ def all_tiles(plan):
 def test_vectors():
     vectors = load("tiling", "broadcast")
     assert len(vectors) == 800
-    for vector in vectors:
-        check_vector(vector)
+    for number, vector in enumerate(vectors):
+        check_vector(vector, with_words=number % 4 == 0)
 
 
 def small_plans(seed, rounds):

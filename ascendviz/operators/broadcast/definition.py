@@ -26,7 +26,7 @@ from ascendviz.core.settings import Setting, Settings, ShortForm
 from ascendviz.core.text import Text
 from ascendviz.operators.broadcast.ascend950.cases import presets
 from ascendviz.operators.broadcast.ascend950.tiling import tiling_for
-from ascendviz.operators.broadcast.graphs import graphs_of, passive_inputs, scalar_inputs
+from ascendviz.operators.broadcast.graphs import graphs_of, operands, passive_inputs, scalar_inputs
 from ascendviz.operators.broadcast.rules import infer, usual_out_dtype, validate
 from ascendviz.operators.frameworks.building import PortWords, operator_of
 from ascendviz.operators.frameworks.table import Member
@@ -66,9 +66,11 @@ def define(member: Member) -> Operator:
         views=views,
     )
     operator = replace(operator, inputs=tuple(_in_its_role(member, port) for port in operator.inputs))
+    form = operator.form
+    form = form._replace(settings=tuple(replace(s, is_prominent=s.name in operands(member)) for s in form.settings))
     if len({(graph.variant, graph.dtypes) for graph in graphs_of(member)}) < len(member.graphs):
-        return replace(operator, short_form=_with_output_dtype(member, operator.form, operator.outputs[0]))
-    return operator
+        form = _with_output_dtype(member, form, operator.outputs[0])
+    return replace(operator, short_form=form)
 
 
 def _in_its_role(member: Member, port: Port) -> Port:

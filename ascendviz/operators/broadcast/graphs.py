@@ -46,3 +46,8 @@ def passive_inputs(member: Member) -> list[str]:
 
 def scalar_inputs(member: Member) -> list[str]:
     return member.own.get("scalar_inputs", [])
+
+
+def operands(member: Member) -> list[str]:
+    """Those whose shapes matter most: they are loaded, and can enlarge the output."""
+    return [name for name in member.inputs if name in loaded_inputs(member) and name not in passive_inputs(member)]

@@ -10,7 +10,7 @@ from ascendviz.core.settings import Preset, Settings
 from ascendviz.core.text import Text
 from ascendviz.operators.broadcast.ascend950.capacity import FILL_STEP
 from ascendviz.operators.broadcast.ascend950.stretching import LONG_ROW_BYTES
-from ascendviz.operators.broadcast.graphs import NARROW_DTYPES, Graph, graphs_of, loaded_inputs, passive_inputs
+from ascendviz.operators.broadcast.graphs import NARROW_DTYPES, Graph, graphs_of, operands, passive_inputs
 from ascendviz.operators.frameworks.building import settings_for, usual_row
 from ascendviz.operators.frameworks.table import Member, Row
 
@@ -22,12 +22,6 @@ _FUSING = Text("Six axes fuse into three", "六个轴合成三个")
 _LOOP = Text("Nothing fuses: too many axes for one command", "无法合轴：轴太多，一条指令不够")
 _SCALAR = Text("A single number: one axis is left", "单个数：只剩一个轴")
 _SAME = Text("Equal shapes, on the whole chip", "形状相同（整颗芯片）")
-
-
-def _operands(member: Member) -> list[str]:
-    """Return the inputs that a case may as well stretch, the likeliest last."""
-    names = [name for name in member.inputs if name in loaded_inputs(member)]
-    return [name for name in names if name not in passive_inputs(member)]
 
 
 def _settings(member: Member, row: Row, shape: Shape, small: Shape, stretched: str) -> dict[str, Any]:
@@ -42,7 +36,7 @@ def _shortest(graph: Graph) -> int:
 
 def presets(member: Member) -> Iterator[Preset]:
     """The toys have four cores, and a UB in which a tile is as short as it can be."""
-    small = _operands(member)[-1]
+    small = operands(member)[-1]
 
     def toy(row: Row, shape: Shape, small_shape: Shape, length: int, *, in_ub: bool = False) -> Settings:
         graph = graphs_of(member)[member.graphs.index(row)]
@@ -70,7 +64,7 @@ def probes(member: Member) -> Iterator[Settings]:
     """For each graph: one axis, and two to six along which an input is stretched by turns, with rows of each kind."""
     for row in member.graphs:
         yield settings_for(member, row, (1000,))
-        for name in _operands(member):
+        for name in operands(member):
             long_row = LONG_ROW_BYTES // ELEMENT_BYTES[row.dtypes[member.inputs.index(name)]]
             yield _settings(member, row, (2, 2**15), (2**15,), name)
             for rank, last in ((rank, last) for rank in range(2, 7) for last in (3, 32, long_row)):

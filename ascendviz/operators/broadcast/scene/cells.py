@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from ascendviz.core.arithmetic import extent, ravel, unravel
 from ascendviz.core.boxes import Box
 from ascendviz.core.dtypes import value_range
+from ascendviz.core.text import Text
 from ascendviz.operators.broadcast.graphs import scalar_inputs
 from ascendviz.operators.broadcast.scene import words
-from ascendviz.operators.broadcast.scene.tensors import WIDTH, Tensors
+from ascendviz.operators.broadcast.scene.tensors import Tensors
 from ascendviz.operators.frameworks.maths import Maths, converted, number_text, value_at
 from ascendviz.scenes.lettering import first_that_fits, shape_text
 from ascendviz.scenes.model import Area
-from ascendviz.scenes.sheet import Sheet
 
-_ROWS, _CELL_WIDTH, _CELL_HEIGHT, _HEAD, _SIZE = 3, 32, 20, 18, 11
+_ROWS, _CELL_WIDTH, _CELL_HEIGHT, _HEAD, _SIZE = 3, 36, 20, 18, 11
 _DOTS = 8
 _USUAL = (-9, 9)
 
@@ -31,8 +31,8 @@ class Corner(NamedTuple):
 class Cells:
     """With stretching in UB, the boxes as they are loaded lie above the buffers that have the tile's shape."""
 
-    def __init__(self, sheet: Sheet, tensors: Tensors) -> None:
-        self.sheet, self.tensors, self.kernel = sheet, tensors, tensors.kernel
+    def __init__(self, tensors: Tensors) -> None:
+        self.sheet, self.tensors, self.kernel = tensors.sheet, tensors, tensors.kernel
         self.member, (*earlier, last) = self.kernel.member, self.kernel.cut.tile_shape
         self.rows, self.columns = min(_ROWS, prod(earlier)), min(last, int((tensors.width - _DOTS) // _CELL_WIDTH))
         self.is_cut = self.rows < prod(earlier), self.columns < last
@@ -42,25 +42,24 @@ class Cells:
         sheet, kernel = self.sheet, self.kernel
         for name in self.tensors.names:
             if name in scalar_inputs(self.member):
-                self._heading(name, str(words.AS_NUMBER.format(name=name)))
+                self._heading(name, words.AS_NUMBER.format(name=name))
                 continue
             self._heading(name, f"{name} {shape_text(kernel.cut.tile_shape)}")
             sheet.rect(frame := self.frame(name), "faint", "grid")
             for is_cut, point, dots in zip(self.is_cut, (frame.at(0.5, 1), frame.at(1)), "⋮⋯", strict=True):
                 if is_cut:
                     sheet.label(
-                        point.moved(_DOTS * (dots == "⋯"), _DOTS * (dots == "⋮")), dots, colour="muted", size=10
+                        point.moved(_DOTS * (dots == "⋯"), _DOTS * (dots == "⋮")), dots, colour="muted", size=_SIZE
                     )
             if kernel.in_ub and name != self.member.output:
-                self._heading(name, str(words.AS_LOADED.format(name=name)), is_small=True)
+                self._heading(name, words.AS_LOADED.format(name=name), is_small=True)
+                sheet.rect(frame._replace(y=_HEAD), "faint", "grid")
         values = words.OWN_VALUES if all(t.value for t in kernel.case.inputs.values()) else words.SAMPLE_VALUES
         note = words.UB_NOTE.format(part=words.PART_OF_TILE if any(self.is_cut) else words.WHOLE_TILE, values=values)
-        sheet.panel("ub", words.UB, WIDTH + 4, self.storey * (1 + kernel.in_ub), note, new_row=True)
+        sheet.panel("ub", words.UB, sheet.width, self.storey * (1 + kernel.in_ub), note, new_row=True)
 
-    def _heading(self, name: str, text: str, *, is_small: bool = False) -> None:
-        text = first_that_fits((text, name), self.tensors.width / 1.05, _SIZE)
-        point = self._cell(name, 0, 0, is_small=is_small).at(0, 0).moved(down=-10)
-        self.sheet.label(point, text, size=_SIZE, anchor="start", bold=True)
+    def _heading(self, name: str, text: Text | str, *, is_small: bool = False) -> None:
+        self.tensors.heading(self._cell(name, 0, 0, is_small=is_small).at(0, 0), name, text)
 
     def _cell(self, name: str, row: int, column: int, *, is_small: bool = False) -> Area:
         top = _HEAD + self.storey * (self.kernel.in_ub and not is_small)
@@ -91,7 +90,7 @@ class Cells:
             return converted(tensor.value[flat], tensor.dtype)
         (low, high), (least, most) = self.member.domain.get(name, _USUAL), value_range(tensor.dtype)
         choices = range(int(max(low, least)), int(min(high, most)) + 1)
-        mixed = (flat + 1) * (flat + 8 * self.member.inputs.index(name) + 14) % 101
+        mixed = (flat + 1) * (flat + 8 * self.member.inputs.index(name) + 14) % 101 + flat // 2
         return converted(choices[mixed % len(choices)], tensor.dtype)
 
     def inputs_at(self, index: Sequence[int]) -> dict[str, float]:
@@ -134,7 +133,17 @@ class Cells:
                 )
 
     def _write(self, area: Area, value: float, fill: str, source: Area | None, **style: Any) -> None:
-        choices = (number_text(value, 3), number_text(float(value), 2), number_text(float(value), 1), "…")
-        middle = source and source.at()
-        self.sheet.rect(area, fill, "grid", source=source, **style)
-        self.sheet.label(area.at(), first_that_fits(choices, area.width - 2, 10), size=10, source=middle, **style)
+        choices = (
+            number_text(value, 3),
+            number_text(float(value), 2),
+            number_text(float(value), 1),
+            "≈0" if abs(value) < 1 else "…",
+        )
+        self.sheet.rect(area, fill, "grid", source=source, on_top=True, **style)
+        self.sheet.label(
+            area.at(),
+            first_that_fits(choices, area.width - 3, _SIZE),
+            size=_SIZE,
+            source=source and source.at(),
+            **style,
+        )

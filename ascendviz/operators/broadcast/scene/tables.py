@@ -7,7 +7,7 @@ from ascendviz.operators.broadcast.ascend950.kernel import Kernel
 from ascendviz.operators.broadcast.fusion import lined_up
 from ascendviz.operators.broadcast.scene import words
 from ascendviz.scenes.lettering import text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point
+from ascendviz.scenes.model import Area, Point
 from ascendviz.scenes.sheet import Sheet, since
 
 _ROW, _SIZE, _GAP = 22, 11, 3
@@ -20,7 +20,7 @@ def draw_tables(sheet: Sheet, kernel: Kernel, shape: Shape, *, fusing: int, spli
     names = [*member.inputs, member.output]
     margin = 8 + max(text_width(name, _SIZE) for name in (*names, str(words.TILE))) * 1.1
     shown = len(shape)
-    while (before := _columns("lined", shape[-shown:], margin))[-1].x + before[-1].width > MAX_PANEL_WIDTH - 2:
+    while (before := _columns("lined", shape[-shown:], margin))[-1].x + before[-1].width > sheet.width - 2:
         shown -= 1
     places = dict(zip(range(len(shape))[-shown:], before, strict=True))
     after = _columns("fused", fused.dims, margin)
@@ -70,7 +70,7 @@ def _name(sheet: Sheet, right: Point, name: str, steps: range | None = None) -> 
 
 def _size(sheet: Sheet, area: Area, size: int, full: int, group: int, source: Area | None = None, **when: Any) -> None:
     if size < full:
-        sheet.rect(area, "paper", "muted", dashed=True, radius=3, source=source, role="stretched", **when)
+        sheet.rect(area, "paper", "muted", dashed=True, radius=3, source=source, on_top=True, role="stretched", **when)
     else:
-        sheet.rect(area, _FILLS[group % 2], "grid", radius=3, source=source, **when)
+        sheet.rect(area, _FILLS[group % 2], "grid", radius=3, source=source, on_top=True, **when)
     sheet.label(area.at(), f"{size:,}", size=_SIZE, source=source and source.at(), **when)

@@ -4,26 +4,26 @@ from math import prod
 
 from ascendviz.core.arithmetic import extent, ravel
 from ascendviz.core.boxes import Box, corner, flat_boxes, volume
+from ascendviz.core.text import Text
 from ascendviz.operators.broadcast.ascend950.kernel import Kernel
 from ascendviz.operators.broadcast.graphs import loaded_inputs
 from ascendviz.operators.broadcast.scene import words
 from ascendviz.scenes.lettering import first_that_fits, shape_text, text_width
-from ascendviz.scenes.model import MAX_PANEL_WIDTH, Area, Point
+from ascendviz.scenes.model import Area, Point
 from ascendviz.scenes.palette import Palette
 from ascendviz.scenes.sheet import Sheet, since
 
-WIDTH, GAP = MAX_PANEL_WIDTH - 4, 24
 _HEAD, _TALLEST, _CELL, _THINNEST, _SIZE = 18, 128, 16, 3, 11
 _MOST_CORES, MOST_OUTLINED = 128, 48
-_ROW, _BAR = 22, 160
+_ROW = 22
 
 
 class Tensors:
     """Each is a matrix whose columns are its last fused axis, and has a column of the picture to itself."""
 
-    def __init__(self, kernel: Kernel, names: list[str]) -> None:
-        self.kernel, self.names = kernel, names
-        self.width = (WIDTH - GAP * (len(names) - 1)) / len(names)
+    def __init__(self, sheet: Sheet, kernel: Kernel, names: list[str]) -> None:
+        self.sheet, self.kernel, self.names, self.gap = sheet, kernel, names, 8 if sheet.is_narrow else 24
+        self.width = (sheet.width - 4 - self.gap * (len(names) - 1)) / len(names)
         rows, columns = self._matrix(kernel.member.output)
         self.height = min(_TALLEST, max(24, rows * _CELL))
         self.frames = {}
@@ -34,7 +34,7 @@ class Tensors:
             self.frames[name] = Area("gm", self.left(place), _HEAD, width, height)
 
     def left(self, place: int) -> float:
-        return 2 + place * (self.width + GAP)
+        return 2 + place * (self.width + self.gap)
 
     def _matrix(self, name: str) -> tuple[int, int]:
         *earlier, last = self.kernel.fused.dims_of(name)
@@ -59,13 +59,16 @@ class Tensors:
         """A block takes whole rows, or a part of one."""
         return self.areas(name, self.run_of(name, block), _THINNEST)[0]
 
-    def draw(self, sheet: Sheet, dealing: int) -> None:
-        cut, output = self.kernel.cut, self.kernel.member.output
+    def heading(self, top_left: Point, name: str, text: Text | str) -> None:
+        """Write over a tensor's column, or give only as much of its name as fits."""
+        fitting = first_that_fits((str(text), name, f"…{name.rpartition('_')[2][-5:]}"), self.width / 1.05, _SIZE)
+        self.sheet.label(top_left.moved(down=-10), fitting, size=_SIZE, anchor="start", bold=True)
+
+    def draw(self, dealing: int) -> None:
+        sheet, cut, output = self.sheet, self.kernel.cut, self.kernel.member.output
+        digit = _SIZE if sheet.is_narrow else 9
         for name, frame in self.frames.items():
-            text = first_that_fits(
-                (f"{name} {shape_text(self.kernel.fused.dims_of(name))}", name), self.width / 1.05, _SIZE
-            )
-            sheet.label(frame.at(0, 0).moved(down=-10), text, size=_SIZE, anchor="start", bold=True)
+            self.heading(frame.at(0, 0), name, f"{name} {shape_text(self.kernel.fused.dims_of(name))}")
             if (frame.width, frame.height) != (self.width, self.height):
                 sheet.rect(frame._replace(width=self.width, height=self.height), stroke="grid", dashed=True)
             sheet.rect(frame, "cell", "muted")
@@ -80,9 +83,9 @@ class Tensors:
                 for area in areas:
                     sheet.rect(area, stroke="seam", weight=0.8, steps=since(dealing), role="tile")
             for area in areas:
-                if area.height >= 10 and area.width >= text_width(str(core), 9) + 3:
-                    sheet.label(area.at(), str(core), size=9, steps=since(dealing))
-        sheet.panel("gm", words.GM, WIDTH + 4, _HEAD + self.height + 3, words.GM_NOTE, new_row=True)
+                if area.height > digit and area.width >= text_width(str(core), digit) + 3:
+                    sheet.label(area.at(), str(core), size=digit, steps=since(dealing))
+        sheet.panel("gm", words.GM, sheet.width, _HEAD + self.height + 3, words.GM_NOTE, new_row=True)
 
 
 def _stretch(span: range, size: int, pixels: float, thinnest: float) -> tuple[float, float]:
@@ -95,10 +98,11 @@ def draw_reads(sheet: Sheet, kernel: Kernel) -> Area:
     names = [name for name in kernel.member.inputs if name in loaded_inputs(kernel.member)]
     reads = {name: kernel.elements_read(name) for name in names}
     left = 14 + max(text_width(name, _SIZE) for name in names) * 1.1
-    right = left + _BAR + 6
+    longest = min(160, sheet.width - left - 110)
+    right = left + longest + 6
     for row, (name, read) in enumerate(reads.items()):
         size = kernel.case.inputs[name].size
-        bar = Area("reads", left, 6 + row * _ROW, max(2, _BAR * read / max(reads.values())), _ROW - 6)
+        bar = Area("reads", left, 6 + row * _ROW, max(2, longest * read / max(reads.values())), _ROW - 6)
         sheet.label(Point("reads", left - 6, bar.at().y), name, size=_SIZE, anchor="end", bold=True)
         sheet.rect(bar, "warm_soft" if read > size else "cell", "muted", role="read")
         if read <= size * bar.width / _THINNEST:
@@ -108,7 +112,7 @@ def draw_reads(sheet: Sheet, kernel: Kernel) -> Area:
         sheet.label(bar.at(1).moved(6), text, size=_SIZE, anchor="start", bold=read > size, role="times")
         facts = {"size": size, "read": read, "loads": kernel.load_count(name), "tiles": kernel.cut.tiles}
         right = max(right, bar.x + bar.width + 12 + text_width(str(text), _SIZE) * 1.1)
-        sheet.spot(bar._replace(width=_BAR), words.READ_LINE.format(name=name, **facts))
+        sheet.spot(bar._replace(width=longest), words.READ_LINE.format(name=name, **facts))
     frame = Area("reads", 1, 1, right, len(names) * _ROW + 4)
     sheet.panel("reads", words.READS, right + 2, frame.height + 2, words.READS_NOTE)
     return frame

@@ -18,15 +18,19 @@ from ascendviz.operators.broadcast.scene.tensors import MOST_OUTLINED, Tensors, 
 from ascendviz.operators.frameworks.maths import number_text
 from ascendviz.scenes.kinds import PlanView
 from ascendviz.scenes.model import Area, Options, Scene
-from ascendviz.scenes.sheet import Sheet, only, since
+from ascendviz.scenes.sheet import Sheet, only, reflowing, since
 from ascendviz.scenes.tile_words import boxes_text, tile_name
 
 _FOLLOWED = 3  # tiles of one core
 
 
 def draw(plan: Plan, options: Options) -> Scene:
-    animation = _Animation(plan)
-    sheet, member = animation.sheet, animation.member
+    return reflowing(_draw, plan, options)
+
+
+def _draw(sheet: Sheet, plan: Plan, options: Options) -> Scene:
+    animation = _Animation(sheet, plan)
+    member = animation.member
     focus = index_in(member.output, animation.shape, 0 if options.element is None else options.element)
     index, first = unravel(ravel(focus, animation.shape), animation.kernel.fused.dims), plan.owner(focus)
     shown, formula = animation.cells.corner(first.block, index), animation.formula(focus, index)
@@ -60,13 +64,13 @@ def _listed(names: Iterable[str]) -> Text:
 
 
 class _Animation:
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self.sheet, self.kernel = plan, Sheet(), plan.details(Kernel)
+    def __init__(self, sheet: Sheet, plan: Plan) -> None:
+        self.plan, self.sheet, self.kernel = plan, sheet, plan.details(Kernel)
         self.member, self.shape = self.kernel.member, plan.schedule.owned.shape
         self.read = [name for name in self.member.inputs if name in plan.schedule.reads]
         self.loaded = [name for name in self.read if name in loaded_inputs(self.member)]
-        self.tensors = Tensors(self.kernel, [*self.read, self.member.output])
-        self.cells = Cells(self.sheet, self.tensors)
+        self.tensors = Tensors(sheet, self.kernel, [*self.read, self.member.output])
+        self.cells = Cells(self.tensors)
         self.seen: set[tuple[str, range]] = set()  # the boxes of the tiles that were shown
 
     def formula(self, focus: tuple[int, ...], index: tuple[int, ...]) -> str:
@@ -90,7 +94,7 @@ class _Animation:
             splitting = sheet.step(caption, f"⌊{cut.capacity:,} / {cut.inner:,}⌋ = {cut.length:,}")
         draw_tables(sheet, self.kernel, self.shape, fusing=fusing, splitting=splitting)
         reads = draw_reads(sheet, self.kernel)
-        self.tensors.draw(sheet, splitting)
+        self.tensors.draw(splitting)
         self.cells.draw_panel()
         return reads
 
