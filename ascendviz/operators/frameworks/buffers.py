@@ -26,8 +26,8 @@ def slots(copied: Sequence[Buffer], temps: int, stretched: Sequence[Buffer] = ()
 
 def _one_copy(buffer: Buffer, *, is_odd: bool) -> Buffer:
     turn, users = _TURNS[is_odd]
-    name = buffer.name + turn
-    return replace(buffer, name=name.en, name_zh=name.zh, copies=1, holds=buffer.holds + users, copy_of=buffer.name)
+    tensor, name, holds = buffer.name, buffer.name + turn, buffer.holds + users
+    return replace(buffer, name=name.en, name_zh=name.zh, copies=1, holds=holds, copy_of=tensor, operand=tensor)
 
 
 def room(ub_bytes: int, extra_bytes: int) -> str:

@@ -121,7 +121,8 @@ class Kernel:
             holds, length, size = HOLDS_INPUT, elements, ELEMENT_BYTES[dtype]
             if self.in_ub:
                 holds, length, full = _HOLDS_SMALL, prod(self.box_shape(name)), _HOLDS_STRETCHED.format(name=name)
-                stretched.append(Buffer(f"{name} stretched", slot, 1, full, elements * size, name_zh=f"{name} 广播后"))
+                en, zh = f"{name} stretched", f"{name} 广播后"
+                stretched.append(Buffer(en, slot, 1, full, elements * size, name_zh=zh, operand=name))
             copied.append(Buffer(name, slot, 2, holds.format(name=name, dtype=dtype), length * size))
         name, dtype = self.member.output, self.graph.out_dtype
         copied.append(
