@@ -39,7 +39,7 @@ from ascendviz.scenes.model import Options
 
 _DTYPES = tuple(ELEMENT_BYTES)
 _X, _Y = Port("x", words.X, _DTYPES), Port("y", words.Y, _DTYPES)
-_TILES_AS_DATA = replace(PLAN_VIEWS["tiles"], label=PLAN_VIEWS["data"].label)  # no input is known to animate
+_TILES_AS_DATA = replace(PLAN_VIEWS["tiles"], label=PLAN_VIEWS["data"].label)  # what feeds a result is not known
 _MISCOVERED = ("overrun", "gap", "overlap")
 
 
@@ -135,7 +135,7 @@ class _Kernel:
             reference=Reference(_no_values),
             tilings=(Tiling(tile=self.tile, templates=tuple(self.templates.values())),),
             presets=(Preset("given", words.PRESET, {"x": shape, "dtype": self.rules.dtype, "platform": chip}),),
-            views={"data": _TILES_AS_DATA} if self.rules.unit == "cube" else {},
+            views={"data": _TILES_AS_DATA},
             short_form=form._replace(settings=(first, *form.settings[1:])),
         )
 

@@ -98,10 +98,10 @@ def _balance_lines(search: Search, worst: Balance | None) -> list[Text]:
             Text("Balance: the busiest core never has more than it must.", "负载均衡：最忙的核始终没有多余的负担。")
         ]
     largest = max(search.balances, key=lambda balance: prod(balance.shape))
-    return [
-        _balance_line(Text("Least even", "最不均衡的用例"), worst, search),
-        _balance_line(Text("Largest case", "最大的用例"), largest, search),
-    ]
+    lines = [_balance_line(Text("Least even", "最不均衡的用例"), worst, search)]
+    if largest != worst:
+        lines.append(_balance_line(Text("Largest case", "最大的用例"), largest, search))
+    return lines
 
 
 def _balance_line(title: Text, balance: Balance, search: Search) -> Text:
