@@ -102,7 +102,8 @@ def _mark_wrong(sheet: Sheet, area: Area) -> None:
 def _freeze(sheet: Sheet) -> None:
     """Keep the tiles view's last frame, and leave the steps to the wrong tiles."""
     last = len(sheet.steps)
-    sheet.marks[:] = [replace(mark, steps=None) for mark in sheet.marks if mark.steps is None or last in mark.steps]
+    kept = (mark for mark in sheet.marks if not mark.track and (mark.steps is None or last in mark.steps))
+    sheet.marks[:] = [replace(mark, steps=None, source=None) for mark in kept]
     sheet.steps.clear()
 
 

@@ -127,6 +127,19 @@ def subtract(box: Box, hole: Box) -> list[Box]:
     ]
 
 
+def merged(boxes: Sequence[Box]) -> list[Box]:
+    """Join neighbours along each axis in turn, the last first."""
+    kept = list(boxes)
+    for axis in reversed(range(len(kept[0]) if len(kept) > 1 else 0)):
+        lines: dict[Box, list[range]] = {}
+        for box in sorted(kept, key=lambda box: box[axis].start):
+            spans = lines.setdefault(box[:axis] + box[axis + 1 :], [])
+            start = spans.pop().start if spans and spans[-1].stop == box[axis].start else box[axis].start
+            spans.append(range(start, box[axis].stop))
+        kept = [(*rest[:axis], span, *rest[axis:]) for rest, spans in lines.items() for span in spans]
+    return kept
+
+
 def hull(boxes: Iterable[Box]) -> Box:
     """Return the smallest stepless box around some non-empty boxes."""
     return tuple(

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ascendviz.core.arithmetic import extent
-from ascendviz.core.boxes import Box, volume
+from ascendviz.core.boxes import Box, merged, volume
 from ascendviz.core.deals import MOST_LISTED_BLOCKS, Deal, Runs, Turns
 from ascendviz.core.grid import Grid
 
@@ -53,7 +53,7 @@ class Listed:
 
     @cached_property
     def _shares(self) -> list[list[Box]] | None:
-        joined = list(map(_joined, self.cores))
+        joined = list(map(merged, self.cores))
         return joined if sum(map(len, joined)) <= max(MOST_LISTED_BLOCKS, 3 * len(joined)) else None
 
     @cached_property
@@ -85,16 +85,3 @@ def deal_of(shape: Sequence[int], cores: Sequence[Sequence[Box]]) -> Deal:
 
 def _gives(deal: Deal, core: int, boxes: Sequence[Box]) -> bool:
     return deal.count(core) == len(boxes) and all(box == deal.block(core, index) for index, box in enumerate(boxes))
-
-
-def _joined(boxes: Sequence[Box]) -> list[Box]:
-    """Join neighbours along each axis in turn, the last first."""
-    kept = list(boxes)
-    for axis in reversed(range(len(kept[0]) if kept else 0)):
-        lines: dict[Box, list[range]] = {}
-        for box in sorted(kept, key=lambda box: box[axis].start):
-            spans = lines.setdefault(box[:axis] + box[axis + 1 :], [])
-            start = spans.pop().start if spans and spans[-1].stop == box[axis].start else box[axis].start
-            spans.append(range(start, box[axis].stop))
-        kept = [(*rest[:axis], span, *rest[axis:]) for rest, spans in lines.items() for span in spans]
-    return kept

@@ -1,12 +1,12 @@
 """A reshape through which to draw a tensor whose tiles would be splinters on its own axes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 
 from ascendviz.core.arithmetic import ceil_div, extent, ravel, unravel
-from ascendviz.core.boxes import Box, corner, flat_boxes, volume
+from ascendviz.core.boxes import Box, corner, flat_boxes, merged, volume
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Axes
 
@@ -61,8 +61,8 @@ class Lens:
         shape = self.source.shape
         fused = [tuple(flat_hull(box[group], shape[group]) for group in self.groups) for box in boxes]
         if self.row is None:
-            return coalesced(fused)
-        return [box for (run,) in coalesced(fused) for box in flat_boxes(self.axes.shape, run)]
+            return merged(fused)
+        return [box for (run,) in merged(fused) for box in flat_boxes(self.axes.shape, run)]
 
     def element(self, drawn: Sequence[int]) -> tuple[int, ...]:
         return unravel(ravel(drawn, self.axes.shape), self.source.shape)
@@ -75,16 +75,3 @@ def flat_hull(box: Box, shape: Sequence[int]) -> range:
 
 def is_one_run(box: Box, shape: Sequence[int]) -> bool:
     return extent(flat_hull(box, shape)) == volume(box)
-
-
-def coalesced(boxes: Iterable[Box]) -> list[Box]:
-    """Join each box to the one before it, where the two make one box."""
-    merged: list[Box] = []
-    for box in boxes:
-        while merged:
-            differing = [axis for axis, span in enumerate(box) if span != merged[-1][axis]]
-            if len(differing) != 1 or merged[-1][axis := differing[0]].stop != box[axis].start:
-                break
-            box = (*box[:axis], range(merged.pop()[axis].start, box[axis].stop), *box[axis + 1 :])
-        merged.append(box)
-    return merged

@@ -18,6 +18,7 @@ MOST_BARS = 160
 _MOST_GROUPS = 64
 _TOP, _AXIS, _SIZE = 17, 17, 11
 _WIDEST_PITCH, _THINNEST_TILE, _CROSS = 28, 4, 7
+_LAST_RUN = 23  # px, enough to say that it is idle
 _UNEVEN = 1.05  # times an even share
 _BAR = Text("a bar for each core, as tall as its tiles", "每核一根柱，高度为其分块数")
 _GROUP_BAR = Text("a bar for every {size} cores, as tall as the busiest", "每 {size} 个核一根柱，高度取其中最忙的核")
@@ -36,6 +37,12 @@ def group_size(cores: int) -> int:
     (1, 4, 128)
     """
     return 1 if cores <= MOST_BARS else 1 << (ceil_div(cores, _MOST_GROUPS) - 1).bit_length()
+
+
+def drawn_together(plan: Plan) -> list[list[int]]:
+    """Return the cores that have tiles, in the groups that are drawn as one."""
+    size, busy = group_size(len(plan.tile_counts)), (core for core, count in enumerate(plan.tile_counts) if count)
+    return [list(run) for _, run in groupby(busy, lambda core: core // size)]
 
 
 class LoadBars:
@@ -133,7 +140,7 @@ class LoadBars:
             wordings = [*[each] * (len(cores) > 1), amount, compact(count)] if count else [IDLE]
             # The last run may reach past its bars.
             is_last = cores[-1] == self.cores[-1] and len(cores) < len(self.cores)
-            text = first_that_fits(map(str, wordings), max(room.width - 4, 14 * is_last), _SIZE)
+            text = first_that_fits(map(str, wordings), max(room.width - 4, _LAST_RUN * is_last), _SIZE)
             sheet.label(room.at(0.5, 0).moved(down=-_TOP / 2), text, size=_SIZE, colour="ink" if count else "muted")
 
     def _write_cores(self, sheet: Sheet) -> None:

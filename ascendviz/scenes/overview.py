@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, clip, corner, whole
@@ -11,7 +10,7 @@ from ascendviz.core.text import Text
 from ascendviz.scenes.lanes import Lanes
 from ascendviz.scenes.lens import Lens
 from ascendviz.scenes.lettering import text_width
-from ascendviz.scenes.load_bars import LoadBars, Phases, group_size
+from ascendviz.scenes.load_bars import LoadBars, Phases, drawn_together, group_size
 from ascendviz.scenes.model import Area
 from ascendviz.scenes.outlines import outline, overlap, visible
 from ascendviz.scenes.palette import Palette, ramp
@@ -32,6 +31,7 @@ _GROUPED = Text(
     "shaded by core, {size} to a part; play follows the first of each",
     "按核着色，每片含 {size} 个核；播放时跟随每片的第一个核",
 )
+_SAMPLE = Text("\nonly some of the tiles are shaded", "\n只有部分分块着色")
 _MARKED = Text("\nmarked: {count:#tile} of core {core}", "\n已标出：核 {core} 的 {count} 个分块")
 _ROUNDS = Text("Each core's tiles {first} to {last} lie here.", "各核的分块 {first} 到 {last} 位于此处。")
 
@@ -41,10 +41,6 @@ def overview_of(plan: Plan, chosen: int | None, focus: Sequence[int], is_found: 
     if plan.schedule.round_length is not None or plan.schedule.deal.share(0) is not None:
         return ByCore(plan, chosen, focus)
     return ByRound(plan, chosen, focus, is_found)
-
-
-def _busy(plan: Plan) -> list[int]:
-    return [core for core, load in enumerate(plan.loads) if load]
 
 
 def _add_step(sheet: Sheet, plan: Plan, lanes: Lanes | LoadBars, cores: Sequence[int], indices: range) -> int:
@@ -67,8 +63,7 @@ class ByCore:
 
     def __init__(self, plan: Plan, chosen: int | None, focus: Sequence[int]) -> None:
         self.plan, self.chosen = plan, chosen
-        schedule, size = plan.schedule, group_size(len(plan.tile_counts))
-        runs = [list(run) for _, run in groupby(_busy(plan), lambda core: core // size)]
+        schedule, size, runs = plan.schedule, group_size(len(plan.tile_counts)), drawn_together(plan)
         groups = [range(run[0], run[-1] + 1) for run in runs]
         if schedule.round_length is None:
             self.blocks = {
@@ -112,7 +107,7 @@ class ByCore:
         parts = [part for part in self.map.parts if part.is_lit(chosen) and plan.tile_counts[chosen or part.core]]
         if not parts:
             return
-        cores = _busy(plan) if chosen is None else [chosen]
+        cores = list(Palette.of_plan(plan).cores) if chosen is None else [chosen]
         most = max(map(plan.tile_counts.__getitem__, cores))
         played = stretches(most, max(2, min(_MOST_STEPS, _MOST_MARKERS // len(parts))))
         for indices in played:
@@ -164,7 +159,8 @@ class ByRound:
     def __init__(self, plan: Plan, chosen: int | None, focus: Sequence[int], is_found: bool) -> None:
         self.plan, self.chosen = plan, chosen
         self.blocks: dict[int, list[Box]] = {}
-        schedule, axes, self.cores = plan.schedule, plan.schedule.owned, _busy(plan)
+        self.is_sample = False
+        schedule, axes, self.cores = plan.schedule, plan.schedule.owned, list(Palette.of_plan(plan).cores)
         played = stretches(max(plan.tile_counts), _PHASES)
         self.phases: Phases = [(indices, ramp(place, len(played))) for place, indices in enumerate(played)]
         rounds = [Part(0, self._boxes(indices)) for indices in played]
@@ -172,7 +168,11 @@ class ByRound:
         marked = [] if chosen is None else sampled(plan.tile_counts[chosen], _MOST_TILES_OF_ONE_CORE)
         places += [(chosen or 0, index) for index in marked]
         tiles = [schedule.tile(*place) for place in dict.fromkeys(places)]
-        key = _IN_TURN + (_MARKED.format(count=len(marked), core=chosen) if marked else "")
+        key = (
+            _IN_TURN
+            + (_SAMPLE if self.is_sample else "")
+            + (_MARKED.format(count=len(marked), core=chosen) if marked else "")
+        )
         frame = TileMap.through(Lens.plain(axes), rounds, whole(axes.shape), focus)
         parts = [Part.of(schedule, range(tile.core, tile.core + 1), [tile.block]) for tile in tiles]
         parts = [part for part in parts if frame.part_areas(part)]
@@ -180,10 +180,12 @@ class ByRound:
         self.rounds = [(part.boxes, frame.part_areas(part)) for part in rounds]
 
     def _boxes(self, indices: range) -> list[Box]:
-        """Of rounds too many to list, the last stands for all."""
+        """Of rounds too many or too scattered to draw, some tiles of the last stand for all."""
         schedule = self.plan.schedule
         blocks = blocks_of_rounds(schedule.deal, self.cores, indices)
-        blocks = blocks or blocks_of_rounds(schedule.deal, self.cores[:_MOST_MARKERS], indices[-1:]) or []
+        if blocks is None or len(blocks) > _MOST_MARKERS:
+            self.is_sample = True
+            blocks = (blocks_of_rounds(schedule.deal, self.cores, indices[-1:]) or [])[:_MOST_MARKERS]
         return list(dict.fromkeys(box for block in blocks for box in schedule.boxes(schedule.owned.tensor, block)))
 
     def play(self, sheet: Sheet, lanes: Lanes | LoadBars) -> None:

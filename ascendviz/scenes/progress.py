@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ascendviz.core.arithmetic import extent
-from ascendviz.core.boxes import Box, corner, hull
+from ascendviz.core.boxes import Box, hull, merged
 from ascendviz.core.deals import Deal, InTurn, Runs, Shares
-from ascendviz.scenes.lens import coalesced
 
-_MOST_LISTED = 10_000  # blocks of a grid whose deal has no closed form for a stretch
+_MOST_LISTED = 20_000  # blocks of a grid whose deal has no closed form for a stretch
 
 
 def stretches(count: int, most: int) -> list[range]:
@@ -28,20 +27,20 @@ def blocks_of_core(deal: Deal, core: int, indices: range) -> list[Box] | None:
     if isinstance(deal, Runs | Shares) and deal.order.runs_at and indices:
         runs, own = [run for run in deal.order.runs_at(indices, count) if run], deal.split.run(core)
         if isinstance(deal, Runs):
-            return _joined([box for run in runs for box in deal.grid.cover(own[run.start : run.stop])])
+            return merged([box for run in runs for box in deal.grid.cover(own[run.start : run.stop])])
         boxes = (box for run in runs for box in deal.grid.cover(run))
-        return _joined([(own[first.start : first.stop], *others) for first, *others in boxes])
+        return merged([(own[first.start : first.stop], *others) for first, *others in boxes])
     if deal.grid.count > _MOST_LISTED and extent(indices) > 1:
         return None
-    return _joined([deal.block(core, index) for index in indices])
+    return merged([deal.block(core, index) for index in indices])
 
 
 def blocks_of_rounds(deal: Deal, cores: Sequence[int], indices: range) -> list[Box] | None:
     """As `blocks_of_core`, for all the busy cores together."""
     if isinstance(deal, InTurn):
-        return _joined(deal.blocks_of_rounds(indices))
+        return merged(deal.blocks_of_rounds(indices))
     found = [blocks_of_core(deal, core, indices) for core in cores]
-    return None if None in found else _joined([block for own in found for block in own or ()])
+    return None if None in found else merged([block for own in found for block in own or ()])
 
 
 def share_of_cores(deal: Deal, cores: Sequence[int]) -> list[Box]:
@@ -50,8 +49,4 @@ def share_of_cores(deal: Deal, cores: Sequence[int]) -> list[Box]:
         return deal.grid.cover(range(deal.split.run(cores[0]).start, deal.split.run(cores[-1]).stop))
     if isinstance(deal, Shares):
         return [hull(deal.share(cores[0]) + deal.share(cores[-1]))]
-    return _joined([block for core in cores for block in deal.share(core) or ()])
-
-
-def _joined(blocks: list[Box]) -> list[Box]:
-    return coalesced(sorted(blocks, key=corner))
+    return merged([block for core in cores for block in deal.share(core) or ()])

@@ -11,7 +11,7 @@ from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Tile, regions
 from ascendviz.scenes.lanes import Lanes
-from ascendviz.scenes.load_bars import LoadBars, Phases, group_size
+from ascendviz.scenes.load_bars import LoadBars, Phases, drawn_together, group_size
 from ascendviz.scenes.model import INSTANT, MAX_PANEL_WIDTH, ZOOMS, Area, Key, Options, Scene
 from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.overview import overview_of
@@ -60,10 +60,11 @@ def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
     """The cores may still have other tensors to write."""
     say_empty(sheet, plan.schedule.owned)
     busy = [core for core, count in enumerate(plan.tile_counts) if count]
-    palette, shares = Palette.of(busy), {core: share_of_cores(plan.schedule.deal, [core]) for core in busy}
+    shares = {run[0]: share_of_cores(plan.schedule.deal, run) for run in drawn_together(plan)}
+    palette, is_one_each = Palette.of(shares), len(shares) == len(busy)
     partners = _partners_of_cores(plan, shares, palette, plan.schedule.writes)
     for partner in partners:
-        partner.draw(sheet, chosen)
+        partner.draw(sheet, chosen if is_one_each else None, is_named=is_one_each)
     lanes = _lanes(plan, chosen, palette, _BARS_BELOW)
     lanes.draw(sheet, lambda core, index: ())
     busy = [core for core in busy if chosen in (None, core)]

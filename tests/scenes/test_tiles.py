@@ -6,11 +6,12 @@ import re
 import pytest
 
 import ascendviz as av
-from ascendviz.core.boxes import clip, volume
+from ascendviz.core.boxes import clip, corner, volume
 from ascendviz.operators.registry import lookup
 from ascendviz.operators.viewing import views_of
 from ascendviz.render import svg
 from ascendviz.render.layout import lay_out
+from ascendviz.render.shares import shares_of
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS, Label, Line, Rect
 from ascendviz.scenes.progress import blocks_of_core, blocks_of_rounds
 from tests.legibility import label_boxes
@@ -168,6 +169,19 @@ def test_a_stretch_of_work_is_just_its_tiles(name):
             assert sum(map(volume, boxes)) == sum(map(volume, blocks))
             for block in blocks[:: len(blocks) // 8 + 1]:
                 assert sum(volume(part) for box in boxes if (part := clip(box, block))) == volume(block)
+
+
+def test_a_scattered_tiling_of_ones_own_has_an_overview_and_a_table_of_owners():
+    def shuffled(shape, chip):
+        tiles = [(range(row, row + 1), range(column, column + 8)) for row in range(40) for column in range(0, 320, 8)]
+        random.Random(0).shuffle(tiles)
+        return [tiles[core :: chip.cores] for core in range(chip.cores)]
+
+    plan = av.plan_tiling(shuffled, (40, 320), chip={"cores": 16})
+    scene = av.show(plan, "tiles").scene
+    assert scene.zoom == "overview" and scene.steps[-2].formula == "done: 1,600 of 1,600 tiles (100%)"
+    assert all(plan.owner(corner(box)).core == core for core, box, _ in shares_of(plan)[0].boxes)
+    assert sum(volume(box) for _, box, _ in shares_of(plan)[0].boxes) == 40 * 320
 
 
 def test_many_cores_are_shaded_in_order_and_their_imbalance_is_named():

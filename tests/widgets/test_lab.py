@@ -57,10 +57,10 @@ def test_enter_a_layer_play_open_a_core_and_find(page, address):
     shape.press("Enter")
     expect(player.locator(".av-head")).to_contain_text("nhwc_merge_wc · tiling key 601")
     expect(player.locator(".av-says")).to_contain_text("on 60 of 64 cores")
-    expect(player.locator("text", has_text="idle")).to_have_count(4)
+    expect(player.locator("text", has_text="idle")).to_have_count(1)
 
     player.locator(".av-play").click()
-    expect(player.locator(".av-says")).to_contain_text("each do their tile 1 ")
+    expect(player.locator(".av-says")).to_contain_text("each do their tile 1.")
     shape.fill("8, 224")
     shape.press("Enter")
     expect(explorer.locator(".av-setting-x [role=alert]")).to_contain_text("[8, 224]")
