@@ -159,6 +159,12 @@ def test_a_barrier_holds_everyone_and_then_partial_results_merge():
     ]
 
 
+def test_results_that_cores_share_are_said_to_be_joined():
+    for name, is_shared in (("tree_and_merge", True), ("normal_tail_r", False)):
+        said = captions(av.show(preset("BNTrainingReduce", name), "chip").scene)
+        assert any("same place" in caption for caption in said) == is_shared
+
+
 def test_a_tail_is_drawn_short_and_only_two_buffers_are_said_to_overlap():
     case = preset("Add", "tail_block")
     scene, (first, *_, tail) = av.show(case, "chip", core=0).scene, av.plan(case).tiles(0)

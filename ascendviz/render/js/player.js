@@ -52,6 +52,7 @@ export class Player {
     this.scrub = /** @type {HTMLInputElement} */ (part(root, "scrub"));
     this.stage = new Stage(root, this.scene);
     root.classList.toggle("av-moves", this.motion.movers.length > 0);
+    root.classList.toggle("av-flows", this.motion.flows);
     root.classList.add("av-ready");
     root.classList.toggle("av-is-live", Boolean(onOptions));
     this.arrange(room);

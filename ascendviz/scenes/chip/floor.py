@@ -18,7 +18,7 @@ from ascendviz.scenes.sheet import Sheet
 SIZE = 11
 COLOURS = {"load": "accent", "move": "accent", "compute": "warm", "multiply": "warm", "store": "good"}
 _MOST_CORES = 96
-_COLUMNS = ((4, 1), (8, 2), (32, 4), (48, 6), (_MOST_CORES, 8))  # for up to so many cores
+_COLUMNS = ((4, 1), (8, 2), (32, 4), (40, 5), (48, 6), (_MOST_CORES, 8))  # for up to so many cores
 _EDGE, _HEADER, _TALLEST, _SHORTEST_ARROW, _MOST_COPIES = 10, 18, 84, 18, 4
 
 

@@ -23,6 +23,7 @@ _MOST_DRAWN_TILES = 128  # with more, a slab is a raster of cells
 _SIZE, _LINE, _GAP = 11, 14, 10
 _THINNEST, _NARROW_HEIGHT, _NARROW_COLUMNS = 14, 34, 3
 _CELL, _MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 5, 32, 16, 448
+_GOLDEN = 0.618
 _SMALLEST_MATRIX = 8  # blocks along each side
 
 
@@ -45,12 +46,13 @@ class Slab:
         if not self.down and area.height > area.width / 2:
             self.down, self.across = self.across, []
         self.is_wrapped = self.is_raster and not is_matrix
-        self.rows, self.columns, self.cells = self._raster(plan.busy_cores) if self.is_raster else (1, 1, 1)
+        self.rows, self.columns, self.cells = self._raster(plan) if self.is_raster else (1, 1, 1)
 
-    def _raster(self, cores: int) -> tuple[int, int, int]:
+    def _raster(self, plan: Plan) -> tuple[int, int, int]:
         """Return the rows, the columns, and the cells that the tensor is shared among."""
         rows, columns = (max(1, int(length // _CELL)) for length in (self.area.height, self.area.width))
-        blocks = prod(self.grid.counts[axis] for axis in self.cut)
+        cores = plan.busy_cores
+        blocks = prod(self.grid.counts[axis] for axis in self.cut) if self.is_shared else sum(plan.tile_counts)
         if not self.is_wrapped:
             down, across = (prod(self.grid.counts[axis] for axis in axes) for axes in (self.down, self.across))
             rows, columns = min(rows, down, _MOST_ROWS), min(columns, across, _MOST_COLUMNS)
@@ -89,7 +91,10 @@ class Slab:
         point = [size - 1 for size in self.grid.sizes]
         shares = [(self.down, (row + 0.5) / self.rows), (self.across, (column + 0.5) / self.columns)]
         if self.is_wrapped:
-            shares = [(self.cut, (min(self.cells - 1, row * self.columns + column) + 0.5) / self.cells)]
+            cell = min(self.cells - 1, row * self.columns + column)
+            # Where a cell is all that a core has, the middles would all be reached at once.
+            within = (cell * _GOLDEN + 0.5) % 1 if self.cells < 2 * self.schedule.deal.busy else 0.5
+            shares = [(self.cut, (cell + within) / self.cells)]
         for axes, share in shares:
             for axis in axes:
                 size, length = self.grid.sizes[axis], self.grid.lengths[axis]

@@ -39,6 +39,7 @@ class Programme:
         self.has_barrier = any(phase.barrier_after for phase in self.phases)
         if self.has_barrier:
             self.acts.append(Act(self.stop, self.stop + _BARRIER_STEPS, None))
+        self.has_merge = bool(self.lead) and any(phase.kind == "merge" for phase in after)
         self.last = self._add(after, self.stop + _BARRIER_STEPS * self.has_barrier)
         self.last += self.last > self.stop  # what the last act leaves needs a step to be seen in
 

@@ -28,6 +28,9 @@ class Story:
             for block, trips in lasts
             if len(trips) > 1 and volume(block) < _CLEARLY_SHORT * full and not plan.schedule.depth(block)
         ]
+        combined = [name for name in plan.schedule.writes if plan.schedule.accesses[name].combine][:1]
+        stored = [tuple(plan.schedule.boxes(name, block)) for name in combined for block, _ in lasts]
+        self.is_joined = len(set(stored)) < len(stored) and not programme.has_merge
         self.facts = {
             "noun": plan.core_noun,
             "Core": sentence_start(plan.core_noun),
@@ -60,6 +63,8 @@ class Story:
             return words.CORE_DONE
         if programme.skip and programme.skip[0] < step < programme.skip[1]:
             return words.SKIP.format(tiles=max(self.plan.tile_counts[number] for number in self.runs))
+        if self.is_joined and time >= lead.trips[-1].spans[0][1]:
+            return words.JOINED
         if any(trip.spans[1][0] <= time < trip.end for trip in self.tails):
             return words.TAIL
         if any(run.end <= time for run in self.runs.values()) and time < lead.end:
@@ -92,6 +97,10 @@ class Story:
             # A stage that has only just begun, or is all but over, does not look busy.
             busy = [stage for stage, (a, b) in spans if b - a < 20 * (time - a) < 19 * (b - a)]
             is_typical = self.caption(step) not in (words.TAIL, words.EARLY, words.EARLY_AT_BARRIER, words.LAST)
-            return is_typical, sum(1 + (stage.kind != "store") for stage in busy), time > lead.trips[0].end
+            return (
+                is_typical,
+                sum(1 + (stage.kind != "store") + is_unit(stage) for stage in busy),
+                time > lead.trips[0].end,
+            )
 
         return max(range(programme.start + 1, programme.skip[0] if programme.skip else programme.stop), key=liveliness)

@@ -138,7 +138,9 @@ class Traffic:
             return area._replace(width=area.width * share)
 
         for stage, area in core.units.items():
-            self._move("warm", [Key(step, area) for step in spans[stage]], text=text, role="work")
+            # Without queues, the unit does its own reading and writing.
+            busy = spans[stage] if core.buffers else (spans[0][0], spans[-1][1])
+            self._move("warm", [Key(step, area) for step in busy], text=text * bool(core.buffers), role="work")
         sources = self._sources(core, trip, block) if pipeline.stages[0].kind == "load" else []
         targets = self._targets(core, trip, block) if pipeline.stages[-1].kind == "store" else []
         last = max(0, len(spans) - 2)

@@ -49,7 +49,7 @@ def _draw(sheet: Sheet, plan: Plan, programme: Programme, core: int | None) -> S
         cores, die = draw_opened(sheet, plan, programme, core, room)
     bottom = die.y + die.height
 
-    is_merged = bool(timeline.runs) and any(act.phase and act.phase.kind == "merge" for act in programme.acts)
+    is_merged = programme.has_merge
     cut, top = _cut_axes(plan), _NARROW_COUNTERS if sheet.is_narrow else _COUNTERS
     slabs: dict[str, dict[str, Slab]] = {}
     heights = {}
@@ -151,12 +151,15 @@ def _draw_legend(sheet: Sheet, plan: Plan, programme: Programme, room: Area) -> 
     timeline, stages = programme.timeline, programme.timeline.pipeline.stages
     names = [stage.name for stage in stages] if timeline.is_modelled else [words.READ, words.WORK, words.WRITE]
     entries = [(COLOURS[stage.kind], name) for stage, name in zip(stages, names, strict=True)] * bool(timeline.runs)
+    entries += [("seam", words.IDLE)] * any(map(programme.is_idle, drawn_cores(plan)))
+    entries += [("bad", words.WAITS)] * any(act.phase is None for act in programme.acts)
     left, top = 0.0, room.y
-    for colour, name in entries + [("seam", words.IDLE)] * any(map(programme.is_idle, drawn_cores(plan))):
+    for colour, name in entries:
         width = text_width(str(name), SIZE) + 14
         if left + width > room.width:
             left, top = 0, top + 16
-        sheet.rect(Area(room.panel, left, top + 3, 10, 10), colour, radius=2)
+        fill, stroke = (None, colour) if name is words.WAITS else (colour, None)
+        sheet.rect(Area(room.panel, left, top + 3, 10, 10), fill, stroke, weight=1.5, radius=2)
         sheet.label(Point(room.panel, left + 14, top + 8), name, size=SIZE, colour="muted", anchor="start")
         left += width + 10
     return top + 16 - room.y

@@ -22,6 +22,7 @@ TILES_DONE, MODEL_TIME = Text("tiles done", "已完成分块"), Text("model time
 UB_IN, UB_OUT = Text("UB: in", "UB：输入"), Text("UB: out", "UB：输出")
 READ, WORK, WRITE = Text("read", "读取"), Text("work", "计算"), Text("write", "写出")
 VECTOR_SUM = Text("Σ on its vector cores", "Σ：由 Vector 核完成")
+WAITS = Text("waiting", "等待")
 IDLE, BARRIER = Text("idle", "空闲"), Text("barrier: all wait", "全核同步：全部等待")
 ALL_CORES = Text("← all cores", "← 所有核")
 SCALAR = Text("Scalar: issues instructions to the queues", "Scalar：向各队列发射指令")
@@ -65,6 +66,10 @@ SKIP = Text(
 )
 LAST = Text("The last tiles go through, and the buffers empty.", "最后的分块通过，缓冲区逐渐清空。")
 TAIL = Text("A tail is shorter than a full tile, so it is done sooner.", "尾块比完整分块短，因此更早完成。")
+JOINED = Text(
+    "Several cores hold parts of one result. They store to the same place, where the parts are joined.",
+    "多个核各持有同一结果的一部分。它们写到同一位置，在那里合并。",
+)
 EARLY = Text(
     "Some cores have finished. The kernel lasts as long as its busiest core.",
     "有的核已经完成。算子的耗时取决于最忙的核。",
