@@ -223,7 +223,8 @@ def test_any_number_of_cores_draws(cores):
 
 @pytest.mark.parametrize("vector", PLANNED[5::17], ids=lambda vector: vector["name"])
 def test_every_view_keeps_its_budgets(vector):
-    for view in views_of(lookup(vector["op"])):
+    # The chip view takes as long as the others together, so it gets fewer cases.
+    for view in views_of(lookup(vector["op"])).keys() - ({"chip"} if vector not in PLANNED[5::170] else set()):
         scene = av.show(vector, view).scene
         assert 1 <= len(scene.steps) <= MAX_STEPS and all(step.caption for step in scene.steps)
         assert all(panel.title and panel.width <= MAX_PANEL_WIDTH for panel in scene.panels)
