@@ -90,9 +90,10 @@ def pages(folder):
     return sorted(path.parent.relative_to(folder).as_posix() + "/" for path in folder.rglob("index.html"))
 
 
-def soup(folder, page):
-    """The drawings are most of a page, and hold no links."""
-    html = re.sub(r"<svg\b.*?</svg>", "", (folder / page / "index.html").read_text("utf-8"), flags=re.DOTALL)
+def soup(folder, page, *, with_explorer=False):
+    """Drawings and explorers are most of a page, and hold no links."""
+    left_out = r"<svg\b.*?</svg>" + r'|<section class="av-explorer\b.*?</section>' * (not with_explorer)
+    html = re.sub(left_out, "", (folder / page / "index.html").read_text("utf-8"), flags=re.DOTALL)
     return BeautifulSoup(html, "html.parser")
 
 
@@ -214,7 +215,7 @@ def test_search_gives_no_solution_away(tab, folder, site):
 
 @pytest.mark.parametrize("page", ["reference", "playground", "op_list", "pooling/max_pool_grad", "math/exp"])
 def test_a_chinese_page_has_no_english_sentence(folder, page):
-    document = soup(folder, f"zh/{page}")
+    document = soup(folder, f"zh/{page}", with_explorer=True)
     for code in document.select("code, pre, script, style, math, .md-footer-meta"):
         code.decompose()
     labels = [tag.get(name, "") for tag in document.select("*") for name in ("title", "aria-label", "placeholder")]
