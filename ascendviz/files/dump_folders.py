@@ -66,8 +66,8 @@ class Run:
         for mode in (*self.modes, "", "dyn") if build is None else (build,):
             found = self._files(role, mode) | found
         # Bounds that the case states need no dump, and the StridedSlice example's are not valid.
-        names = [port.name for port in ports_of(self.case, role)]
-        wanted = [name for name in names if role != "input" or self.case.inputs[name].value is None]
+        unstated = [name for name, tensor in self.case.inputs.items() if tensor.value is None]
+        wanted = [port.name for port in ports_of(self.case, role) if role != "input" or port.name in unstated]
         return {name: found[name] for name in wanted if name in found}
 
     def _files(self, role: Role, mode: str) -> dict[str, list[Path]]:

@@ -53,6 +53,7 @@ def dump(
         (role, port.name): folder / file_name(complete, role, number)
         for role in roles
         for number, port in enumerate(ports_of(complete, role))
+        if role != "input" or port.name in complete.inputs
     }
     # A device's outputs can stay only beside the inputs that the caller says the device had.
     keeps_outputs = inputs is not None and "output" not in roles and not overwrite

@@ -13,3 +13,11 @@ def test_a_huge_case_is_refused_but_plans(tmp_path, capsys):
     assert [main(["dump", *case, "-o", str(tmp_path / "new")]), main(["plan", *case])] == [1, 0]
     assert "the limit is 2,147,483,648" in capsys.readouterr().err
     assert not (tmp_path / "new").exists()
+
+
+def test_a_case_that_omits_an_optional_input_is_dumped_and_compared(tmp_path):
+    case = ["MatMulV3", "--x1", "32,16", "--x2", "16,8"]
+    assert main(["dump", *case, "-o", str(tmp_path)]) == 0
+    assert len(list(tmp_path.glob("*_input_*"))) == 2
+    (tmp_path / "mat_mul_v3_golden_0.bin").rename(tmp_path / "mat_mul_v3_dyn_output_0.bin")
+    assert main(["compare", *case, "--actual", str(tmp_path)]) == 0
