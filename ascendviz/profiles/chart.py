@@ -23,6 +23,7 @@ _IDLE = Text("Where cores stand idle", "哪里有核空闲")
 _COLOURS = PALETTES["light"]
 # These read on light and dark paper alike; report.css gives the text its theme's colour.
 _GREY, _LINE, _CLEAR = "#8A94A6", "rgba(138,148,166,0.25)", "rgba(0,0,0,0)"
+_TEXT = "#737E91"  # of the still that JupyterLab keeps in a saved notebook
 _BLUE = "rgba(86,150,233,0.3)"
 _PIPE_COLOURS = {"mte2": 1, "mte1": 3, "mte3": 6, "fixpipe": 5, "vec": 4, "mac": 0, "scalar": 2}
 _NAME_LINE = re.compile(r".{1,15}(?=[A-Z][a-z]|$)|.{15}")
@@ -49,7 +50,7 @@ def chart(ranking: Ranking, name: str = "") -> dict[str, Any]:
         "margin": margin,
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
-        "font": {"family": SANS, "size": 12, "color": _COLOURS["muted"]},
+        "font": {"family": SANS, "size": 12, "color": _TEXT},
         "uniformtext": {"mode": "hide", "minsize": 10},
         "barmode": "stack",
         "dragmode": False,
@@ -178,6 +179,7 @@ def _operators(layers: Sequence[Layer]) -> Trace:
         "customdata": [min(layer.rank for layer in group) for _, group in ranked],
         "text": [f"{time_of(group) / total:.0%}" for _, group in ranked],
         "textposition": "middle center",
+        "textfont": {"color": _TEXT},
         "hovertext": [
             f"<b>{title}</b><br>{words.duration(time_of(group))} · {words.extent(group)}"
             for title, (_, group) in zip(titles, ranked, strict=True)

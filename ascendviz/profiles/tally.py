@@ -16,7 +16,7 @@ from ascendviz.profiles.header import HEADER_WITHIN, TENSOR_COLUMNS, Header, cel
 from ascendviz.profiles.tensors import UNKNOWN, TensorCells
 
 MOST_BYTES = 2 * 10**9
-MOST_LAYERS = 200_000
+MOST_LAYERS = 150_000
 MOST_PROBLEMS = 20  # further ones are only counted
 PIECE_BYTES = 2**20
 COMMUNICATION = "COMMUNICATION"
