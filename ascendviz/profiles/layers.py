@@ -42,7 +42,7 @@ class Layer:
     _key: Key
     _sums: Sums
     _pipes: tuple[str, ...]
-    _chip: RecordingChip | None
+    chip: RecordingChip | None
     duration_us: float  # of all calls
     rank: int = 0  # from 1, among the layers that compute or among those that communicate
     share: float = 0.0  # of their time
@@ -109,7 +109,7 @@ class Layer:
 
     @property
     def cores(self) -> int | None:
-        return self._chip.cores(self.unit) if self._chip and self.unit else None
+        return self.chip.cores(self.unit) if self.chip and self.unit else None
 
     @property
     def idle_share(self) -> float | None:
@@ -176,7 +176,7 @@ class Layer:
     def _planned(self) -> Outcome:
         operator = operator_for(self.op)
         assert operator is not None
-        own = self._chip.platform if self._chip and self._chip.platform.family.name in operator.families else None
+        own = self.chip.platform if self.chip and self.chip.platform.family.name in operator.families else None
         try:
             inputs, outputs = self._key.inputs.read(), self._key.outputs.read()
             if tag := next((t.format for t in inputs + outputs if t and t.format not in PLAIN_FORMATS), None):
@@ -195,7 +195,7 @@ class Layer:
     def to_dict(self) -> dict[str, Any]:
         """Return the layer ready for JSON."""
         pipe, ratio = self.busiest_pipe or (None, 0.0)
-        plan, chip, idle = self.plan, self._chip, self.idle_share
+        plan, chip, idle = self.plan, self.chip, self.idle_share
         return {
             "op": self.op,
             "name": self.name,

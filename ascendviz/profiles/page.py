@@ -31,6 +31,9 @@ _STATIC = Text(
 _HINT = Text(
     "Click a bar or a row to open that layer, and a heading to sort.", "点击条形或表格行可打开该层，点击表头可排序。"
 )
+_INFERRED = Text(
+    "It is inferred; {chip} stands for any variant with these cores.", "芯片是推断的；{chip} 代表核数相同的任一型号。"
+)
 Extra = Callable[[Layer], str]
 
 
@@ -144,6 +147,8 @@ def _facts(layer: Layer) -> Iterator[tuple[Text, object]]:
     if plan := layer.plan:
         verdict = f"{plan.template} · tiling key {plan.tiling_key} · blockDim {plan.block_dim} · {plan.describe_chip()}"
         yield Text("Plan", "切分"), f"{layer.plan_label} · {verdict}" if layer.plan_label else verdict
+        is_inferred = layer.chip and layer.chip.inferred_from and layer.chip.platform is plan.case.platform
+        yield Text("Chip", "芯片"), _INFERRED.format(chip=plan.case.platform.chip) if is_inferred else ""
         yield Text("Guessed", "猜测值"), words.guesses(layer)
         yield Text("Note", "说明"), _STATIC if layer.is_static and layer.planned_blocks else ""
         yield Text("Python", "Python"), python_line(plan.case, "explore")

@@ -110,6 +110,11 @@ def test_a_layer_with_no_plan_keeps_its_time_and_says_why(layer, cells, more, re
     assert (found.plan, found.duration_us) == (None, 10) and reason in str(found.why_no_plan)
 
 
+def test_add_is_canns_own_and_an_empty_entry_is_a_scalar(layer):
+    case = layer("Add", "4096;", "4096").case
+    assert (case.op, case.inputs["x2"].shape) == ("math/add", ())
+
+
 def test_guessed_slices_and_axes_give_numpys_shapes(layer):
     chance = random.Random(2)
     for _ in range(25):

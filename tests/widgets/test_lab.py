@@ -162,3 +162,39 @@ def test_a_saved_notebook_keeps_the_last_cases(page, address, home, browser):
     expect(copy.locator(".av-view img").first).to_be_visible()
     expect(copy.locator("code").first).to_contain_text("x=(16, 96, 28, 28)")
     expect(copy).not_to_contain_text("Error displaying")
+
+
+def test_a_profile_opens_layers_and_outlives_its_kernel(page, address, home):
+    path = home / "ascendviz-notebooks" / "profile.ipynb"
+    cell = nbformat.v4.new_code_cell(
+        "import ascendviz as av\nfrom ascendviz.profiles import EXAMPLE\nav.profile(EXAMPLE)"
+    )
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=kernel), path)
+    page.set_viewport_size({"width": 1400, "height": 2400})
+    where = f"/lab/workspaces/profile/tree/{path.name}"
+    run_all(page, address, where)
+    explorer, details = page.locator(".av-explorer"), page.locator(".av-profile-details:visible")
+    expect(page.locator(".av-sweep .av-listening")).to_be_attached()
+    page.locator(".av-plot .bartext", has_text="900.0 µs").wait_for()
+    bar = page.locator(".av-plot .bartext", has_text="900.0 µs").bounding_box()
+    page.mouse.move(bar["x"] - 30, bar["y"] + 6, steps=3)
+    expect(page.locator(".av-plot .hovertext")).to_contain_text("#1 MatMulV3")
+    page.mouse.click(bar["x"] - 30, bar["y"] + 6)
+    expect(explorer.locator(".av-code")).to_contain_text("x2=(11264, 2048)")
+    page.locator("tr[data-rank]", has_text="Cumsum").click()
+    expect(details).to_contain_text("no tiling for Cumsum")
+    expect(explorer).to_be_hidden()
+    page.locator("tr[data-rank]", has_text="SwiGlu").click()
+    expect(page.locator(".av-kept")).to_contain_text("av.explore('SwiGlu'")
+    save(page, path, "av.show('SwiGlu'")
+
+    session(page, "restartKernel()")
+    open_notebook(page, address, where)
+    expect(page.locator(".av-kept .av-ready")).to_be_visible()
+    page.locator(".jp-RenderedPlotly").hover()  # until then, JupyterLab shows a still of it
+    expect(page.locator(".av-plot")).to_contain_text("Where cores stand idle")
+    page.get_by_role("button", name="Idle", exact=True).click()
+    expect(page.locator("tr[data-rank]").first).to_contain_text("1 / 40 vector")
+    expect(page.locator(".jp-OutputArea-output.jupyter-widgets")).to_have_count(1)  # JupyterLab has given up on it
+    expect(page.locator(".jp-Notebook")).not_to_contain_text("Error displaying")
