@@ -19,13 +19,13 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import dtype_name
-from ascendviz.core.errors import one_of
+from ascendviz.core.errors import missing, must_be, one_of
 from ascendviz.core.operator import Operator, snake_case
 from ascendviz.core.parsing import boolean, integers, string
 from ascendviz.core.ports import spelled
 from ascendviz.operators.arrays import as_array, described
 from ascendviz.operators.bn_training_reduce import reference as _reduction
-from ascendviz.operators.calling import call, function_of, with_hints
+from ascendviz.operators.calling import also_named, call, function_of, with_hints
 from ascendviz.operators.cann_names import meant_by_cann
 from ascendviz.operators.names import suggestion
 from ascendviz.operators.pooling import explicit as _explicit
@@ -33,7 +33,7 @@ from ascendviz.operators.pooling import indices as _indices
 from ascendviz.operators.pooling.checks import TYPE_CODES
 from ascendviz.operators.pooling.geometry import LAYOUTS, PADDINGS, arranged
 from ascendviz.operators.registry import entries, is_known, lookup
-from ascendviz.operators.short_form import as_case, by_setting_names
+from ascendviz.operators.short_form import as_case, by_setting_names, read_with_hint
 from ascendviz.operators.strided_slice import reference as _slicing
 from ascendviz.operators.strided_slice.index_text import index_to_masks, masks_to_index
 from ascendviz.operators.strided_slice.request import MASKS
@@ -130,6 +130,7 @@ def max_pool_grad(
     return call(lookup("MaxPoolGrad"), arrays, attrs)["y"]
 
 
+@also_named(input="x")
 @with_hints
 def max_pool_with_argmax_v3(
     x: ArrayLike,
@@ -144,6 +145,7 @@ def max_pool_with_argmax_v3(
     kernel_size: _Integers | None = None,
     stride: _Integers | None = None,
     padding: _Integers | None = None,
+    return_indices: bool = True,
 ) -> tuple[np.ndarray, np.ndarray]:
     """PyTorch's `max_pool2d`: return each window's maximum, and its place h·W + w in its own plane.
 
@@ -154,6 +156,8 @@ def max_pool_with_argmax_v3(
     >>> max_pool_with_argmax_v3(x, kernel_size=3, stride=2, padding=1)[0].tolist()
     [[[5.0, 7.0], [13.0, 15.0]]]
     """
+    if not boolean("return_indices", return_indices):
+        raise must_be("return_indices", return_indices, _explicit.ALWAYS_INDICES)
     operator = lookup("MaxPoolWithArgmaxV3")
     given = {"ksize": ksize, "kernel_size": kernel_size, "strides": strides, "stride": stride}
     given |= {"pads": pads, "padding": padding, "dilation": dilation}
@@ -162,6 +166,7 @@ def max_pool_with_argmax_v3(
     return outputs["y"], outputs["argmax"]
 
 
+@also_named(input="x", grad_output="grad", indices="argmax")
 @with_hints
 def max_pool_grad_with_argmax_v3(
     x: ArrayLike,
@@ -298,7 +303,9 @@ def _explicit_window(
 ) -> dict[str, Any]:
     named = {name: value for name, value in by_setting_names(operator, given).items() if value is not None}
     settings = {"strides": None, "pads": (0,), "dilation": (1,), "ceil_mode": ceil_mode, "data_format": data_format}
-    pairs = {name: integers(name, value) for name, value in {"ksize": None, **named}.items()}
+    if "ksize" not in named:
+        raise missing(operator.name, "ksize")
+    pairs = {a.name: read_with_hint(operator, a, named[a.name]) for a in operator.attributes if a.name in named}
     return _explicit.attributes(settings | pairs, index_dtype)
 
 

@@ -48,7 +48,8 @@ def _add_operators_settings(group: argparse._ArgumentGroup, source: str) -> None
 
 def _add_setting(group: argparse._ArgumentGroup, name: str, control: Setting | None, *, is_listed: bool) -> None:
     kind = control.kind if control else "value"
-    flag: dict[str, Any] = {"nargs": "?", "const": "true"} if kind == "bool" else {}
+    # Another framework's switch, such as --ceil-mode, must get as far as its hint.
+    flag: dict[str, Any] = {"nargs": "?", "const": "true"} if kind in ("bool", "value") else {}
     words = str(control.label) if control and is_listed else argparse.SUPPRESS
     spellings = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
     group.add_argument(*spellings, dest=_PREFIX + name, metavar=kind.upper(), help=words, **flag)

@@ -14,6 +14,9 @@ _IMBALANCE = Text(
     "slowest core.",
     "{core} {first} 处理 {most} 个元素，{core} {last} 只处理 {least} 个（{share:.0%}）；最慢的核结束，算子才结束。",
 )
+_SHARED = Text(
+    " An element that several cores add up counts for each in part.", "由多个核共同累加的元素，按比例计入各核。"
+)
 _STAND_IN = Text("What {chip} would do", "{chip} 会怎么做")
 _OTHER_FAMILY = Text(
     "This is what {chip} would do with the {cores:#core} and {ub_bytes} bytes of UB of {actual}. {actual} runs other "
@@ -46,7 +49,9 @@ def is_nearly_full(busy: int, cores: int) -> bool:
     return 100 * busy >= (100 - _NOTABLE_PERCENT) * cores > 0
 
 
-def balance_findings(loads: Sequence[int], block_dim: int, noun: Text = CORE) -> Iterator[Finding]:
+def balance_findings(
+    loads: Sequence[int], block_dim: int, noun: Text = CORE, *, are_shared: bool = False
+) -> Iterator[Finding]:
     """Report idle cores and imbalance from the elements that each core of the chip handles."""
     busy = [load for load in loads if load]
     if idle := len(loads) - len(busy):
@@ -65,4 +70,5 @@ def balance_findings(loads: Sequence[int], block_dim: int, noun: Text = CORE) ->
     if busy and 100 * (max(busy) - min(busy)) >= _NOTABLE_PERCENT * max(busy):
         most, least = max(busy), min(busy)
         facts = {"first": loads.index(most), "most": most, "last": loads.index(least), "least": least}
-        yield Finding("imbalance", _IMBALANCE.format(Core=sentence_start(noun), core=noun, share=least / most, **facts))
+        message = _IMBALANCE.format(Core=sentence_start(noun), core=noun, share=least / most, **facts)
+        yield Finding("imbalance", message + _SHARED if are_shared else message)

@@ -211,7 +211,8 @@ class Plan:
     def _facts(self) -> tuple[Finding, ...]:
         """The findings that follow from this plan alone. Advice takes dozens of other plans."""
         notice = [self.chip_notice] if self.chip_notice else []
-        return (*notice, *balance_findings(self.loads, self.block_dim, self.core_noun), *self.remarks)
+        balance = balance_findings(self.loads, self.block_dim, self.core_noun, are_shared=self.schedule.is_combined)
+        return (*notice, *balance, *self.remarks)
 
     def tiles(self, core: int) -> Sequence[Tile]:
         """Return a core's tiles in the order it does them, as a lazy sequence."""

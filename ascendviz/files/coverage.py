@@ -146,6 +146,11 @@ def _report(covered: OperatorCoverage) -> Iterator[Text | str]:
         f"{operator.name}, {counted(cases, 'case')}: {by_template} of {templates} templates, {by_key} of {keys} keys",
         f"{operator.name}，{cases:,} 个用例：覆盖模板 {by_template}/{templates}，key {by_key}/{keys}",
     )
+    if (distinct := len({key for _, key in covered.counts})) < keys:
+        yield Text(
+            f"There are {distinct} different keys; one that two templates share counts for each.",
+            f"不同的 key 共有 {distinct} 个；两个模板共用的 key 分别计数。",
+        )
     header = [str(words) for words in (Text("template", "模板"), "key", Text("cases", "用例"), *SITUATIONS.values())]
     rows = [
         [template, str(key), *(str(counts[name] or "-") for name in ("cases", *SITUATIONS))]

@@ -1,6 +1,6 @@
 """An operator as a function of arrays, with a signature made from its ports and attributes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cache, wraps
 from inspect import Parameter, Signature
@@ -42,12 +42,34 @@ def with_hints(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, 
 
     @wraps(function)
     def hinting(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
-        for name in keywords.keys() - own.keys():
-            if hint := lookup(function.__name__).hints.get(name):
-                raise unknown_name(name, Text("keyword", "参数"), name, own, hint)
+        if keywords.keys() - own.keys():
+            _refuse_with_hint(lookup(function.__name__), keywords, own)
         return function(*arguments, **keywords)
 
     return hinting
+
+
+def _refuse_with_hint(operator: Operator, keywords: Iterable[str], own: Collection[str]) -> None:
+    for name in keywords:
+        if name not in own and (hint := operator.hints.get(name)):
+            raise unknown_name(name, Text("keyword", "参数"), name, own, hint)
+
+
+def also_named(**aliases: str) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:
+    """Accept other frameworks' keywords for some of a function's own."""
+
+    def decorate(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+        @wraps(function)
+        def renaming(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+            for alias in [keyword for keyword in keywords if keyword in aliases]:
+                if aliases[alias] in keywords:
+                    raise given_twice(aliases[alias], alias)
+                keywords[aliases[alias]] = keywords.pop(alias)
+            return function(*arguments, **keywords)
+
+        return renaming
+
+    return decorate
 
 
 def _is_plain(value: Any) -> bool:
@@ -85,11 +107,9 @@ def function_of(operator: Operator) -> Callable[..., Any]:
     signature = Signature([Parameter(n, Parameter.POSITIONAL_OR_KEYWORD, default=defaults[n]) for n in names])
     aliases = {alias: item.name for item in operator.settings if item.name in names for alias in item.aliases}
 
+    @also_named(**aliases)
     def function(*arguments: Any, **keywords: Any) -> Any:
-        for alias in [keyword for keyword in keywords if keyword in aliases]:
-            if aliases[alias] in keywords:
-                raise given_twice(aliases[alias], alias)
-            keywords[aliases[alias]] = keywords.pop(alias)
+        _refuse_with_hint(operator, keywords, names)
         given = signature.bind(*arguments, **keywords).arguments
         attrs = {attribute.name: given[attribute.name] for attribute in operator.attributes if attribute.name in given}
         results = tuple(call(operator, given, attrs).values())

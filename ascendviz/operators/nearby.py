@@ -57,7 +57,8 @@ class _Search:
     def _axes(self) -> Iterator[_Axis]:
         for setting in self.plan.operator.settings:
             if setting.kind == "shape":
-                yield from (_Axis(setting.name, *entry) for entry in enumerate(self.settings.get(setting.name) or ()))
+                if isinstance(shape := self.settings.get(setting.name), tuple | list):  # a bias may be just True
+                    yield from (_Axis(setting.name, *entry) for entry in enumerate(shape))
                 yield from (_Axis(name, None, self.settings.get(name) or 0) for name in setting.replaces)
 
     def _with(self, axis: _Axis, size: int) -> Any:

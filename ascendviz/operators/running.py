@@ -77,8 +77,7 @@ def _settings_of_arrays(operator: Operator, arrays: Arrays) -> dict[str, Any]:
             settings[name] = array.shape
         if kinds.get(name) == "ints":
             settings[name] = array.tolist()
-        if f"{name}_dtype" in kinds:
-            settings[f"{name}_dtype"] = array.dtype.name
+        settings |= {s.name: array.dtype.name for s in operator.settings if s.kind == "dtype" and name in s.fields}
     return settings
 
 

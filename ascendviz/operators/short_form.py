@@ -103,7 +103,7 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
         elif clash := next((name for name in setting.replaces if name in given), None):
             raise given_twice(setting.name, clash)
         else:
-            settings[setting.name] = _read(operator, setting, given[setting.name])
+            settings[setting.name] = read_with_hint(operator, setting, given[setting.name])
     inputs, attrs = operator.form.build(settings)
     for name in given.keys() - {*settings, *_COMMON_KEYWORDS}:
         if name in inputs:
@@ -200,11 +200,11 @@ def _typed_attributes(operator: Operator, given: Settings) -> dict[str, Any]:
     for attribute in operator.attributes:
         if (value := given.get(attribute.name, attribute.default)) is None:
             raise missing(operator.name, attribute.name)
-        attrs[attribute.name] = _read(operator, attribute, value)
+        attrs[attribute.name] = read_with_hint(operator, attribute, value)
     return attrs
 
 
-def _read(operator: Operator, item: Setting | Attribute, value: Any) -> Any:
+def read_with_hint(operator: Operator, item: Setting | Attribute, value: Any) -> Any:
     """Another framework may give the same name another kind of value, so a refusal carries the name's hint."""
     try:
         return item.read(value)

@@ -76,3 +76,8 @@ def test_a_path_that_is_not_utf8_is_printed(tmp_path, capsys):
     assert main(["coverage", "Add", "--x", "8", "-o", str(folder / "a.csv")]) == 0
     assert main(["plan", str(folder)]) == 0
     assert r"\udcb1" in capsys.readouterr().out
+
+
+def test_pytorchs_switch_on_another_operator_gets_its_hint(capsys):
+    assert main(["plan", "MaxPoolGrad", "--x", "1,4,4,1", "--ceil-mode"])
+    assert "MaxPoolGradWithArgmaxV3" in capsys.readouterr().err

@@ -255,3 +255,29 @@ def test_float32_is_as_accurate_whole_as_by_tile():
     exact = inputs["x1"].astype(np.longdouble) @ inputs["x2"].astype(np.longdouble)
     for y in (av.run(planned, inputs)["y"], av.simulate(planned, inputs)["y"]):
         np.testing.assert_allclose(y, exact, rtol=1e-7)
+
+
+def test_a_product_with_a_bias_gets_advice_on_its_idle_cores():
+    assert "advice" in [
+        finding.kind for finding in plan(1, 1000, 96, bias=True, chip=TOY_CHIP, dtype="float32").findings
+    ]
+
+
+@pytest.mark.parametrize("unknown", [{"x1": (-2,)}, {"x2": (-2,)}, {"bias": (-1, 4)}])
+def test_only_inference_takes_unknown_shapes(unknown):
+    shapes = {"x1": (4, 4), "x2": (4, 4), **unknown}
+    assert len(av.infer("MatMulV3", **shapes)["y"].shape) == 2
+    with pytest.raises(av.CaseError) as caught:
+        av.plan("MatMulV3", **shapes)
+    assert [caught.value.field] == list(unknown)
+
+
+def test_what_is_shared_says_how_it_is_counted():
+    assert "counts for each in part" in plan(8, 4096, 1000).explain()
+    assert "counts for each in part" not in plan(8, 64, 1000).explain()
+    assert "54 different keys" in str(av.coverage([plan(8, 8, 8)]))
+
+
+def test_the_function_answers_tensorflows_keyword():
+    with pytest.raises(av.CaseError, match="Here it is transpose_x2"):
+        av.ops.mat_mul_v3([[1.0]], [[1.0]], transpose_b=True)

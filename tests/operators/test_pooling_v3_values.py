@@ -100,3 +100,13 @@ def test_the_converter_is_advised_only_to_those_who_have_not_used_it(layout):
             av.ops.max_pool_grad_with_argmax(x, grad, argmax, 3, 2, "SAME", layout)
         message = str(caught[0].message)
         assert ("_v3" in message, "argmax_from_pytorch" in message) == (is_converted, not is_converted)
+
+
+def test_pytorchs_calls_work_as_they_are_written():
+    pooled, indices = av.ops.max_pool_with_argmax_v3(input=15 - RAMP, return_indices=True, **STEM)
+    ones, indices, wanted = np.ones_like(pooled), indices.astype(np.int64), [1, 1, 0, 0, 1, 1] + [0] * 10
+    y = av.ops.max_pool_grad_with_argmax_v3(grad_output=ones, input=RAMP, indices=indices, **STEM)
+    assert y.ravel().tolist() == wanted
+    assert av.run(BACKWARD, {"x": RAMP, "grad": ones, "argmax": indices}, **STEM)["y"].ravel().tolist() == wanted
+    assert refusal(av.ops.max_pool_with_argmax_v3, RAMP, 2, return_indices=False).field == "return_indices"
+    assert "VALID and SAME belong" in refusal(av.ops.max_pool_with_argmax_v3, RAMP, 2, padding="same").message.en

@@ -58,16 +58,16 @@ class Product(NamedTuple):
         return self.size == 4 and self.mode != HF32
 
 
-def sizes(case: Case) -> tuple[int, int, int, int]:
+def sizes(case: Case, *, is_known: bool = True) -> tuple[int, int, int, int]:
     """Return M, x1's K, x2's K and N."""
-    m, k1 = _matrix(case, "x1")
-    k2, n = _matrix(case, "x2")
+    m, k1 = _matrix(case, "x1", is_known)
+    k2, n = _matrix(case, "x2", is_known)
     return m, k1, k2, n
 
 
-def _matrix(case: Case, name: str) -> tuple[int, ...]:
+def _matrix(case: Case, name: str, is_known: bool) -> tuple[int, ...]:
     shape = case.inputs[name].shape
-    if shape == (UNKNOWN_RANK,):
+    if shape == (UNKNOWN_RANK,) and not is_known:
         return UNKNOWN_DIM, UNKNOWN_DIM
     if len(shape) != 2:
         rule = Text("a matrix; fold any batch axes into M", "二维矩阵；批次轴可并入 M")
@@ -78,7 +78,7 @@ def _matrix(case: Case, name: str) -> tuple[int, ...]:
 def _checked(case: Case, unknown: int | None) -> tuple[int, int, int]:
     """Apply CANN's rules in its order. A size that equals `unknown` passes them all."""
     x1, x2, bias = case.inputs["x1"], case.inputs["x2"], case.inputs.get("bias")
-    m, k, k2, n = sizes(case)
+    m, k, k2, n = sizes(case, is_known=unknown is None)
     if k != k2 and unknown not in (k, k2):
         raise CaseError("x2", _K_DIFFERS.format(x1=list(x1.shape), x2=list(x2.shape), k1=k, k2=k2))
     k = k2 if k == unknown else k
@@ -104,7 +104,9 @@ def _checked(case: Case, unknown: int | None) -> tuple[int, int, int]:
 def _fits(bias: Tensor, n: int, unknown: int | None) -> bool:
     if unknown is not None and bias.shape == (UNKNOWN_RANK,):
         return True
-    return bool(bias.shape) and (bias.shape[-1] == n or unknown in (bias.shape[-1], n))
+    if not bias.shape or (unknown is None and not bias.is_known):
+        return False
+    return bias.shape[-1] == n or unknown in (bias.shape[-1], n)
 
 
 def infer(case: Case) -> dict[str, Tensor]:

@@ -59,7 +59,13 @@ _NUMBERS = Text(
     "Padding is a number here, or (h, w). VALID and SAME belong to MaxPoolWithArgmax and MaxPoolGradWithArgmax.",
     "这里的填充是一个整数或 (h, w)。VALID 和 SAME 属于 MaxPoolWithArgmax 和 MaxPoolGradWithArgmax。",
 )
+ALWAYS_INDICES = Text(
+    "True, as the indices are always computed; the maxima alone are the result's first item",
+    " True，因为索引总会被计算；结果的第一项即最大值",
+)
 HINTS = {
+    "grad_output": Text("Here it is grad, whose shape follows from x.", "此处称为 grad，其形状可由 x 推出。"),
+    "indices": Text("Here it is argmax, whose shape follows from x.", "此处称为 argmax，其形状可由 x 推出。"),
     **dict.fromkeys(("pads", "auto_pad", "pad_mode"), _NUMBERS),
     "return_indices": Text("Leave it out: the indices are always computed.", "请省略它：索引总会被计算。"),
     "channels_last": Text(

@@ -139,7 +139,8 @@ def short_form(
 
 
 def index_setting(default: str) -> Setting:
-    return Setting("index_dtype", Text("Index type", "索引类型"), "dtype", default, checks.INDEX_DTYPES)
+    label = Text("Index type", "索引类型")
+    return Setting("index_dtype", label, "dtype", default, checks.INDEX_DTYPES, fields=("argmax",))
 
 
 def _window_attributes(settings: Settings) -> dict[str, Any]:
