@@ -15,10 +15,10 @@ from ascendviz.render.theme import PALETTES, SANS
 
 _MOST_BARS, _MOST_IDLE = 13, 3
 _LEAST_SHARE = 0.035  # of the time; a smaller operator would have no room for its name
-_BAR_PIXELS, _MAP_PIXELS, _GAP_PIXELS = 24, 120, 38
-_BY_OPERATOR = Text("All the time, by operator", "全部耗时，按算子划分")
+_BAR_PIXELS, _MAP_PIXELS, _GAP_PIXELS, _LEGEND_PIXELS = 24, 120, 38, 44
+_BY_OPERATOR = Text("Time by operator", "各算子的耗时")
 _LONGEST = Text("Where the time goes", "时间花在哪里")
-_BY_PIPE = Text("Where the time goes, coloured by the busiest pipe", "时间花在哪里，按最忙的流水着色")
+_BY_PIPE = Text("Where the time goes, by busiest pipe", "时间花在哪里，按最忙的流水着色")
 _IDLE = Text("Where cores stand idle", "哪里有核空闲")
 _COLOURS = PALETTES["light"]
 # These read on light and dark paper alike; report.css gives the text its theme's colour.
@@ -39,14 +39,14 @@ def chart(ranking: Ranking, name: str = "") -> dict[str, Any]:
     bars = _BAR_PIXELS * len(shown)
     height = bars + (_MAP_PIXELS + _GAP_PIXELS) * has_map
     top, split = bars / height, 0.66 if has_cores else 1
-    margin = {"l": 8, "r": 12, "t": 28, "b": 52 if has_cores or has_pipes else 12}
+    margin = {"l": 8, "r": 36, "t": 28, "b": 8}
     bare = {"fixedrange": True, "showgrid": False, "zeroline": False, "showticklabels": False}
     headings = [(0.0, top, _BY_PIPE if has_pipes else _LONGEST)]
     headings += [(split + 0.03, top, _IDLE)] * has_cores + [(0.0, 1.0, _BY_OPERATOR)] * has_map
     layout = {
         "meta": name,
         "template": {},
-        "height": height + margin["t"] + margin["b"],
+        "height": height + margin["t"] + margin["b"] + _LEGEND_PIXELS * (has_cores or has_pipes),
         "margin": margin,
         "paper_bgcolor": _CLEAR,
         "plot_bgcolor": _CLEAR,
@@ -55,7 +55,7 @@ def chart(ranking: Ranking, name: str = "") -> dict[str, Any]:
         "barmode": "stack",
         "dragmode": False,
         "hoverlabel": {"align": "left", "bgcolor": _COLOURS["ink"], "font": {"color": _COLOURS["paper"]}},
-        "legend": {"orientation": "h", "x": 0, "y": -8 / height, "yanchor": "top", "traceorder": "normal"}
+        "legend": {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "traceorder": "normal"}
         | {"itemclick": False, "itemdoubleclick": False},
         "xaxis": bare | {"domain": [0, split], "range": [0, 1.4 * shown[0].duration_us or 1]},
         "xaxis2": bare | {"domain": [min(split + 0.03, 0.99), 1], "range": [0, 1.9], "anchor": "y"},
