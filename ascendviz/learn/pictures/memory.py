@@ -11,10 +11,10 @@ from ascendviz.core.text import Text
 from ascendviz.learn.arguments import integer_within, known_dtype
 from ascendviz.render.view import View
 from ascendviz.scenes.lettering import first_that_fits
-from ascendviz.scenes.model import Area, Point, on_owner, owner, owner_soft
-from ascendviz.scenes.sheet import Sheet, only, since
+from ascendviz.scenes.model import Area, Point, Scene, on_owner, owner, owner_soft
+from ascendviz.scenes.sheet import Sheet, only, reflowing, since
 
-_CELL, _GUTTER, _TICKS = 26, 24, 14
+_CELL, _GUTTER, _TICKS = 26, 24, 16
 _TENSORS = ("x1", "x2", "y")
 BAR = 640
 
@@ -45,17 +45,28 @@ def _draw_memory(
 def journey(length: int = 22, *, cores: int = 2, tile_length: int = 4) -> View:
     """Play y = x1 + x2 on a toy chip: load a tile, add, store, and again."""
     length, cores = integer_within("length", length, 1, 24), integer_within("cores", cores, 1, 4)
-    tile_length, sheet = integer_within("tile_length", tile_length, 1, 12), Sheet()
-    note = Text("large, and shared by all cores", "容量大，所有核共用")
-    _draw_memory(sheet, "gm", Text("GM (global memory)", "GM（全局内存）"), note, length)
-    for element in range(length):
-        sheet.label(_cell("gm", 0, element).at(0.5, 0).moved(down=-7), str(element), size=9, colour="muted")
+    return View(reflowing(_draw_journey, length, cores, integer_within("tile_length", tile_length, 1, 12)))
+
+
+def _draw_gm(sheet: Sheet, panel: str, title: Text, elements: range) -> None:
+    _draw_memory(sheet, panel, title, Text("large, and shared by all cores", "容量大，所有核共用"), len(elements))
+    for column, element in enumerate(elements):
+        sheet.label(_cell(panel, 0, column).at(0.5, 0).moved(down=-8), str(element), size=11, colour="muted")
         for row in (0, 1):
-            sheet.label(_cell("gm", row, element).at(), _value(row, element))
-    for core in range(cores):
-        title, note = Text(f"UB of core {core}", f"核 {core} 的 UB"), Text("small and private", "容量小，本核私有")
-        _draw_memory(sheet, f"ub{core}", title, note, tile_length, width=length * _CELL / cores - 20, new_row=core == 0)
+            sheet.label(_cell(panel, row, column).at(), _value(row, element))
+
+
+def _draw_journey(sheet: Sheet, length: int, cores: int, tile_length: int) -> Scene:
+    """On a narrow sheet, each core's share of GM stands above its UB."""
     share = ceil_div(length, cores)
+    if not sheet.is_narrow:
+        _draw_gm(sheet, "gm", Text("GM (global memory)", "GM（全局内存）"), range(length))
+    for core in range(cores):
+        if sheet.is_narrow and (own := piece(core, share, length)):
+            _draw_gm(sheet, f"gm{core}", Text(f"GM: the share of core {core}", f"GM：核 {core} 的份额"), own)
+        title, note = Text(f"UB of core {core}", f"核 {core} 的 UB"), Text("small and private", "容量小，本核私有")
+        width = min(sheet.width, length * _CELL / cores - 20)
+        _draw_memory(sheet, f"ub{core}", title, note, tile_length, width=width, new_row=core == 0)
     rounds = ceil_div(share, tile_length)
     sheet.step(
         Text(
@@ -71,12 +82,12 @@ def journey(length: int = 22, *, cores: int = 2, tile_length: int = 4) -> View:
     for index in range(rounds):
         part = piece(index, tile_length, share)
         tiles = {core: piece(core, share, length)[part.start : part.stop] for core in range(cores)}
-        _draw_round(sheet, index, {core: tile for core, tile in tiles.items() if tile})
+        _draw_round(sheet, index, share, {core: tile for core, tile in tiles.items() if tile})
     title = Text("From GM to UB and back", "从 GM 到 UB，再回到 GM")
-    return View(sheet.scene(title, "y = x1 + x2", poster=3 * min(2, rounds)))
+    return sheet.scene(title, "y = x1 + x2", poster=3 * min(2, rounds))
 
 
-def _draw_round(sheet: Sheet, index: int, tiles: dict[int, range]) -> None:
+def _draw_round(sheet: Sheet, index: int, share: int, tiles: dict[int, range]) -> None:
     def places(tensor: str) -> Text:
         listed = [(core, f"{tensor}[{span_text(tile)}]") for core, tile in tiles.items()]
         return Text(*(";  ".join(f"{word} {core}: {place}" for core, place in listed) for word in ("core", "核")))
@@ -94,22 +105,24 @@ def _draw_round(sheet: Sheet, index: int, tiles: dict[int, range]) -> None:
     )
     for core, tile in tiles.items():
         ub, held = f"ub{core}", range(len(tile))
+        gm, first = (f"gm{core}", core * share) if sheet.is_narrow else ("gm", 0)
+        columns = range(tile.start - first, tile.stop - first)
         for row in range(3):
             in_ub = range(add if row == 2 else load, store + 1)
             in_gm = since(store) if row == 2 else range(load, store + 1)
             sheet.rect(_cells(ub, row, held), owner_soft(core), "ink", steps=in_ub)
-            sheet.rect(_cells("gm", row, tile), owner_soft(core), "ink", steps=in_gm, role=f"core {core}")
+            sheet.rect(_cells(gm, row, columns), owner_soft(core), "ink", steps=in_gm, role=f"core {core}")
             for column, element in enumerate(tile):
                 sheet.label(_cell(ub, row, column).at(), _value(row, element), steps=in_ub)
         for element in tile:
-            sheet.label(_cell("gm", 2, element).at(), _value(2, element), steps=since(store), role="sum")
-        below, above = _cells("gm", 2, tile).at(0.5, 1), _cells(ub, 0, held).at(0.9, 0)
+            sheet.label(_cell(gm, 2, element - first).at(), _value(2, element), steps=since(store), role="sum")
+        below, above = _cells(gm, 2, columns).at(0.5, 1), _cells(ub, 0, held).at(0.9, 0)
         sheet.line(below, above, stroke="accent", weight=1.6, arrow=True, steps=only(load))
         sheet.line(above, below, stroke="accent", weight=1.6, arrow=True, steps=only(store))
         sheet.rect(_cells(ub, 2, held), stroke="accent", weight=2.5, steps=range(add, store + 1))
-        sheet.rect(_cells("gm", 2, tile), stroke="accent", weight=2.5, steps=only(store))
+        sheet.rect(_cells(gm, 2, columns), stroke="accent", weight=2.5, steps=only(store))
         for row in (0, 1):
-            sheet.rect(_cells("gm", row, tile), stroke="accent", weight=2.5, steps=only(load))
+            sheet.rect(_cells(gm, row, columns), stroke="accent", weight=2.5, steps=only(load))
 
 
 class Bar(NamedTuple):
