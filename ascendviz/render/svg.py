@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from functools import lru_cache
 from html import escape
 from itertools import groupby, pairwise
 from math import ceil
@@ -28,6 +29,7 @@ _NARROWEST_STILL = 560
 
 
 @lru_cache(maxsize=4096)  # the rows and columns of a picture repeat the same numbers
+@lru_cache(maxsize=8192)  # the cells of a grid share their coordinates
 def number(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
 

@@ -33,6 +33,11 @@ def wrap(text: str, width: float, size: float = 12, *, mono: bool = False) -> li
     >>> wrap("one two three", 50)
     ['one two', 'three']
     """
+    return list(_wrapped(text, width, size, mono))
+
+
+@lru_cache(maxsize=2048)  # most sentences are the same after an edit
+def _wrapped(text: str, width: float, size: float, mono: bool) -> tuple[str, ...]:
     lines = []
     for paragraph in text.splitlines():
         line, used = "", 0.0
@@ -43,7 +48,7 @@ def wrap(text: str, width: float, size: float = 12, *, mono: bool = False) -> li
             line += word
             used += text_width(word, size, mono=mono)
         lines.append(line.rstrip())
-    return lines
+    return tuple(lines)
 
 
 def _pieces(paragraph: str, width: float, size: float, mono: bool) -> Iterator[str]:

@@ -10,7 +10,7 @@ from ascendviz.operators.registry import entries, lookup, operators
 from ascendviz.render.exploration import Exploration
 from ascendviz.site.explorer import assets, runtime
 from ascendviz.site.explorer.form import form_html, operator_picker, preset_cases
-from ascendviz.site.explorer.frames import frame_of
+from ascendviz.site.explorer.frames import explanation_of, frame_of
 
 FOLDER = "assets/live"
 EXTRA_JAVASCRIPT = (f"{FOLDER}/explorer.js",)
@@ -50,7 +50,7 @@ def explorer_html(op: str, *, lang: str, any_operator: bool = False) -> str:
     preset = operator.presets[0]
     state = Exploration(preset_cases(operator.name)[preset.name], preset.view, lang=lang)
     frame = frame_of(state)
-    markup, explanation = frame.pop("markup"), frame.pop("explanation")
+    markup, explanation = frame.pop("markup"), explanation_of(state)
     with speaking(lang):
         form = form_html(state, operator_picker(entries(), operator.name) if any_operator else "")
         words = {name: str(text) for name, text in _WORDS.items()}

@@ -419,7 +419,7 @@ def test_an_edit_gives_the_tiling_key_that_python_gives(playground):
         case = av.case(case, **edit)
         assert playground.text_content(".av-verdict") == verdict(case)
         assert f"tiling key {av.plan(case).tiling_key}" in playground.text_content(".av-head")
-        assert av.plan(case).kernel.idea.en in playground.text_content(".av-explanation")
+        expect(playground.locator('.av-explained[aria-busy="false"]')).to_contain_text(av.plan(case).kernel.idea.en)
         seen.add(av.plan(case).tiling_key)
     assert len(seen) > 1
 

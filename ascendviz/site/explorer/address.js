@@ -60,6 +60,11 @@ export function inView(link, view) {
 }
 
 /** @param {string} link */
+export function caseIn(link) {
+  return new URLSearchParams(link).get("case");
+}
+
+/** @param {string} link */
 export function hasOptions(link) {
   return !/^v=1&view=[^&]*&case=[^&]*$/.test(link);
 }

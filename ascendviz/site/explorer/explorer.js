@@ -5,12 +5,13 @@
 /** @import { Frame, Reply, Request } from "./types.js" */
 import { all, part } from "../../render/js/dom.js";
 import { mountPlayer } from "../../render/js/player.js";
-import { fragmentOf, hasOptions, inView } from "./address.js";
+import { caseIn, fragmentOf, hasOptions, inView } from "./address.js";
 import { fillForm, presetMenu, replaceForm } from "./form.js";
 import { drawnFrame } from "./loading.js";
 import { Picker } from "./picker.js";
 import { pinOf, setPin } from "./pins.js";
 
+const EXPLAIN_AFTER_MILLISECONDS = 60;
 const MAY_BE_NARROW = matchMedia("(max-width: 700px), (hover: none)"); // a phone may be turned upright
 
 export class Explorer {
@@ -238,8 +239,8 @@ export class Explorer {
    * @returns {Promise<Reply>}
    */
   async fromPython(request) {
-    const forPhones = MAY_BE_NARROW.matches;
-    const reply = await this.python.ask({ ...request, lang: this.root.lang, operator: this.frame.operator, forPhones });
+    const page = { lang: this.root.lang, operator: this.frame.operator, forPhones: MAY_BE_NARROW.matches };
+    const reply = await this.python.ask({ part: "picture", ...request, ...page });
     return typeof reply === "string" ? refusal(this.words[reply]) : reply;
   }
 
@@ -256,7 +257,8 @@ export class Explorer {
     if (!reply.markup || frame.link === before.link) return;
     part(this.root, "code").textContent = frame.code;
     part(this.root, "verdict").textContent = frame.verdict;
-    this.explain(frame.explanation);
+    if (reply.explanation !== undefined) this.explain(reply.explanation);
+    else if (caseIn(frame.link) !== caseIn(before.link)) this.explainSoon(frame.link);
     this.player = this.mount(frame.markup);
   }
 
@@ -275,6 +277,20 @@ export class Explorer {
   }
 
   /**
+   * The old explanation is dimmed until the new one has come, which waits for the picture and for any further edits.
+   * @param {string} link
+   */
+  async explainSoon(link) {
+    const isCurrent = () => caseIn(link) === caseIn(this.frame.link);
+    part(this.root, "explained").ariaBusy = "true";
+    await new Promise((resolve) => setTimeout(resolve, EXPLAIN_AFTER_MILLISECONDS));
+    await this.queue;
+    if (!isCurrent()) return;
+    const reply = await this.fromPython({ link, part: "explanation" }).catch(() => undefined);
+    if (isCurrent()) this.explain(reply?.explanation ?? "");
+  }
+
+  /**
    * The sections that the reader opened or closed stay so.
    * @param {string} html
    */
@@ -284,7 +300,7 @@ export class Explorer {
     const wasOpen = new Map(sections().map((section) => [section.firstChild?.textContent, section.open]));
     holder.innerHTML = html;
     for (const section of sections()) section.open = wasOpen.get(section.firstChild?.textContent) ?? section.open;
-    part(this.root, "explained").hidden = !html;
+    Object.assign(part(this.root, "explained"), { hidden: !html, ariaBusy: "false" });
   }
 
   remember() {

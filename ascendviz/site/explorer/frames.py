@@ -21,7 +21,7 @@ _latest: dict[tuple[str, str], Exploration] = {}  # spares drawing the old pictu
 
 
 def frame_of(state: Exploration, *, for_phones: bool = True) -> dict[str, Any]:
-    """Return all but the form, which changes only with the operator."""
+    """Return all but the form, which changes only with the operator, and the explanation, which can wait."""
     with speaking(state.lang):
         return {
             "link": links.write(state.case, state.view, state.options, keeps_chip=state.keeps_chip),
@@ -35,8 +35,11 @@ def frame_of(state: Exploration, *, for_phones: bool = True) -> dict[str, Any]:
             "markup": state.markup(for_phones=for_phones),
             "code": state.code,
             "verdict": _verdict(state),
-            "explanation": state.explanation if state.operator.tilings else "",
         }
+
+
+def explanation_of(state: Exploration) -> str:
+    return state.explanation if state.operator.tilings else ""
 
 
 def _verdict(state: Exploration) -> str:
@@ -49,8 +52,13 @@ def _verdict(state: Exploration) -> str:
 
 
 def reply(asked: Mapping[str, Any]) -> dict[str, Any]:
-    """Take a link, the edits that are waiting and an action; return the next frame, or only a problem."""
-    link, lang = asked["link"], asked["lang"]
+    """Take a link, the edits that are waiting and an action; return the next frame, or only a problem.
+
+    A page asks first for the part "picture", and once that is painted, for "explanation", which takes as long.
+    """
+    link, lang, part = asked["link"], asked["lang"], asked.get("part")
+    if part == "explanation":
+        return {"explanation": explanation_of(_latest.get((link, lang)) or _opened(link, lang))}
     with speaking(lang):
         try:
             state = _latest.pop((link, lang), None) or _opened(link, lang)
@@ -62,6 +70,8 @@ def reply(asked: Mapping[str, Any]) -> dict[str, Any]:
             frame = frame_of(state, for_phones=asked.get("forPhones", True))
         except CaseError as error:
             return {"problem": {"control": None, "message": str(error)}}
+        if part != "picture":
+            frame["explanation"] = explanation_of(state)
         if asked.get("operator") != frame["operator"]:
             frame["form"] = form_html(state)
     _latest.clear()

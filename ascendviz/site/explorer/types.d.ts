@@ -20,7 +20,8 @@ export interface Frame {
   markup: string;
   code: string;
   verdict: string;
-  explanation: string;
+  /** Python sends this after the picture. */
+  explanation?: string;
 }
 
 /** A frame, or only a problem. */
@@ -31,6 +32,7 @@ export interface Request {
   edits?: Frame["edits"];
   action?: "edit" | "flip" | "look";
   values?: unknown[];
+  part?: "picture" | "explanation";
 }
 
 declare global {
