@@ -16,7 +16,7 @@ from ascendviz.scenes.controls import control_text
 from ascendviz.scenes.facets import TICK_SIZE
 from ascendviz.scenes.kinds import with_notice
 from ascendviz.scenes.lettering import text_width
-from ascendviz.scenes.model import LEGIBLE_SIZE, Area, Label, Point, Scene
+from ascendviz.scenes.model import LEGIBLE_SIZE, Area, Point, Scene
 from ascendviz.scenes.sheet import Sheet, only, reflowing
 from ascendviz.scenes.ub_layout import Usage
 
@@ -65,7 +65,7 @@ def _draw(sheet: Sheet, left: Plan, right: Plan) -> Scene:
             first_panel = part.panels[0]
             part.panels[0] = replace(first_panel, width=max(width / scale, first_panel.width), new_row=side == "A")
             if scale > 1:
-                part.marks = [mark for mark in part.marks if not isinstance(mark, Label) or mark.size >= TICK_SIZE]
+                part.drop_labels_under(TICK_SIZE)
             sheet.absorb(part, side if plan.stand_in is None else f"{side} ({plan.stand_in})", scale)
     shares_code = not {*left.tiling.templates}.isdisjoint(right.tiling.templates)
     pairs = [pair for pair in paired_steps(left, right) if pair.differs] if left.case.op == right.case.op else []

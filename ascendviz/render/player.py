@@ -75,8 +75,7 @@ def markup(scene: Scene, shares: Sequence[Shares] = (), *, for_phones: bool = Tr
     """
     layouts, poster = _layouts(scene, _WIDTHS), scene.steps[scene.poster]
     widest, contents, spare = layouts[0], _data(scene, layouts, shares), ""
-    if for_phones and scene.narrow:
-        narrow = scene.narrowed()
+    if for_phones and (narrow := scene.narrowed()) is not scene:
         stacked = _layouts(narrow, _WIDTHS[-1:])
         contents["narrow"] = _drawing(narrow, stacked)
         spare = f'<template class="av-narrow"><svg><g>{svg.body(narrow, stacked)}</g></svg></template>'

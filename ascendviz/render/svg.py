@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from functools import lru_cache
 from html import escape
 from itertools import groupby, pairwise
 from math import ceil

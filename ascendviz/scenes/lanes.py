@@ -38,13 +38,13 @@ def filled_share(plan: Plan, core: int) -> float:
 class Lanes:
     """A lane shows each tile as a chip where they fit, else one bar as long as its core's tile count."""
 
-    def __init__(self, plan: Plan, chosen: int | None) -> None:
+    def __init__(self, plan: Plan, chosen: int | None, width: float) -> None:
         self.plan, self.chosen = plan, chosen
         self.cores = range(len(plan.tile_counts))
         self.most = max(1, *plan.tile_counts)
         self.name_width = text_width(str(core_name(self.cores[-1])), _SIZE) + 6
         self.count_width = max(text_width(compact(self.most), _SIZE), text_width(str(IDLE), _SIZE)) + 6
-        self.track = min(self.most * _WIDEST_CHIP, _LONGEST_TRACK)
+        self.track = min(self.most * _WIDEST_CHIP, _LONGEST_TRACK, width - self.name_width - self.count_width)
 
     def _track(self, core: int) -> Area:
         return Area(PANEL, self.name_width, core * _PITCH + 2, self.track, _PITCH - 5)

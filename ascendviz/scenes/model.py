@@ -196,15 +196,14 @@ class Scene:
     cores: int = 0  # if the view takes the `core` option, how many there are to choose from
     core: int | None = None
     flow: float = 0  # if it plays as one movement, with no rest between steps, the seconds that a step takes
-    narrow: Callable[[], "Scene"] | None = field(default=None, compare=False, repr=False)  # see `sheet.reflowing`
+    narrow: Callable[[], "Scene | None"] | None = field(default=None, compare=False, repr=False)  # see `reflowing`
 
     def narrowed(self) -> "Scene":
         """Return the scene with its drawing for a phone, if it has one."""
-        if self.narrow is None:
+        if self.narrow is None or (other := self.narrow()) is None:
             return self
-        other = self.narrow()
-        drawing = {name: getattr(other, name) for name in ("panels", "marks", "spots", "lights", "pinned")}
-        return replace(self, narrow=None, **drawing)
+        drawing = {name: getattr(other, name) for name in ("panels", "marks", "spots", "lights")}
+        return replace(self, narrow=None, pinned=None if self.pinned is None else other.pinned, **drawing)
 
     def shown(self, step: int) -> list[Rect | Line | Label]:
         """Return the marks that rest in a step. Those on a track have no place until the panels are laid out."""

@@ -16,7 +16,7 @@ from ascendviz.scenes.outlines import outline, overlap, visible
 from ascendviz.scenes.palette import Palette, ramp
 from ascendviz.scenes.progress import blocks_of_core, blocks_of_rounds, share_of_cores, stretches
 from ascendviz.scenes.sheet import Sheet, only, since
-from ascendviz.scenes.tile_map import Part, TileMap, fitting, stripe
+from ascendviz.scenes.tile_map import Part, Size, TileMap, fitting, stripe
 from ascendviz.scenes.tile_words import stretch_words
 from ascendviz.scenes.windows import sampled
 
@@ -36,11 +36,11 @@ _MARKED = Text("\nmarked: {count:#tile} of core {core}", "\n已标出：核 {cor
 _ROUNDS = Text("Each core's tiles {first} to {last} lie here.", "各核的分块 {first} 到 {last} 位于此处。")
 
 
-def overview_of(plan: Plan, chosen: int | None, focus: Sequence[int], is_found: bool) -> "ByCore | ByRound":
+def overview_of(plan: Plan, chosen: int | None, focus: Sequence[int], room: Size, is_found: bool) -> "ByCore | ByRound":
     """`is_found` says that the reader asked for the element at `focus`."""
     if plan.schedule.round_length is not None or plan.schedule.deal.share(0) is not None:
-        return ByCore(plan, chosen, focus)
-    return ByRound(plan, chosen, focus, is_found)
+        return ByCore(plan, chosen, focus, room)
+    return ByRound(plan, chosen, focus, room, is_found)
 
 
 def _add_step(sheet: Sheet, plan: Plan, lanes: Lanes | LoadBars, cores: Sequence[int], indices: range) -> int:
@@ -61,7 +61,7 @@ class ByCore:
 
     phases: Phases = ()
 
-    def __init__(self, plan: Plan, chosen: int | None, focus: Sequence[int]) -> None:
+    def __init__(self, plan: Plan, chosen: int | None, focus: Sequence[int], room: Size) -> None:
         self.plan, self.chosen = plan, chosen
         schedule, size, runs = plan.schedule, group_size(len(plan.tile_counts)), drawn_together(plan)
         groups = [range(run[0], run[-1] + 1) for run in runs]
@@ -70,12 +70,12 @@ class ByCore:
                 group.start: share_of_cores(schedule.deal, run) for group, run in zip(groups, runs, strict=True)
             }
             parts = [Part.of(schedule, group, self.blocks[group.start]) for group in groups]
-            self.map = TileMap.arranged(schedule.owned, parts, whole(schedule.owned.shape), focus)
+            self.map = TileMap.arranged(schedule.owned, parts, whole(schedule.owned.shape), focus, room)
         else:
             self.blocks = {}
             lens = Lens.in_rows(schedule.owned, schedule.round_length)
             parts = [Part(group.start, self._columns(group), last_core=group[-1]) for group in groups]
-            self.map = TileMap.through(lens, parts, whole(lens.axes.shape), None)
+            self.map = TileMap.through(lens, parts, whole(lens.axes.shape), None, room)
         if size > 1:
             self.map = replace(self.map, key=_GROUPED.format(size=size))
 
@@ -156,7 +156,7 @@ class ByCore:
 class ByRound:
     """Where cores take turns all over the tensor, owners would be noise. The parts are then stretches of rounds."""
 
-    def __init__(self, plan: Plan, chosen: int | None, focus: Sequence[int], is_found: bool) -> None:
+    def __init__(self, plan: Plan, chosen: int | None, focus: Sequence[int], room: Size, is_found: bool) -> None:
         self.plan, self.chosen = plan, chosen
         self.blocks: dict[int, list[Box]] = {}
         self.is_sample = False
@@ -173,7 +173,7 @@ class ByRound:
             + (_SAMPLE if self.is_sample else "")
             + (_MARKED.format(count=len(marked), core=chosen) if marked else "")
         )
-        frame = TileMap.through(Lens.plain(axes), rounds, whole(axes.shape), focus)
+        frame = TileMap.through(Lens.plain(axes), rounds, whole(axes.shape), focus, room)
         parts = [Part.of(schedule, range(tile.core, tile.core + 1), [tile.block]) for tile in tiles]
         parts = [part for part in parts if frame.part_areas(part)]
         self.map = replace(frame, parts=parts, palette=Palette(), key=key)

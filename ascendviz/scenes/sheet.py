@@ -106,6 +106,10 @@ class Sheet:
             )
         return len(lines) * size * LINE_HEIGHT
 
+    def drop_labels_under(self, size: float) -> None:
+        """Labels that only just fit their cells would make a phone magnify the whole picture."""
+        self.marks = [mark for mark in self.marks if not isinstance(mark, Label) or mark.size >= size]
+
     def step(self, caption: Text | str, formula: Text | str = "") -> int:
         """Add a step and return its number."""
         self.steps.append(Step(str(caption), str(formula)))
@@ -173,11 +177,13 @@ class Sheet:
 def reflowing(draw: Callable[..., Scene], *arguments: Any) -> Scene:
     """Return `draw(sheet, *arguments)`, as a scene that can draw itself again on a sheet as narrow as a phone.
 
-    Both drawings must have the same steps.
+    The narrow drawing is used only if it has the same steps and sliders.
     """
-    return replace(draw(Sheet(), *arguments), narrow=partial(_draw_narrow, language(), draw, *arguments))
+    wide = draw(Sheet(), *arguments)
+    return replace(wide, narrow=partial(_draw_narrow, wide, language(), draw, *arguments))
 
 
-def _draw_narrow(lang: str, draw: Callable[..., Scene], *arguments: Any) -> Scene:
+def _draw_narrow(wide: Scene, lang: str, draw: Callable[..., Scene], *arguments: Any) -> Scene | None:
     with speaking(lang):
-        return draw(Sheet(NARROW_PANEL_WIDTH), *arguments)
+        narrow = draw(Sheet(NARROW_PANEL_WIDTH), *arguments)
+    return narrow if (narrow.steps, narrow.sliders) == (wide.steps, wide.sliders) else None

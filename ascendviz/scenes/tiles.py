@@ -10,22 +10,24 @@ from ascendviz.core.explanation import tile_summary
 from ascendviz.core.plan import Plan
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Tile, regions
+from ascendviz.scenes.facets import TICK_SIZE
 from ascendviz.scenes.lanes import Lanes
 from ascendviz.scenes.load_bars import LoadBars, Phases, drawn_together, group_size
-from ascendviz.scenes.model import INSTANT, MAX_PANEL_WIDTH, ZOOMS, Area, Key, Options, Scene
+from ascendviz.scenes.model import INSTANT, LEGIBLE_SIZE, MAX_PANEL_WIDTH, ZOOMS, Area, Key, Options, Scene
 from ascendviz.scenes.outlines import outline, visible
 from ascendviz.scenes.overview import overview_of
 from ascendviz.scenes.palette import MOST_HUES, Palette
 from ascendviz.scenes.partner_map import PartnerMap, cut_alike
 from ascendviz.scenes.progress import share_of_cores
-from ascendviz.scenes.sheet import Sheet, only
+from ascendviz.scenes.sheet import Sheet, only, reflowing
 from ascendviz.scenes.tile_links import Links
-from ascendviz.scenes.tile_map import TileMap
+from ascendviz.scenes.tile_map import SIZE, Size, TileMap
 from ascendviz.scenes.tile_words import core_line, found_line, say_empty, tile_caption, tile_traffic
 from ascendviz.scenes.windows import cell_window, sampled, tile_window, tiles_in
 
 _MOST_TILES, _MOST_EMPTY_STEPS, _MOST_GLIDING = 72, 32, 4
 _ROW_WIDTH, _TALL, _STRIP = 860, 240, 70
+_MARGINS = 24
 _ARRIVAL = 0.4  # of a step, by when the frame has reached its tile
 _LESSER_PANEL, _PANEL_IN_OVERVIEW = (400, 170), (320, 96)
 _BARS_BESIDE, _BARS_ABOVE_OTHERS, _BARS_BELOW = (320, 120), (320, 72), (448, 56)
@@ -36,12 +38,23 @@ Overlay = Callable[[Sheet, TileMap, list[PartnerMap]], None]
 
 def draw(plan: Plan, options: Options, overlay: Overlay | None = None) -> Scene:
     """Draw the tensor by owner, what its tiles read, and a lane for each core. `overlay` draws on top."""
+    return reflowing(_draw, plan, options, overlay)
+
+
+def _within(sheet: Sheet, size: Size) -> Size:
+    """A phone magnifies the picture until its ticks are legible, so a narrow sheet has less room than its width."""
+    room = (sheet.width + _MARGINS) * TICK_SIZE / LEGIBLE_SIZE - _MARGINS
+    return (min(size[0], int(room)), size[1]) if sheet.is_narrow else size
+
+
+def _draw(sheet: Sheet, plan: Plan, options: Options, overlay: Overlay | None) -> Scene:
     chosen = None if options.core is None else plan.checked_core(options.core)
-    sheet = Sheet()
     if prod(plan.schedule.owned.shape):
         fields = _draw_tensor(sheet, plan, options, chosen, overlay)
     else:
         fields = _draw_empty(sheet, plan, chosen)
+    if sheet.is_narrow:
+        sheet.drop_labels_under(TICK_SIZE)
     summary = tile_summary(plan) if chosen is None else core_line(plan, chosen)
     poster = sheet.step(summary, _example(plan, options, fields, chosen))
     title = f"{plan.case.op} · {plan.template} · tiling key {plan.tiling_key}"
@@ -62,10 +75,10 @@ def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
     busy = [core for core, count in enumerate(plan.tile_counts) if count]
     shares = {run[0]: share_of_cores(plan.schedule.deal, run) for run in drawn_together(plan)}
     palette, is_one_each = Palette.of(shares), len(shares) == len(busy)
-    partners = _partners_of_cores(plan, shares, palette, plan.schedule.writes)
+    partners = _partners_of_cores(sheet, plan, shares, palette, plan.schedule.writes)
     for partner in partners:
         partner.draw(sheet, chosen if is_one_each else None, is_named=is_one_each)
-    lanes = _lanes(plan, chosen, palette, _BARS_BELOW)
+    lanes = _lanes(sheet, plan, chosen, palette, _BARS_BELOW)
     lanes.draw(sheet, lambda core, index: ())
     busy = [core for core in busy if chosen in (None, core)]
     for place in sampled(len(busy), _MOST_EMPTY_STEPS):
@@ -83,11 +96,11 @@ def _draw_empty(sheet: Sheet, plan: Plan, chosen: int | None) -> dict[str, Any]:
 def _draw_overview(
     sheet: Sheet, plan: Plan, chosen: int | None, focus: Sequence[int], is_found: bool
 ) -> tuple[TileMap, list[PartnerMap], Links]:
-    overview = overview_of(plan, chosen, focus, is_found)
+    overview = overview_of(plan, chosen, focus, _within(sheet, SIZE), is_found)
     tile_map, group = overview.map, group_size(len(plan.tile_counts))
-    partners = _partners_of_cores(plan, overview.blocks, tile_map.palette, _others(plan))
+    partners = _partners_of_cores(sheet, plan, overview.blocks, tile_map.palette, _others(plan))
     size = _BARS_BESIDE if len(partners) < 2 else _BARS_ABOVE_OTHERS
-    lanes = _lanes(plan, chosen, tile_map.palette, size, overview.phases)
+    lanes = _lanes(sheet, plan, chosen, tile_map.palette, size, overview.phases)
     overview.play(sheet, lanes)
     moving, sheet.marks = sheet.marks, []
     overview.draw(sheet)
@@ -106,9 +119,11 @@ def _draw_tiles(
 ) -> tuple[TileMap, list[PartnerMap], Links]:
     window, tiles = _window(plan, zoom, focus)
     in_order = sorted(tiles, key=lambda tile: (tile.index, tile.core))
-    tile_map = TileMap.of_tiles(plan.schedule.owned, in_order, window, focus, depth=plan.schedule.depth)
-    partners = _partners_of_tiles(plan, tile_map, zoom)
-    lanes = _lanes(plan, chosen, tile_map.palette, _BARS_BELOW if partners else _BARS_BESIDE)
+    tile_map = TileMap.of_tiles(
+        plan.schedule.owned, in_order, window, focus, _within(sheet, SIZE), depth=plan.schedule.depth
+    )
+    partners = _partners_of_tiles(sheet, plan, tile_map, zoom)
+    lanes = _lanes(sheet, plan, chosen, tile_map.palette, _BARS_BELOW if partners else _BARS_BESIDE)
     done_at = _play_tiles(sheet, plan, tile_map, partners, lanes, chosen)
     moving, sheet.marks = sheet.marks, []
     tile_map.draw(sheet, chosen, done_at)
@@ -188,7 +203,7 @@ def _window(plan: Plan, zoom: str, focus: Sequence[int]) -> tuple[Box, list[Tile
     return tile_window(schedule, focus)
 
 
-def _partners_of_tiles(plan: Plan, tile_map: TileMap, zoom: str) -> list[PartnerMap]:
+def _partners_of_tiles(sheet: Sheet, plan: Plan, tile_map: TileMap, zoom: str) -> list[PartnerMap]:
     schedule, facets, owned = plan.schedule, tile_map.facets, plan.schedule.owned.tensor
     tiles = [part.tile for part in tile_map.parts if part.tile]
 
@@ -199,7 +214,8 @@ def _partners_of_tiles(plan: Plan, tile_map: TileMap, zoom: str) -> list[Partner
 
     beside = min(MAX_PANEL_WIDTH, _ROW_WIDTH - max(facets.width, 260)), max(facets.height, 200)
     others = {name: needed(name) for name in _others(plan)}
-    return PartnerMap.all_of(plan, tiles, others, (beside, _LESSER_PANEL), tile_map.palette, of_cores=False)
+    sizes = _within(sheet, beside), _within(sheet, _LESSER_PANEL)
+    return PartnerMap.all_of(plan, tiles, others, sizes, tile_map.palette, of_cores=False)
 
 
 def _others(plan: Plan) -> list[str]:
@@ -209,7 +225,7 @@ def _others(plan: Plan) -> list[str]:
 
 
 def _partners_of_cores(
-    plan: Plan, blocks: Mapping[int, list[Box]], palette: Palette, names: Sequence[str]
+    sheet: Sheet, plan: Plan, blocks: Mapping[int, list[Box]], palette: Palette, names: Sequence[str]
 ) -> list[PartnerMap]:
     """Draw each core's `blocks` as if they were one tile."""
     schedule, shares = plan.schedule, []
@@ -217,15 +233,15 @@ def _partners_of_cores(
         used = [region for name in names for block in own for region in regions(name, schedule.boxes(name, block))]
         shares.append(Tile(core, 0, tuple(dict.fromkeys(used)), (), False, 0, 0))
     needed = {name: [box for share in shares for box in share.boxes(name)] for name in names}
-    return PartnerMap.all_of(plan, shares, needed, (_PANEL_IN_OVERVIEW,) * 2, palette, of_cores=True)
+    return PartnerMap.all_of(plan, shares, needed, (_within(sheet, _PANEL_IN_OVERVIEW),) * 2, palette, of_cores=True)
 
 
 def _lanes(
-    plan: Plan, chosen: int | None, palette: Palette, size: tuple[float, float], phases: Phases = ()
+    sheet: Sheet, plan: Plan, chosen: int | None, palette: Palette, size: tuple[float, float], phases: Phases = ()
 ) -> Lanes | LoadBars:
     if len(plan.tile_counts) <= MOST_HUES:
-        return Lanes(plan, chosen)
-    return LoadBars(plan, chosen, palette, size, phases)
+        return Lanes(plan, chosen, _within(sheet, SIZE)[0])
+    return LoadBars(plan, chosen, palette, _within(sheet, size), phases)
 
 
 def _mark(sheet: Sheet, areas: list[Area], step: int, role: str) -> None:
