@@ -12,12 +12,14 @@ from playwright.sync_api import expect
 
 import ascendviz as av
 from ascendviz.core.text import as_text
+from ascendviz.operators.names import search
 from ascendviz.operators.registry import lookup, operators
 from ascendviz.site import live
 from ascendviz.site.docs.places import page_path
 from ascendviz.site.explorer import links
 from tests import vectors
 from tests.browsers import in_both_browsers
+from tests.player import smallest_text
 from tests.site.reader import PATIENCE, SUB_PATH, reading, search_results
 from tests.site.test_docs import DOCS, VERSION_1_LINK
 
@@ -142,6 +144,7 @@ def test_every_page_opens_cleanly_and_fits_a_phone(browser, folder, site):
         for page in kinds_of_page(folder):
             tab.goto(site + page)
             assert tab.evaluate("document.documentElement.scrollWidth") <= 375, page
+            assert smallest_text(tab) >= 11, page
             assert tab.locator(".av-player:not(.av-ready)").count() == 0, page
             assert tab.get_attribute("html", "lang") == ("zh" if page.startswith("zh/") else "en")
             assert not faults, page
@@ -354,6 +357,55 @@ def test_the_address_keeps_the_picture_its_step_and_its_pin(tab, site):
     assert tab.locator(".av-explorer .av-pointed").count() == 1
 
 
+def test_a_reload_right_after_scrubbing_returns_to_the_last_step(tab, site):
+    tab.goto(site + "pooling/max_pool_grad_with_argmax/")
+    tab.locator(".av-explorer .av-scrub").evaluate(
+        """(scrub) => {
+            for (let value = 0; value < 20; value++) Object.assign(scrub, { value }).dispatchEvent(new Event("input"));
+            setTimeout(() => location.reload());
+            window.isOld = true;
+        }"""
+    )
+    tab.wait_for_function("!window.isOld")
+    settle(tab)
+    expect(tab.locator(".av-explorer .av-count")).to_contain_text("20 /")
+
+
+def test_the_picker_finds_operators_as_python_does(tab, site):
+    tab.goto(site + "playground/")
+    box, options = tab.locator('[name="operator"]'), tab.locator("[role=option]:visible b")
+    box.click()
+    expect(options).to_have_count(len(operators()))
+    for word in ("silu", "aclnnGelu", "torch.mean", "F.gelu", "ｍａｘ_pool", "Conv2D"):
+        box.fill(word)
+        found, expected = options.all_text_contents(), [entry.name for entry in search(word, allow_typos=False)]
+        assert (found[:1], sorted(found)) == (expected[:1], sorted(expected)), word
+    box.press("Escape")
+    expect(box).to_have_value(operators()[0].name)
+    box.fill("gelu")
+    expect(tab.locator("[role=option]").first).to_contain_text("tanh form")
+    box.fill("silu")
+    box.press("Enter")
+    expect(tab.locator(".av-code")).to_contain_text("'Swish'")
+    expect(box).to_be_focused()
+    box.fill("slice")
+    options.first.click()
+    expect(tab.locator(".av-code")).to_contain_text("'StridedSlice'")
+
+
+@pytest.mark.parametrize("prefix", SECTIONS)
+def test_the_picture_comes_first_on_a_laptop(tab, site, prefix):
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.goto(site + prefix)
+    opener = tab.locator(".av-player").first
+    expect(opener).to_be_in_viewport(ratio=0.999)
+    expect(opener.locator(".av-count")).not_to_have_text(opener.locator(".av-count").text_content())
+    tab.goto(f"{site}{prefix}playground/")
+    for part in (".av-controls", ".av-tabs", ".av-share", ".av-player"):
+        expect(tab.locator(part)).to_be_in_viewport(ratio=0.999)
+    expect(tab.locator('[name="ub_bytes"]')).to_be_hidden()
+
+
 def test_a_link_that_waits_for_python_hides_the_old_case_and_is_not_lost(tab, site, runtime):
     tab.goto(f"{site}pooling/max_pool_grad/#{VERSION_1_LINK}")
     expect(tab.locator(".av-status")).to_contain_text("will draw this case")
@@ -408,6 +460,8 @@ def test_a_runtime_that_does_not_load_is_reported(browser, site, runtime):
         tab.context.route("**/*.wasm", lambda route: route.fulfill(body="not WebAssembly"))
         tab.goto(site + "math/add/")
         expect(tab.locator(".av-status")).to_contain_text("could not be loaded", timeout=PATIENCE)
+        tab.click(".av-explorer .av-play")
+        expect(tab.locator(".av-explorer .av-count")).to_contain_text("2 /")
 
 
 def test_an_edit_gives_the_tiling_key_that_python_gives(playground):
@@ -424,6 +478,13 @@ def test_an_edit_gives_the_tiling_key_that_python_gives(playground):
     assert len(seen) > 1
 
 
+def test_a_typed_shape_leaves_the_toy_chip(playground):
+    enter(playground, operator="MaxPoolGrad", preset="overlap_and_tie")
+    expect(playground.locator(".av-head b")).to_contain_text("toy chip")
+    enter(playground, x="1,64,28,28")
+    assert playground.text_content(".av-verdict").endswith("tiling key 256 · blockDim 64")
+
+
 def test_a_mask_switch_rewrites_the_index(playground):
     enter(playground, operator="strided_slice", x="6, 8", index="[1:4, 2:7]")
     for key in ("x", "Backspace"):
@@ -431,6 +492,11 @@ def test_a_mask_switch_rewrites_the_index(playground):
     click(playground, '[data-mask="begin_mask"][data-bit="1"]')
     assert playground.input_value('[name="index"]') == "[1:4, :7]"
     assert playground.input_value('[name="begin_mask"]') == "2"
+    enter(playground, index="[1:4, 2:")
+    click(playground, '[data-mask="end_mask"][data-bit="0"]')
+    assert playground.input_value('[name="index"]') == "[1:4, 2:"
+    expect(playground.locator(".av-problem")).to_contain_text("closing")
+    enter(playground, preset="masks")
 
 
 def test_quick_edits_all_count_and_a_bad_one_keeps_the_picture(playground):
@@ -515,6 +581,9 @@ def test_finding_an_element_of_any_tensor_and_then_another(playground):
         assert words in " ".join(playground.locator(".av-caption, .av-readout").all_text_contents())
     assert "sum[0]" not in " ".join(playground.locator(".av-caption, .av-readout, .av-code").all_text_contents())
     assert links.read(urlsplit(playground.url).fragment).options["element"] == "sum[17]"
+    playground.fill(".av-find", "sum[32]")
+    playground.keyboard.press("Enter")
+    expect(playground.locator(".av-problem")).to_contain_text("sum[32]")
 
 
 def test_a_click_on_a_core_opens_it(playground):

@@ -189,6 +189,13 @@ export class Player {
     else this.play();
   }
 
+  losePython() {
+    this.onOptions = undefined;
+    this.pointer.isLive = false;
+    this.pointer.light();
+    this.root.classList.remove("av-is-live");
+  }
+
   /** @param {Spot | null} spot */
   point(spot) {
     const { pointer } = this;

@@ -35,7 +35,7 @@ GENERATED: dict[str, Callable[[str], dict[str, str]]] = {
 }
 
 _SITE = Path(markers.__file__).parent.parent
-_STYLES = ("assets/op_list.css", "assets/search.css", "docs/docs.css", "cells/cells.css")
+_STYLES = ("assets/op_list.css", "assets/scrolling.css", "assets/search.css", "docs/docs.css", "cells/cells.css")
 _SCRIPT = "assets/site.js"
 _BEFORE_I18N, _AFTER_I18N = 0, -200
 _ALTERNATE = re.compile(r'<link rel="alternate" [^>]*hreflang[^>]*>')

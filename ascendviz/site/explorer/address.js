@@ -4,7 +4,9 @@
 import { all } from "../../render/js/dom.js";
 
 const PAGE_FIELD = /^(step|pin|typed|at)=/;
-const MOST_WRITES_A_SECOND = 9; // Safari allows 100 in ten seconds, and a slider that is dragged asks for more
+// Safari allows 100 writes in ten seconds, and a slider that is dragged asks for more. After a burst, they are spaced.
+const BURST = 30;
+const SPACING_MILLISECONDS = 150;
 
 /**
  * @typedef {object} Place
@@ -112,15 +114,20 @@ export class Address {
   }
 
   #catchUp() {
-    if (!this.#place || !this.#isBehind || this.#recentWrites >= MOST_WRITES_A_SECOND) return;
+    if (!this.#place || !this.#isBehind || this.#recentWrites >= BURST) return;
     this.#isBehind = false;
     const hash = `#${fragmentOf(this.#place)}`;
     if (hash === location.hash) return;
     history.replaceState(history.state, "", hash);
     this.#recentWrites += 1;
+    if (this.#recentWrites === 1) this.#recover();
+  }
+
+  #recover() {
     setTimeout(() => {
       this.#recentWrites -= 1;
+      if (this.#recentWrites) this.#recover();
       this.#catchUp();
-    }, 1000);
+    }, SPACING_MILLISECONDS);
   }
 }

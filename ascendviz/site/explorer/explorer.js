@@ -78,11 +78,7 @@ export class Explorer {
     root.addEventListener("keydown", (event) => event.key?.length === 1 && event.stopPropagation());
     part(root, "share").addEventListener("click", () => this.share());
     python.addEventListener("change", () => {
-      if (!python.isPossible) {
-        const { step } = this.player;
-        this.player = this.mount();
-        this.pose({ link: this.frame.link, step });
-      }
+      if (!python.isPossible) this.player.losePython();
       this.showStatus();
     });
   }

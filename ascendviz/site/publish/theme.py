@@ -28,7 +28,7 @@ from ascendviz.site.publish.pages import AUDIT, AUDIT_TITLE, LIST_TITLE
 from ascendviz.site.publish.progress import progress
 
 _ASSETS = Path(__file__).parent.parent / "assets"
-_STYLES = ("op_list.css", "repository.css", "search.css")
+_STYLES = ("op_list.css", "repository.css", "scrolling.css", "search.css")
 _SCRIPT = "assets/site.js"
 
 
