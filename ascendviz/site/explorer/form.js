@@ -37,6 +37,8 @@ export function fillForm(form, frame, typed, bitTitle) {
     control.ariaInvalid = String(isWrong);
     if (isWrong) field.closest(".av-more")?.setAttribute("open", "");
   }
+  const lengths = /** @type {HTMLInputElement[]} */ (all(form, ".av-setting input")).map(({ value }) => value.length);
+  form.parentElement?.style.setProperty("--av-longest", String(Math.max(0, ...lengths)));
   presetMenu(form).value = Object.keys(frame.edits).length ? "" : frame.preset;
   for (const tab of all(form, "[data-view]")) tab.ariaPressed = String(tab.dataset.view === frame.view);
 }
