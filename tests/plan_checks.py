@@ -41,7 +41,7 @@ def check_record(plan):
     assert sorted([*ruled_out, plan.template]) == sorted(template.name for template in plan.tiling.templates)
     assert plan.busy_cores == sum(count > 0 for count in plan.tile_counts)
     assert sum(field.adds for field in plan.key_fields) == plan.tiling_key
-    assert plan.tiling_key in plan.kernel.keys
+    assert plan.tiling_key in plan.kernel.keys or (plan.operator.listing.category == "custom" and not plan.has_key)
     assert {finding.quirk for finding in plan.findings} <= {None, *(quirk.name for quirk in plan.tiling.quirks)}
     assert plan.explain("en") != plan.explain("zh")
     again = av.plan(plan.case.op, **without_repeats(operator, settings_of(plan.case)))

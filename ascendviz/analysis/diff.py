@@ -125,7 +125,7 @@ def _settings(plan: Plan) -> dict[str, Any]:
 def _results(plan: Plan) -> dict[Any, Any]:
     return {
         Text("template", "模板"): plan.template,
-        "tiling key": plan.tiling_key,
+        **({"tiling key": plan.tiling_key} if plan.has_key else {}),
         "blockDim": plan.block_dim,
         Text("busy cores", "工作核数"): count_of_cores(plan.busy_cores, plan.core_noun)
         if plan.tiling.uses_cube

@@ -152,9 +152,8 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
         values = tuple(parameter.values[position] for parameter, position in zip(parameters, place, strict=True))
         try:
             plan = plan_of(_case(operator.name, settings, parameters, values))
-            points[place] = Point(
-                values, plan.template, plan.tiling_key, plan.busy_cores, plan.cores, None, plan.core_noun
-            )
+            key = plan.tiling_key if plan.has_key else None
+            points[place] = Point(values, plan.template, key, plan.busy_cores, plan.cores, None, plan.core_noun)
             names, stand_in = names or _axis_names(plan), stand_in or (plan if plan.stand_in else None)
         except CaseError as error:
             points[place] = Point(values, error=error.message)

@@ -88,10 +88,10 @@ def _line(survey: Survey, point: Point) -> Text:
     where = _where(survey, point)
     if point.error:
         return Text(f"{where}: {point.error.en}", f"{where}：{point.error.zh}")
+    key = Text("", "") if point.tiling_key is None else Text(", ", "，") + f"key {point.tiling_key}"
     return Text(
-        f"{where}: {point.template}, key {point.tiling_key}, {point.busy_cores} of {point.cores} {point.core_noun.en}s",
-        f"{where}：{point.template}，key {point.tiling_key}，"
-        f"{point.cores} {point.core_noun.zh}中 {point.busy_cores} 个工作",
+        f"{where}: {point.template}{key.en}, {point.busy_cores} of {point.cores} {point.core_noun.en}s",
+        f"{where}：{point.template}{key.zh}，{point.cores} {point.core_noun.zh}中 {point.busy_cores} 个工作",
     )
 
 

@@ -58,7 +58,7 @@ class _Section(NamedTuple):
 
 
 def explain(plan: "Plan") -> Explanation:
-    title = plan.labelled(f"{plan.case.op}: {plan.template}, tiling key {plan.tiling_key}, blockDim {plan.block_dim}")
+    title = plan.labelled(f"{plan.case.op}: {plan.describe_kernel()}, blockDim {plan.block_dim}")
     sections = [section for section in _sections(plan) if section.rows]
     explanation = Explanation("\n\n".join([title, *map(_as_text, sections)]))
     tables = "".join(map(_as_html, sections))

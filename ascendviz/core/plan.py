@@ -44,6 +44,8 @@ class Plan:
         "operator",
         "tiling",
         "details",
+        "has_key",
+        "describe_kernel",
         "labelled",
         "stand_in",
         "named_element",
@@ -65,6 +67,14 @@ class Plan:
     @property
     def tiling_key(self) -> int:
         return self._choice.key
+
+    @property
+    def has_key(self) -> bool:
+        """A user's tiling function has none, and its `tiling_key` is 0."""
+        return bool(self.kernel.keys or self.tiling_key)
+
+    def describe_kernel(self, separator: str = ", ") -> str:
+        return f"{self.template}{separator}tiling key {self.tiling_key}" if self.has_key else self.template
 
     @property
     def busy_cores(self) -> int:
@@ -118,7 +128,7 @@ class Plan:
     @cached_property
     def key_fields(self) -> tuple[KeyField, ...]:
         whole_key = KeyField("template", self.tiling_key, as_text(self.template))
-        return tuple(made(self._choice.key_fields)) or (whole_key,)
+        return tuple(made(self._choice.key_fields)) or ((whole_key,) if self.has_key else ())
 
     @cached_property
     def buffers(self) -> tuple[Buffer, ...]:
@@ -279,7 +289,8 @@ class Plan:
     def __repr__(self) -> str:
         chip = self.case.platform.chip
         where = "" if chip in (None, DEFAULT_CHIP) else f" on {chip}"
-        summary = f"{self.case.op}{where}: {self.template}, key {self.tiling_key}, blockDim {self.block_dim}"
+        key = f", key {self.tiling_key}" if self.has_key else ""
+        summary = f"{self.case.op}{where}: {self.template}{key}, blockDim {self.block_dim}"
         return f"<Plan {self.labelled(summary)}>"
 
     def _repr_html_(self) -> str:

@@ -119,7 +119,7 @@ class _Kernel:
         """A template for each fault that leaves a plan, so that a sweep shows where each begins."""
         pipeline = words.NO_CUBE_PIPELINE if self.rules.unit == "cube" else VECTOR_PIPELINE
         return {
-            name: Template(name, (0,), when, words.IDEA, pipeline, self.rules.unit)
+            name: Template(name, (), when, words.IDEA, pipeline, self.rules.unit)
             for name, when in words.TEMPLATES.items()
         }
 

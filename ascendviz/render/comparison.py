@@ -88,7 +88,7 @@ class Comparison:
         with speaking(self._lang):
             outcome = Text("PASSED", "通过") if self.passed else Text("FAILED", "未通过")
             plan = self.plan
-            tiling = plan.labelled(f"{plan.template}, tiling key {plan.tiling_key}") if plan else None
+            tiling = plan.labelled(plan.describe_kernel()) if plan else None
             title = " · ".join(filter(None, (str(outcome), self.case.name, self.case.op, tiling)))
             lines = [line for verdict in self._verdicts for line in verdict.lines()]
             return "\n".join(map(printable, [title, *lines, *self._notes]))

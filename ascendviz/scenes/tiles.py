@@ -57,7 +57,7 @@ def _draw(sheet: Sheet, plan: Plan, options: Options, overlay: Overlay | None) -
         sheet.drop_labels_under(TICK_SIZE)
     summary = tile_summary(plan) if chosen is None else core_line(plan, chosen)
     poster = sheet.step(summary, _example(plan, options, fields, chosen))
-    title = f"{plan.case.op} · {plan.template} · tiling key {plan.tiling_key}"
+    title = f"{plan.case.op} · {plan.describe_kernel(' · ')}"
     subtitle = Text(f"blockDim {plan.block_dim}, on ", f"blockDim {plan.block_dim}；芯片：") + plan.describe_chip()
     return sheet.scene(title, subtitle, poster=poster, cores=plan.cores, core=chosen, **fields)
 

@@ -43,10 +43,8 @@ def _draw(sheet: Sheet, plan: Plan) -> Scene:
     if plan.chart:
         sheet.step(plan.chart.caption)
     terms = " + ".join(str(field.adds) for field in plan.key_fields)
-    poster = sheet.step(
-        plan.kernel.idea,
-        f"tiling key = {terms} = {plan.tiling_key}" if len(plan.key_fields) > 1 else f"tiling key = {plan.tiling_key}",
-    )
+    key = f"{terms} = {plan.tiling_key}" if len(plan.key_fields) > 1 else plan.tiling_key
+    poster = sheet.step(plan.kernel.idea, f"tiling key = {key}" if plan.has_key else "")
     off_path = [title for stage, title in STAGES.items() if stage != "template"]
     left, right = _columns(_blocks(plan), [*off_path, plan.chart.title] if plan.chart else off_path)
     if sheet.is_narrow:

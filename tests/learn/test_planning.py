@@ -1,4 +1,5 @@
 import random
+import re
 
 import numpy as np
 import pytest
@@ -109,6 +110,13 @@ def test_a_dump_blames_the_users_own_tile(tmp_path):
     assert av.compare(plan, golden, golden=golden)
     with pytest.raises(av.CaseError, match="golden="):
         av.compare(plan, actual)
+
+
+def test_a_tiling_function_has_no_key_to_show():
+    plan, golden = av.plan_tiling(rows, (8, 16)), np.ones((8, 16), np.float16)
+    scenes = [av.show(plan, view).scene for view in ("tiles", "why")] + [av.sweep(plan, cores=[1, 2]).view.scene]
+    for shown in (plan, plan.explain(), av.compare(plan, golden, golden=golden), *scenes):
+        assert "sound" in str(shown) and not re.search("tiling key|key 0|key None", str(shown))
 
 
 def test_a_dump_is_blamed_though_the_first_core_is_idle():

@@ -47,7 +47,7 @@ def _verdict(state: Exploration) -> str:
         plan = plan_of(state.case)
     except CaseError:
         return ""
-    facts = (plan.template, f"tiling key {plan.tiling_key}", f"blockDim {plan.block_dim}")
+    facts = (plan.describe_kernel(" · "), f"blockDim {plan.block_dim}")
     return " · ".join(map(str, filter(None, (*facts, chip_warning(state.case.platform)))))
 
 
