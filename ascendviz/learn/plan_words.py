@@ -8,6 +8,7 @@ from ascendviz.core.trace import Question
 X = Text("What a vector kernel is taken to read.", "假定 Vector kernel 读入的数据。")
 Y = Text("The tensor that the tiles divide.", "被分块划分的张量。")
 SHAPE = Text("Shape", "形状")
+ONE_CHIP = Text("one chip, as a plan is for one", "一种芯片，因为一个计划只对应一种芯片")
 PRESET = Text("The case that you gave", "你给出的用例")
 IDEA = Text("The tiles that your function lists.", "你的函数列出的分块。")
 TEMPLATES = {

@@ -10,7 +10,7 @@ from ascendviz.core.arithmetic import ceil_div
 from ascendviz.core.boxes import clip, volume, whole
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.dtypes import ELEMENT_BYTES
-from ascendviz.core.errors import CaseError
+from ascendviz.core.errors import CaseError, must_be
 from ascendviz.core.operator import Operator
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import Platform
@@ -32,7 +32,7 @@ from ascendviz.learn.pictures.tiling import TITLE
 from ascendviz.learn.rules import Buffers, Rules, Unit
 from ascendviz.learn.search import most_tiles
 from ascendviz.operators.planning import plan
-from ascendviz.operators.registry import is_known, register
+from ascendviz.operators.registry import is_known, lookup, register
 from ascendviz.render.view import View
 from ascendviz.scenes.catalog import PLAN_VIEWS
 from ascendviz.scenes.model import Options
@@ -68,9 +68,11 @@ def plan_tiling(
     """
     check_signature(function, ("shape", "chip"))
     rules = Rules.read(dtype, buffers, unit, barrier=barrier, aligned=aligned, padded=padded)
+    if isinstance(chip, list | tuple):
+        raise must_be("chip", chip, words.ONE_CHIP)
     sizes, platform, kernel = known_shape("shape", shape), Platform.of(chip), _Kernel(function, rules)
     kernel.first[sizes, platform, rules.dtype] = kernel.call(sizes, platform, rules)
-    operator = register(kernel.operator(_free_name(function), sizes, platform))
+    operator = register(kernel.operator(_name_for(function), sizes, platform))
     return plan(operator.name, **operator.presets[0].settings)
 
 
@@ -192,11 +194,12 @@ def _findings(called: _Called, chip: Platform, rules: Rules) -> Iterator[Finding
         yield Finding("note", rounds_text(blocks, chip, rules) + words.IN_TURN)
 
 
-def _free_name(function: TilingFunction) -> str:
-    """A case finds its operator by name, so an earlier plan would change if a later function took the same one."""
+def _name_for(function: TilingFunction) -> str:
+    """A cell that is run again replaces its tiling function, but no function replaces a real operator."""
     own = str(getattr(function, "__name__", ""))
     own = own if own.strip("_").isidentifier() else "tiling"
-    return next(name for number in count(1) if not is_known(name := f"{own}_{number}" if number > 1 else own))
+    names = (f"{own}_{number}" if number > 1 else own for number in count(1))
+    return next(name for name in names if not is_known(name) or lookup(name).outputs == (_Y,))
 
 
 def _no_plan(message: Text, shape: Shape, chip: Platform, rules: Rules) -> CaseError:

@@ -2,10 +2,12 @@
 
 import copyreg
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from ascendviz.core.case import Case, Tensor
 from ascendviz.core.errors import CaseError, warn
+from ascendviz.core.operator import Operator
 from ascendviz.core.plan import Plan
 from ascendviz.core.ports import check_outputs
 from ascendviz.core.record import Finding
@@ -13,7 +15,7 @@ from ascendviz.core.text import Text
 from ascendviz.core.trace import Trace
 from ascendviz.operators.own_choices import check_choice
 from ascendviz.operators.registry import lookup
-from ascendviz.operators.short_form import CaseLike, stated_case
+from ascendviz.operators.short_form import CaseLike, case_of, stated_case
 
 
 def infer(case: CaseLike, /, **keywords: Any) -> dict[str, Tensor]:
@@ -36,7 +38,10 @@ def plan(case: CaseLike, /, **keywords: Any) -> Plan:
 
 def plan_of(case: Case) -> Plan:
     """Plan a complete case, for callers that show the plan's findings themselves."""
-    operator = lookup(case.op)
+    return _plan_by(lookup(case.op), case)
+
+
+def _plan_by(operator: Operator, case: Case) -> Plan:
     if not operator.tilings:
         raise CaseError(
             "op",
@@ -67,8 +72,8 @@ def plan_if_any(case: Case) -> Plan | None:
 def _advice(plan: Plan) -> Iterator[Finding]:
     from ascendviz.operators.nearby import advice
 
-    return advice(plan, plan_of)
+    return advice(plan, partial(_plan_by, plan.operator))
 
 
 # A plan holds functions, which cannot be pickled, but its case gives it again.
-copyreg.pickle(Plan, lambda plan: (plan_of, (plan.case,)))
+copyreg.pickle(Plan, lambda plan: (plan_of, (case_of(plan),)))

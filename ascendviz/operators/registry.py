@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from itertools import count
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -183,6 +184,20 @@ def registering_briefly() -> Iterator[None]:
         _registered.clear()
         _registered.update(before)
         _found.cache_clear()
+
+
+def name_of(operator: Operator) -> str:
+    """Return a name that finds this very operator. If a later one has taken its own, it is given another."""
+    if _key(operator.name) not in _registered or lookup(operator.name) is operator:
+        return operator.name
+    names = (f"{operator.name}_earlier" + f"_{number}" * (number > 1) for number in count(1))
+    name = next(name for name in names if not is_known(name) or lookup(name) is _renamed(operator, name))
+    return register(_renamed(operator, name)).name
+
+
+@cache
+def _renamed(operator: Operator, name: str) -> Operator:
+    return replace(operator, name=name)
 
 
 def register(operator: Operator) -> Operator:

@@ -17,7 +17,7 @@ from ascendviz.core.ports import Attribute
 from ascendviz.core.settings import Setting, Settings
 from ascendviz.core.text import Text
 from ascendviz.operators.changing import with_changes
-from ascendviz.operators.registry import lookup
+from ascendviz.operators.registry import lookup, name_of
 
 CaseLike = Case | Plan | Mapping[str, Any] | str
 PLATFORM_KEYWORDS = ("platform", "chip", "cores", "ub_bytes")
@@ -37,7 +37,7 @@ def as_case(case: CaseLike, /, **keywords: Any) -> Case:
             return as_case(from_settings(operator, preset), **keywords)
         return from_settings(operator, keywords)
     if isinstance(case, Plan):
-        case = case.case
+        case = case_of(case)
     if isinstance(case, Mapping):
         case = Case.from_dict(case)
     if not isinstance(case, Case):
@@ -47,6 +47,12 @@ def as_case(case: CaseLike, /, **keywords: Any) -> Case:
         raise must_be("case", case, rule)
     complete = _completed(case)
     return _changed(complete, keywords) if keywords else complete
+
+
+def case_of(plan: Plan) -> Case:
+    """Return the case that gives this plan again, even if its operator has been replaced since."""
+    name = name_of(plan.operator)
+    return plan.case if name == plan.case.op else replace(plan.case, op=name)
 
 
 def stated_case(case: CaseLike, /, **keywords: Any) -> Case:

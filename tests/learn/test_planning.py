@@ -1,3 +1,4 @@
+import copy
 import random
 import re
 
@@ -135,6 +136,23 @@ def test_a_later_function_leaves_an_earlier_plan_alone():
     length = 32
     second = av.plan_tiling(add, 64, chip=TOY)
     assert [av.plan(plan).busy_cores for plan in (first, second)] == [4, 2]
+    assert second.case.op == "add_2" and not av.plan("Add", x=64).case.op.startswith("add")
+
+
+def test_a_cell_that_is_run_again_replaces_its_tiling():
+    plans = [av.plan_tiling(rows, (8, 16), buffers=count) for count in (1, 2, 3)]
+    assert [plan.case.op for plan in plans] == ["rows"] * 3
+    assert len(av.plan("rows", shape=(8, 16)).buffers) == 3
+    again = [av.plan(plan) for plan in plans * 2]
+    assert [len(plan.buffers) for plan in again] == [1, 2, 3] * 2
+    assert [plan.case.op for plan in again] == ["rows_earlier", "rows_earlier_2", "rows"] * 2
+    assert len(copy.deepcopy(plans[0]).buffers) == 1
+    assert "rows_earlier / rows" in av.diff(plans[0], plans[2]).scene.title
+
+
+def test_a_list_of_chips_is_refused():
+    with pytest.raises(av.CaseError, match="must be one chip"):
+        av.plan_tiling(rows, (8, 16), chip=["910B3"])
 
 
 @pytest.mark.parametrize(
