@@ -1,13 +1,16 @@
 """The slips in a user's `Choice` that would give a wrong plan in silence, or fail far from their cause."""
 
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import get_args
 
 from ascendviz.core.access import Access, Combine, Follows
-from ascendviz.core.deferred import made
+from ascendviz.core.deferred import Deferred, made
 from ascendviz.core.errors import CaseError, must_be, one_of
 from ascendviz.core.grid import Grid
 from ascendviz.core.plan import Plan
 from ascendviz.core.platform import count_of_cores
+from ascendviz.core.record import Finding
 from ascendviz.core.text import Text
 from ascendviz.core.tiling import Choice
 
@@ -19,6 +22,9 @@ _NO_ACCESS = Text("No Access says which tiles write {name}.", "没有 Access 说
 _NOT_COMBINED = Text(
     'The blocks along {axis} all write the same part of {name}. Say how they are joined, as in combine="sum".',
     '沿 {axis} 的各块都写 {name} 的同一部分。请说明如何合并，例如 combine="sum"。',
+)
+_OVERFLOW = Text(
+    "The buffers take {used} B, but {memory} has {capacity} B.", "缓冲区共占 {used} B，而 {memory} 只有 {capacity} B。"
 )
 
 
@@ -41,6 +47,18 @@ def check_choice(plan: Plan, choice: Choice) -> None:
             raise CaseError("accesses", _NO_ACCESS.format(name=name))
     for buffer in plan.buffers:
         one_of("memory", buffer.memory, plan.case.platform.memories)
+    choice.findings = partial(_with_overflows, plan, choice.findings)
+
+
+def _with_overflows(plan: Plan, own: Deferred[Iterable[Finding]]) -> Iterator[Finding]:
+    """An overflow still leaves a plan to look at. A tiling that reports faults itself is left to do so."""
+    from ascendviz.scenes.ub_layout import Usage  # a built-in operator's plan loads no scenes
+
+    yield from (findings := list(made(own)))
+    if all(finding.kind != "fault" for finding in findings):
+        for memory in plan.case.platform.memories:
+            if (usage := Usage.of(plan, memory)).overflow:
+                yield Finding("fault", _OVERFLOW.format(used=usage.used, memory=memory, capacity=usage.capacity))
 
 
 def _check_access(access: Access, grid: Grid, *, is_written: bool) -> None:

@@ -91,6 +91,20 @@ def test_a_slip_in_a_choice_is_named_when_it_is_planned(operator, changes, field
     assert caught.value.field == field
 
 
+@pytest.mark.parametrize(
+    ("buffers", "faults"),
+    [
+        ([Buffer("x", 256, 2), Buffer("y", 512)], []),
+        ([Buffer("x", 256, 2), Buffer("y", 544)], ["The buffers take 1,056 B, but UB has 1,024 B."]),
+        ([Buffer("x", 1024, stage="first"), Buffer("y", 1024, stage="second")], []),
+        ([Buffer("a", 65_536, 2, memory="L0A")], ["The buffers take 131,072 B, but L0A has 65,536 B."]),
+    ],
+)
+def test_buffers_that_overflow_give_a_finding(operator, buffers, faults):
+    plan = av.plan(with_choice(operator, buffers=buffers), ub_bytes=1024)
+    assert [finding.message.en for finding in plan.findings if finding.kind == "fault"] == faults
+
+
 def test_the_default_animation_says_when_cores_share_a_result(operator):
     accesses = [Access("x", ("row", "column")), Access("y", ("row", 12), combine="sum")]
     case = with_choice(operator, deal=Runs(Grid(row=(10, 1), column=(12, 6)), 4), accesses=accesses, owned="x")
