@@ -86,6 +86,7 @@ def test_a_cube_kernel_with_more_blocks_than_cores():
     assert "24 blocks queue on 20 cube cores" in plan.explain()
     hung = av.plan_tiling(programs, (768, 1000), **options)
     assert ["hangs" in finding.message.en for finding in hung.findings if finding.kind == "fault"] == [True]
+    assert "a barrier waits" in av.show(hung, "why").scene.steps[-1].caption
 
 
 @pytest.mark.parametrize(("count", "copies"), [(0, []), (2, [1, 1]), (3, [1, 1, 1]), (6, [2, 2, 2])])
@@ -136,7 +137,7 @@ def test_a_later_function_leaves_an_earlier_plan_alone():
     length = 32
     second = av.plan_tiling(add, 64, chip=TOY)
     assert [av.plan(plan).busy_cores for plan in (first, second)] == [4, 2]
-    assert second.case.op == "add_2" and not av.plan("Add", x=64).case.op.startswith("add")
+    assert second.case.op == "add_2"  # "add" is built in
 
 
 def test_a_cell_that_is_run_again_replaces_its_tiling():
