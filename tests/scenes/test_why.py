@@ -46,7 +46,7 @@ def test_each_step_frames_the_decision_that_it_tells(op, settings, lang):
             assert str(decision.outcome) in scene.steps[step].caption
     assert texts(scene, "template") == [plan.template]
     assert sum(map(int, texts(scene, "key_term"))) == plan.tiling_key
-    assert texts(scene, "key_field") == [field.name for field in plan.key_fields]
+    assert texts(scene, "key_field") == [getattr(field.label, lang) for field in plan.key_fields]
     layout = lay_out(scene, 1000)
     assert layout.width <= 1000
     assert layout.height < 700
@@ -59,7 +59,8 @@ def test_no_branch_is_a_dead_end():
     for vector in vectors.load("tiling")[::3]:
         if "error" not in vector["expect"]:
             questions = [decision for decision in av.plan(vector).decisions if decision.stage == "template"]
-            assert all(decision.rules_out or decision.otherwise for decision in questions)
+            branches = [decision for decision in questions if decision.answer is not None]
+            assert all(decision.rules_out or decision.otherwise for decision in branches), vector["op"]
 
 
 @pytest.mark.parametrize(

@@ -48,21 +48,23 @@ def tile(member: Member, case: Case, trace: Trace) -> Choice:
     buffers = buffer_sizes(sizes, x.graph, room)
     if buffers.tile < CACHE_LINE_BYTES:
         raise CaseError("x", words.UB_TOO_SMALL.format(ub_bytes=ub_bytes, op=member.name))
-    if trace.ask(words.HAS_NO_OUTPUTS, x.kept == 0, x=x):
+    if "empty_a" in kernels and trace.ask(words.HAS_NO_OUTPUTS, x.kept == 0, x=x):
         return _empty_a(case, x, kernels["empty_a"])
     if trace.ask(words.HAS_NO_TERMS, x.reduced == 0, x=x):
         return _choice(case, _empty_r(x, fused, buffers, case, trace), kernels["empty_r"])
 
     name = "all_a"
     if not trace.ask(words.HAS_ONE_TERM, x.reduced == 1, x=x):
-        is_tail_r = trace.ask(IS_TAIL_R, len(sizes) % 2 == 0, pattern=pattern_of(sizes), sizes=list(sizes))
+        is_tail_r = "normal_tail_a" not in kernels or trace.ask(
+            IS_TAIL_R, len(sizes) % 2 == 0, pattern=pattern_of(sizes), sizes=list(sizes)
+        )
         name = "normal_tail_r" if is_tail_r else "normal_tail_a"
     search = Search(sizes, x.graph, buffers, cores, line_of(sizes, x.graph.element_bytes))
     trace.note(words.BUFFERS, search=search, graph=x.graph, ub_bytes=ub_bytes, room=room)
     first_slab, slab, chunk = _cuts(search, case, trace)
     fillers = len(sizes) - len(fused)
     kept, reduced = grid_of(sizes, slab, fillers), grid_of(sizes, chunk, fillers)
-    if trace.ask(
+    if name != "all_a" and trace.ask(
         words.IS_SHARED, kept.count <= cores // 2 and reduced.count > 1, slab=slab, chunk=chunk, half=cores // 2
     ):
         name, slabs = name.replace("normal", "group"), _shared(kept, reduced, cores, trace)

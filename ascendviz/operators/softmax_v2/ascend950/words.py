@@ -4,7 +4,7 @@ from typing import Any
 
 from ascendviz.core.record import Template
 from ascendviz.core.text import Text
-from ascendviz.core.trace import Question
+from ascendviz.core.trace import Question, Topic
 
 AR_SMALL_R = Template(
     "ar_small_r",
@@ -117,7 +117,7 @@ SUM_REACHES = Question(
 )
 
 
-def _fit_question(template: Template, text: Text, each: Text) -> Question:
+def _fit_question(template: Template, text: Text, each: Text, topic: Topic = "template") -> Question:
     working = Text(
         "fit = ⌊{{room.budget}} B / ({{room.step}} × {{room.each}} B {each})⌋ = {{room.fit}}",
         "可放份数 = ⌊{{room.budget}} B / ({{room.step}} × {each} {{room.each}} B)⌋ = {{room.fit}}",
@@ -126,7 +126,7 @@ def _fit_question(template: Template, text: Text, each: Text) -> Question:
         "It fits {room.fit:#time}, with every copy that the kernel needs.", "连同所需的各份副本，放得下 {room.fit} 份。"
     )
     no = Text("UB cannot hold every copy that the kernel needs.", "UB 放不下 kernel 所需的各份副本。")
-    return Question("template", text, working.format(each=each), yes=yes, no=no, picks=(template.name,))
+    return Question(topic, text, working.format(each=each), yes=yes, no=no, picks=(template.name,))
 
 
 _ROW, _ELEMENT, _COLUMN = Text("a row", "每行"), Text("an element", "每个元素"), Text("a column", "每列")
@@ -142,6 +142,7 @@ STRIP_CHUNK_FITS = _fit_question(
     ARA_RECOMPUTE,
     Text("Does a chunk of {room.step} columns, 128 long, fit UB?", "UB 放得下 {room.step} 列、每列 128 个值吗？"),
     _COLUMN,
+    "tile",  # no other template is left, so a no refuses the case
 )
 
 _HOW_LARGE = Text("How large is a tile?", "分块多大？")
