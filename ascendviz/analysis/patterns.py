@@ -86,7 +86,8 @@ def _borders(blame: TileBlame, wrong: int) -> Iterator[Pattern]:
     share, depth = blame.edge_share(edge), blame.from_edge[edge]
     if blame.has_windows != bool(blame.cut_axes) or share > MOST_EDGE_SHARE or share**wrong > _MOST_CHANCE:
         return
-    if not blame.has_windows and depth > ceil_div(blame.longest_run, 4):
+    # Without a halo, a fault at a border spoils most of the elements up to its depth.
+    if not blame.has_windows and depth > min(ceil_div(blame.longest_run, 4), 2 * wrong):
         return
     names, side = [blame.plan.schedule.owned.names[axis] for axis in blame.cut_axes], _SIDES[edge]
     along = Text(f" along {' or '.join(names)}", f"（沿 {' 或 '.join(names)}）") if names else Text("", "")
@@ -121,7 +122,7 @@ def _one_tile(blame: TileBlame) -> Iterator[Pattern]:
         box, *others = {box for place in blame.counts for box in schedule.tile(*place).boxes(blame.output)}
         if not others:
             place = Text("in {box}, whose sums are shared by {cores}", "在 {box} 中，它的累加由{cores} 分担")
-            facts = {"box": boxes_text(schedule.owned, [box]), "cores": cores_text(blame.cores)}
+            facts = {"box": boxes_text(schedule.owned, [box]), "cores": cores_text(blame.cores, blame.plan.core_noun)}
             yield Pattern("one_slab", _every(place.format(**facts)))
 
 

@@ -69,7 +69,7 @@ class Verdict:
     def _spread(self) -> Text:
         if (blame := self.blame) is None:
             return self.amount + Text(".", "。")
-        cores, total = cores_text(blame.cores), sum(blame.plan.tile_counts)
+        cores, total = cores_text(blame.cores, blame.plan.core_noun), sum(blame.plan.tile_counts)
         if isinstance(blame, SlabBlame):
             slabs = len({slab.number for slab in blame.slabs})
             return Text(
@@ -82,9 +82,9 @@ class Verdict:
                 f"{total:,} 个分块中超过 {MAX_TILES:,} 个有错；只列出前 {MAX_TILES:,} 个。",
             )
         return Text(
-            f"The wrong elements are in {len(blame.counts):,} of {counted(total, 'tile')}, on {cores.en}.",
-            f"错误元素位于 {total:,} 个分块中的 {len(blame.counts):,} 个，出自{cores.zh}。",
-        )
+            "The wrong elements are in {count} of {total:#tile}, on {cores}.",
+            "错误元素位于 {total} 个分块中的 {count} 个，出自{cores}。",
+        ).format(count=len(blame.counts), total=total, cores=cores)
 
     def lines(self) -> Iterator[str]:
         yield f"{self.headline}{Text(': ', '：')}{self.working}{Text('.', '。')}"

@@ -7,7 +7,7 @@ from math import prod
 from ascendviz.core.arithmetic import extent
 from ascendviz.core.boxes import Box, box_text, point, volume
 from ascendviz.core.plan import Plan
-from ascendviz.core.platform import count_of_cores
+from ascendviz.core.platform import CORE, count_of_cores
 from ascendviz.core.text import Text, counted, joined, sentence_start
 from ascendviz.core.tiles import Axes, Tile
 from ascendviz.scenes.lens import flat_hull
@@ -63,7 +63,7 @@ def tile_name(tile: Tile) -> Text:
     return Text(f"core {tile.core}, tile {tile.index:,}", f"核 {tile.core} 的分块 {tile.index:,}")
 
 
-def cores_text(cores: Sequence[int]) -> Text:
+def cores_text(cores: Sequence[int], noun: Text = CORE) -> Text:
     """Name some cores in order.
 
     >>> str(cores_text([0, 1, 2, 7]))
@@ -71,7 +71,8 @@ def cores_text(cores: Sequence[int]) -> Text:
     """
     runs = [[core for _, core in run] for _, run in groupby(enumerate(cores), lambda pair: pair[1] - pair[0])]
     spans = [str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs[:_MOST_SPANS]]
-    named = Text(f"core{'s' * (len(cores) > 1)} {', '.join(spans)}", f"核 {'、'.join(spans)}")
+    gap = " " * noun.zh[0].isascii()
+    named = Text(f"{noun.en}{'s' * (len(cores) > 1)} {', '.join(spans)}", f"{gap}{noun.zh} {'、'.join(spans)}")
     more = sum(map(len, runs[_MOST_SPANS:]))
     return named + Text(f" and {more} more", f" 等 {len(cores)} 个核") if more else named
 

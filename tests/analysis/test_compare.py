@@ -182,3 +182,11 @@ def test_every_small_preset_is_compared_and_drawn(operator):
             assert result.passed == (not array.size) == (not result.tiles)
             roles = {mark.role for mark in result.show().scene.marks}
             assert ("wrong tile" in roles) == bool(array.size and result.plan.schedule.full_tile), preset.name
+
+
+@pytest.mark.parametrize(("spoilt", "is_border"), [(slice(0, 16), True), (slice(200, 208), False)])
+def test_a_few_wrong_elements_deep_in_a_tile_are_no_border(spoilt, is_border):
+    case = av.case("RmsNorm", x=(10, 2048), chip="A2")
+    actual = av.run(case)
+    actual["y"][0, spoilt] += 100
+    assert ("leading border" in str(av.compare(case, actual))) == is_border

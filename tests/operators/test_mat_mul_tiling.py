@@ -246,7 +246,8 @@ def test_a_wrong_sum_blames_every_share_of_its_block():
     y[3, 300] += 1000
     result = av.compare(planned, {"y": y})
     assert result.cores == [2, 3]
-    assert "y[0:8, 256:512], whose sums are shared by cores 2–3" in str(result)
+    assert "y[0:8, 256:512], whose sums are shared by cube cores 2–3" in str(result)
+    assert "2 of 4 tiles, on cube cores 2–3" in str(result)
 
 
 def test_float32_is_as_accurate_whole_as_by_tile():

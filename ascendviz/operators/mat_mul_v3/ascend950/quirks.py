@@ -126,7 +126,7 @@ def of_cube(kernel: CubeKernel, *, just_misses_hybrid: bool) -> Iterator[Finding
     product, cut = kernel.product, kernel.cut
     if just_misses_hybrid:
         message = Text(
-            "Only M = {p.m} and N = {p.n} not both being multiples of 256 keeps this case from hybrid_stream_k.",
+            "This case would get hybrid_stream_k, but M = {p.m} and N = {p.n} are not both multiples of 256.",
             "仅因 M = {p.m}、N = {p.n} 不都是 256 的倍数，此用例才没有选中 hybrid_stream_k。",
         )
         yield Finding.of(HYBRID_CLIFF, message, p=product)
