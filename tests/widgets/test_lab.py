@@ -52,6 +52,7 @@ def test_enter_a_layer_play_open_a_core_and_find(page, address):
     explorer = page.locator(".av-explorer").nth(1)
     player, shape = explorer.locator(".av-player"), explorer.locator(".av-setting-x input")
     expect(player.locator(".av-head")).to_contain_text("nhwc_big_c · tiling key 701")
+    assert player.bounding_box()["y"] - explorer.bounding_box()["y"] < 100  # one row of controls, and the tabs
 
     shape.fill("8, 224, 224, 3")
     shape.press("Enter")
