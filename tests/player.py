@@ -25,6 +25,7 @@ def centre(player, area):
 def smallest_text(page):
     """Return the size in pixels of the smallest text that the page's pictures show."""
     return page.evaluate(
-        """() => Math.min(...[...document.querySelectorAll(".av-marks text:not([display]):not(:empty)")].map(
-            (text) => Math.round(10 * text.getAttribute("font-size") * text.getScreenCTM().a) / 10))"""
+        """() => Math.min(...[...document.querySelectorAll(".av-marks text:not([display]):not(:empty)")]
+            .filter((text) => text.closest(".av-player").checkVisibility())
+            .map((text) => Math.round(10 * text.getAttribute("font-size") * text.getScreenCTM().a) / 10))"""
     )

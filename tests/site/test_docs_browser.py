@@ -495,7 +495,7 @@ def test_a_mask_switch_rewrites_the_index(playground):
     enter(playground, index="[1:4, 2:")
     click(playground, '[data-mask="end_mask"][data-bit="0"]')
     assert playground.input_value('[name="index"]') == "[1:4, 2:"
-    expect(playground.locator(".av-problem")).to_contain_text("closing")
+    expect(playground.locator(".av-problem")).to_contain_text("lacks the bracket ']'")
     enter(playground, preset="masks")
 
 

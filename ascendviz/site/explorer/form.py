@@ -51,7 +51,7 @@ def operator_picker(entries: Iterable[Entry], chosen: str) -> str:
 def _option(entry: Entry) -> str:
     folder, link = escape(lookup(entry.name).folder), next(iter(preset_links(entry.name).values()))
     counterparts, warning = entry.counterparts, names.warning(entry)
-    keys = " ".join(names.folded(name) for name in (entry.name, *names.other_names(entry)) if name != entry.path)
+    keys = " ".join(map(names.folded, (entry.name, *(name for name in names.other_names(entry) if name != entry.path))))
     beside = " · ".join(filter(None, (entry.category, *counterparts.torch[:1], *counterparts.aclnn[:1])))
     return (
         f'<div role="option" id="av-operator-{folder}" data-folder="{folder}" data-link="{escape(link)}" '
