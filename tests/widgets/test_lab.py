@@ -145,7 +145,7 @@ def test_a_saved_notebook_keeps_the_last_cases(page, address, home, browser):
     expect(page.locator(".jp-OutputArea-output.jupyter-widgets")).to_have_count(2)  # JupyterLab has given up on both
     expect(kept.first).to_contain_text("av.explore('BNTrainingReduce', x=(16, 96, 28, 28)")
     expect(kept.last.locator("code")).to_contain_text("x=(32, 65, 56, 56)")
-    expect(kept.locator(".av-ready:visible")).to_have_count(3)
+    expect(kept.locator(".av-ready:visible")).to_have_count(4)  # with the comparison across the cliff
     kept.first.locator(".av-next").click()
     expect(kept.first.locator(".av-count")).to_contain_text("1 /")
     expect(page.locator(".jp-Notebook")).not_to_contain_text("Error displaying")
@@ -159,7 +159,7 @@ def test_a_saved_notebook_keeps_the_last_cases(page, address, home, browser):
     path.with_stem(f"{name}-copy").write_text(json.dumps(colleagues), "utf-8")
     command(page, "docmanager:open", path=f"{name}-copy.ipynb")
     copy = page.locator(".jp-Notebook:visible")
-    expect(copy.locator(".av-view img")).to_have_count(3)
+    expect(copy.locator(".av-view img")).to_have_count(4)
     expect(copy.locator(".av-view img").first).to_be_visible()
     expect(copy.locator("code").first).to_contain_text("x=(16, 96, 28, 28)")
     expect(copy).not_to_contain_text("Error displaying")
