@@ -8,7 +8,7 @@ from typing import Any, NoReturn, Self
 from ascendviz.core.dtypes import dtype_name
 from ascendviz.core.errors import CaseError, must_be, one_of
 from ascendviz.core.harness import Harness
-from ascendviz.core.parsing import MAX_LIST_LENGTH, integers, mapping, plain, string
+from ascendviz.core.parsing import MAX_LIST_LENGTH, integers, is_int_tuple, mapping, plain, string
 from ascendviz.core.platform import Platform
 from ascendviz.core.text import Text
 
@@ -156,6 +156,8 @@ def _values(name: str, values: Any) -> tuple[Any, ...]:
 
 
 def _attribute(name: str, value: Any) -> Any:
+    if type(value) in (bool, int, float, str) or is_int_tuple(value):
+        return value
     value = plain(value)
     if isinstance(value, list | tuple) and len(value) <= MAX_LIST_LENGTH:
         return _values(name, value)

@@ -76,7 +76,7 @@ def must_be(field: str, value: Any, rule: Text, *, subject: str | None = None) -
 
 def one_of(field: str, value: Any, choices: Iterable[str], *, subject: str | None = None) -> str:
     """Return `value` if it is among `choices`, else raise."""
-    options = list(choices)
+    options = tuple(choices)
     if not isinstance(value, str) or value not in options:
         rule = Text(f"one of {', '.join(options)}", f" {'、'.join(options)} 之一")
         raise must_be(field, value, rule, subject=subject)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import repeat
 from math import prod
 from typing import Any
 
@@ -73,15 +74,20 @@ def integer(field: str, value: Any, *, subject: str | None = None) -> int:
     raise must_be(field, value, Text("a whole number, such as 64", "整数，例如 64"), subject=subject)
 
 
+def is_int_tuple(value: Any) -> bool:
+    """Tell a list that has been read already. A sweep meets dozens for each case."""
+    return type(value) is tuple and len(value) <= MAX_LIST_LENGTH and {int}.issuperset(map(type, value))
+
+
 def integers(field: str, value: Any, *, subject: str | None = None) -> tuple[int, ...]:
     """Read a list of whole numbers; a single number is a list of one.
 
     >>> integers("x", "[32，64, 56]"), integers("x", "3x3"), integers("x", 5), integers("x", "()")
     ((32, 64, 56), (3, 3), (5,), ())
     """
-    is_list = type(value) is tuple or (
-        isinstance(value, Iterable) and not isinstance(value, Mapping | set) and getattr(value, "ndim", 1) > 0
-    )
+    if is_int_tuple(value) and sum(map(abs, value)).bit_length() <= _MAX_BITS:
+        return value
+    is_list = isinstance(value, Iterable) and not isinstance(value, Mapping | set) and getattr(value, "ndim", 1) > 0
     items: Any = value if is_list else [value]
     if isinstance(value, str) and len(value) <= _MAX_TYPED_LENGTH:
         text = _NAME_BEFORE_LIST.sub("", typed(value).lower()).strip("[]() ").removesuffix(",")
@@ -115,7 +121,7 @@ def string(field: str, value: Any, *, subject: str | None = None) -> str:
 
 def mapping(field: str, value: Any, known: Iterable[str] | None = None) -> Mapping[str, Any]:
     """Check that `value` maps names to values, and that each name is among `known`."""
-    if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+    if not isinstance(value, Mapping) or not all(map(isinstance, value, repeat(str))):
         raise must_be(field, value, Text("an object of names and values", "由名称和值组成的对象"))
     if known is not None:
         names = list(known)

@@ -1,6 +1,6 @@
 """An operator's inputs, outputs and attributes, and the checks that follow from them alone."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -55,13 +55,13 @@ class Attribute:
         return READERS[self.kind](self.name, value)
 
 
-def spelled(value: Any, choices: Iterable[str]) -> Any:
+def spelled(value: Any, choices: Collection[str]) -> Any:
     """Spell a choice as CANN does, which knows "SAME" and refuses "same". Any other value is left for its check.
 
     >>> spelled(" same", ("VALID", "SAME")), spelled("full", ("VALID", "SAME"))
     ('SAME', 'full')
     """
-    if not isinstance(value, str):
+    if not isinstance(value, str) or value in choices:
         return value
     return next((choice for choice in choices if choice.lower() == value.strip().lower()), value)
 

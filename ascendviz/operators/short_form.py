@@ -106,7 +106,7 @@ def from_settings(operator: Operator, keywords: Settings) -> Case:
             if setting.kind == "shape" and not setting.is_optional:
                 raise missing(operator.name, setting.name)
             settings[setting.name] = setting.default
-        elif clash := next((name for name in setting.replaces if name in given), None):
+        elif setting.replaces and (clash := next((name for name in setting.replaces if name in given), None)):
             raise given_twice(setting.name, clash)
         else:
             settings[setting.name] = read_with_hint(operator, setting, given[setting.name])
@@ -193,10 +193,11 @@ def _completed(case: Case) -> Case:
 def _check_complete(operator: Operator, inputs: Settings, attrs: Settings, outputs: Settings) -> None:
     """A framework's rules have an order, in which another fault may come before what is missing."""
     absent = [port.name for port in operator.inputs if port.name not in inputs and not port.is_optional]
-    values = {item.name: attrs.get(item.name, item.default) for item in operator.attributes}
-    if operator.framework and operator.validate and (absent or None in values.values()):
-        given = {name: value for name, value in values.items() if value is not None}
-        operator.validate(Case(operator.name, inputs, given, outputs=outputs))
+    if operator.framework and operator.validate:
+        values = {item.name: attrs.get(item.name, item.default) for item in operator.attributes}
+        if absent or None in values.values():
+            given = {name: value for name, value in values.items() if value is not None}
+            operator.validate(Case(operator.name, inputs, given, outputs=outputs))
     if absent:
         raise missing(operator.name, absent[0])
 

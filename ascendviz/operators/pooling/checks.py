@@ -128,7 +128,7 @@ def check_ones(attrs: Attrs, axes: str, note: Text | str = "") -> None:
 
 def check_positive(attrs: Attrs, names: tuple[str, ...] = WINDOW_ATTRIBUTES) -> None:
     for name in names:
-        if not all(1 <= entry <= INT64_MAX for entry in attrs[name]):
+        if not 1 <= min(attrs[name], default=1) <= max(attrs[name], default=1) <= INT64_MAX:
             rule = Text("at least 1, and below 2⁶³, in every entry", "每一项都不小于 1 且小于 2⁶³ 的列表")
             raise must_be(name, list(attrs[name]), rule)
 

@@ -171,11 +171,10 @@ class Geometry:
     def of(cls, shape: Sequence[int], attrs: Mapping[str, Any]) -> Self:
         """Read a checked shape and the attributes as they are stored."""
         layout, padding = attrs["data_format"], attrs["padding"]
-        images, rows, columns, channels = zip(
-            *(as_nhwc(layout, entries) for entries in (shape, attrs["ksize"], attrs["strides"])), strict=True
-        )
-        down, across = (WindowAxis.of(size, window, stride, padding) for size, window, stride in (rows, columns))
-        return cls(layout, images[0], channels[0], down, across, padding)
+        images, height, width, channels = as_nhwc(layout, shape)
+        window, stride = as_nhwc(layout, attrs["ksize"]), as_nhwc(layout, attrs["strides"])
+        down = WindowAxis.of(height, window[1], stride[1], padding)
+        return cls(layout, images, channels, down, WindowAxis.of(width, window[2], stride[2], padding), padding)
 
     @property
     def shape(self) -> tuple[int, ...]:
