@@ -44,7 +44,10 @@ def extent(span: range) -> int:
     >>> extent(range(10**20, 0, -2))
     50000000000000000000
     """
-    return max(0, ceil_div(span.stop - span.start, span.step))
+    try:
+        return len(span)
+    except OverflowError:
+        return ceil_div(span.stop - span.start, span.step)
 
 
 def piece(index: int, length: int, total: int) -> range:

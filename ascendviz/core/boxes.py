@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, product
+from itertools import product
 from math import prod
 
 from ascendviz.core.arithmetic import extent, ravel
@@ -11,19 +11,19 @@ Box = tuple[range, ...]
 
 
 def whole(shape: Sequence[int]) -> Box:
-    return tuple(range(size) for size in shape)
+    return tuple(map(range, shape))
 
 
 def point(index: Sequence[int]) -> Box:
-    return tuple(range(position, position + 1) for position in index)
+    return tuple([range(position, position + 1) for position in index])
 
 
 def corner(box: Box) -> tuple[int, ...]:
-    return tuple(span.start for span in box)
+    return tuple([span.start for span in box])
 
 
 def volume(box: Box) -> int:
-    return prod(extent(span) for span in box)
+    return prod(map(extent, box))
 
 
 def contains(box: Box, index: Sequence[int]) -> bool:
@@ -38,23 +38,22 @@ def flat_boxes(shape: Sequence[int], flat: range) -> list[Box]:
     """
     if not flat:
         return []
-    if not shape:
-        return [()]
-    inner = prod(shape[1:])
-    first, head = divmod(flat.start, inner)
-    last, tail = divmod(flat.stop, inner)
-
-    def in_row(row: int, run: range) -> list[Box]:
-        return [(range(row, row + 1), *box) for box in flat_boxes(shape[1:], run)]
-
-    if first == last:
-        return in_row(first, range(head, tail))
-    rows = range(first + bool(head), last)
-    return [
-        *(in_row(first, range(head, inner)) if head else []),
-        *([(rows, *whole(shape[1:]))] if rows else []),
-        *in_row(last, range(tail)),
-    ]
+    start, stop, inner = flat.start, flat.stop, prod(shape)
+    outer: Box = ()
+    for axis, size in enumerate(shape):
+        inner //= size
+        (first, start), (last, stop) = divmod(start, inner), divmod(stop, inner)
+        if first == last:
+            outer += (range(first, first + 1),)
+            continue
+        rest, rows = shape[axis + 1 :], range(first + bool(start), last)
+        boxes = [(*outer, rows, *map(range, rest))] if rows else []
+        if start:
+            boxes[:0] = [(*outer, range(first, first + 1), *box) for box in flat_boxes(rest, range(start, inner))]
+        if stop:
+            boxes += [(*outer, range(last, last + 1), *box) for box in flat_boxes(rest, range(stop))]
+        return boxes
+    return [outer]
 
 
 def reshaped(box: Box, shape: tuple[int, ...], new_shape: tuple[int, ...]) -> list[Box]:
@@ -67,20 +66,26 @@ def reshaped(box: Box, shape: tuple[int, ...], new_shape: tuple[int, ...]) -> li
         return []
     if shape == new_shape:
         return [box]
-    groups = [
-        [part for run in _flat_runs(box[old], shape[old]) for part in flat_boxes(new_shape[new], run)]
-        for old, new in _matching_axes(shape, new_shape)
-    ]
-    return [tuple(chain(*parts)) for parts in product(*groups)]
+    return list(_reshaped(box, shape, new_shape))
+
+
+@lru_cache(maxsize=8)  # a tile often has the same box of several tensors
+def _reshaped(box: Box, shape: tuple[int, ...], new_shape: tuple[int, ...]) -> list[Box]:
+    boxes: list[Box] = [()]
+    for old, new in _matching_axes(shape, new_shape):
+        parts = [part for run in _flat_runs(box[old], shape[old]) for part in flat_boxes(new_shape[new], run)]
+        boxes = [outer + part for outer in boxes for part in parts]
+    return boxes
 
 
 def _flat_runs(box: Box, shape: Sequence[int]) -> list[range]:
-    cut = max((axis for axis, size in enumerate(shape) if extent(box[axis]) < size), default=None)
-    if cut is None:
-        return [range(prod(shape))]
-    inner = prod(shape[cut + 1 :])
-    starts = (ravel((*outer, box[cut].start), shape[: cut + 1]) * inner for outer in product(*box[:cut]))
-    return [range(start, start + extent(box[cut]) * inner) for start in starts]
+    inner = 1
+    for cut in reversed(range(len(shape))):
+        if (length := extent(box[cut])) < shape[cut]:
+            starts = [ravel((*outer, box[cut].start), shape[: cut + 1]) for outer in product(*box[:cut])]
+            return [range(start * inner, (start + length) * inner) for start in starts]
+        inner *= shape[cut]
+    return [range(inner)]
 
 
 @lru_cache(maxsize=256)
@@ -108,10 +113,12 @@ def clip(box: Box, window: Box) -> Box | None:
     """Return the part of `box` inside `window`, or None. Only `box` may have steps."""
     spans = []
     for span, limit in zip(box, window, strict=True):
-        start = max(span.start, limit.start + (span.start - limit.start) % span.step)
-        if not (kept := range(start, min(span.stop, limit.stop), span.step)):
+        if span.start < limit.start or span.stop > limit.stop:
+            start = max(span.start, limit.start + (span.start - limit.start) % span.step)
+            span = range(start, min(span.stop, limit.stop), span.step)
+        if not span:
             return None
-        spans.append(kept)
+        spans.append(span)
     return tuple(spans)
 
 

@@ -113,17 +113,30 @@ class Schedule:
         is_tail = volume(self._owned_view.box(block)) < prod(self._owned_view.full_block)
         return Tile(core, index, reads, writes, is_tail, bytes_in, bytes_out, block)
 
+    def bytes_moved(self, core: int, index: int) -> int:
+        """Return a tile's bytes in and out together. That is much quicker than making the tile."""
+        block, moved = self.deal.block(core, index), 0
+        for name, access in self.accesses.items():
+            is_plain = name in self.views and not (access.traffic or access.once_along)
+            boxes = [self.views[name].box(block)] if is_plain else self.boxes(name, block)
+            moved += self._bytes(access, core, index, block, boxes)
+        return moved
+
     def _moves(self, tensors: Sequence[str], core: int, index: int, block: Box) -> tuple[tuple[Region, ...], int]:
         regions, moved = [], 0
         for name in tensors:
-            access, boxes = self.accesses[name], self.boxes(name, block)
+            boxes = self.boxes(name, block)
             regions += [Region(name, box) for box in boxes]
-            size = sum(map(volume, boxes)) * ELEMENT_BYTES[self.tensors[name].dtype]
-            if access.traffic:
-                moved += access.traffic(Visit(core, index, block, boxes, size))
-            elif not (access.is_resident and index):
-                moved += size * (1 + sum(name in earlier.reads for earlier in self.passes))
+            moved += self._bytes(self.accesses[name], core, index, block, boxes)
         return tuple(regions), moved
+
+    def _bytes(self, access: Access, core: int, index: int, block: Box, boxes: list[Box]) -> int:
+        size = sum(map(volume, boxes)) * ELEMENT_BYTES[self.tensors[access.tensor].dtype]
+        if access.traffic:
+            return access.traffic(Visit(core, index, block, boxes, size))
+        if access.is_resident and index:
+            return 0
+        return size * (1 + sum(access.tensor in earlier.reads for earlier in self.passes)) if self.passes else size
 
     def locate(self, element: tuple[int, ...]) -> Place:
         """Return the place of the tile that holds an element of the owned tensor; of several, the one that starts."""

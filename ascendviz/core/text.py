@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import lru_cache
 from string import Formatter
 from typing import Any
 
@@ -45,21 +46,33 @@ class Text:
         >>> Text("{n:#tile} of {size} B", "{n} 个 {size} B 的分块").format(n=1, size=4096).en
         '1 tile of 4,096 B'
         """
-        return Text(_Filler("en").vformat(self.en, (), facts), _Filler("zh").vformat(self.zh, (), facts))
+        return Text(_filled(self.en, facts, "en"), _filled(self.zh, facts, "zh"))
 
 
-class _Filler(Formatter):
-    def __init__(self, lang: str) -> None:
-        self.lang = lang
+@lru_cache(maxsize=1024)
+def _parsed(sentence: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(sentence))
 
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if isinstance(value, Text):
-            return getattr(value, self.lang)
-        if "|" in format_spec:
-            return format_spec.split("|")[not value]
-        if format_spec.startswith("#"):
-            return counted(value, format_spec[1:])
-        return format(value, format_spec or ("," if type(value) is int else ""))
+
+def _filled(sentence: str, facts: dict[str, Any], lang: str) -> str:
+    pieces = []
+    for words, name, spec, conversion in _parsed(sentence):
+        pieces.append(words)
+        if name is not None:
+            value = facts[name] if name in facts else Formatter().get_field(name, (), facts)[0]
+            value = Formatter().convert_field(value, conversion) if conversion else value
+            pieces.append(_written(value, _filled(spec, facts, lang) if spec else "", lang))
+    return "".join(pieces)
+
+
+def _written(value: Any, spec: str, lang: str) -> str:
+    if isinstance(value, Text):
+        return getattr(value, lang)
+    if "|" in spec:
+        return spec.split("|")[not value]
+    if spec.startswith("#"):
+        return counted(value, spec[1:])
+    return format(value, spec or ("," if type(value) is int else ""))
 
 
 def as_text(words: Text | str) -> Text:

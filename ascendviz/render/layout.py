@@ -89,6 +89,7 @@ def _rows(panels: Iterable[Panel], width: float) -> list[list[Panel]]:
     return rows
 
 
+@lru_cache(maxsize=256)
 def _width(panel: Panel) -> float:
     wanted = max(
         text_width(panel.title, _TITLE_SIZE * _BOLD), *(text_width(line, _NOTE_SIZE) for line in panel.note.split("\n"))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -113,7 +113,8 @@ def _drawing(scene: Scene, layouts: list[Layout]) -> dict[str, Any]:
     lights = {name: index for index, name in enumerate(scene.lights)}
 
     def packed(area: Area) -> list[float]:
-        return [panels[area.panel], *(round(length, 1) for length in area[1:])]
+        panel, x, y, width, height = area
+        return [panels[panel], _tenths(x), _tenths(y), _tenths(width), _tenths(height)]
 
     return {
         "layouts": [[layout.width, layout.height, [layout.origins[name] for name in panels]] for layout in layouts],
@@ -124,13 +125,18 @@ def _drawing(scene: Scene, layouts: list[Layout]) -> dict[str, Any]:
                 spot.text,
                 [lights[name] for name in spot.lights],
                 spot.key,
-                _as_text(spot.opens),
+                spot.opens and _as_text(spot.opens),
             ]
             for spot in scene.spots
         ],
         "lights": [list(map(packed, areas)) for areas in scene.lights.values()],
         "pinned": scene.pinned,
     }
+
+
+@lru_cache(maxsize=4096, typed=True)  # rounding to a decimal place is slow, and the cells of a grid share their lengths
+def _tenths(length: float) -> float:
+    return round(length, 1)
 
 
 def _data(scene: Scene, layouts: list[Layout], shares: Sequence[Shares]) -> dict[str, Any]:

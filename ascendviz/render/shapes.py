@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from itertools import pairwise
 from math import ceil, cos, hypot, pi, sin
+from operator import itemgetter
 from typing import NamedTuple
 
 from ascendviz.render.layout import Layout
@@ -12,6 +14,7 @@ from ascendviz.scenes.model import Area, Label, Line, Rect, Scene
 
 Outline = list[tuple[float, float]]
 _Bounds = tuple[float, float, float, float]
+_Bucket = dict[tuple[int, int], list[_Bounds]]  # what is painted in one square of a panel, by depth and look
 _HATCH_PITCH = 6
 _BUCKET = 48
 
@@ -75,9 +78,12 @@ def moving_rects(scene: Scene, *, on_top: bool) -> list[list[Rect]]:
 
 
 def paint_of(rect: Rect) -> Paint:
-    return Paint(
-        None if rect.fill == "hatch" else rect.fill, rect.stroke, rect.weight if rect.stroke else 0, rect.dashed
-    )
+    return _paint(rect.fill, rect.stroke, rect.weight, rect.dashed)
+
+
+@lru_cache(maxsize=1024)
+def _paint(fill: str | None, stroke: str | None, weight: float, dashed: bool) -> Paint:
+    return Paint(None if fill == "hatch" else fill, stroke, weight if stroke else 0, dashed)
 
 
 def _laid_out(line: Line, layout: Layout) -> list[tuple[float, float]]:
@@ -89,48 +95,56 @@ def _laid_out(line: Line, layout: Layout) -> list[tuple[float, float]]:
 
 
 def _crosses(line: Line) -> bool:
-    return any(point.panel != line.points[0].panel for point in line.points)
+    return len({point.panel for point in line.points}) > 1
 
 
 def _batched(marks: list[Rect | Line]) -> list[Shape]:
     """Merge marks of one paint, but never across a mark that is painted between them and overlaps them."""
-    batches: dict[tuple[int, str, Timing | None, Paint], list[Outline]] = defaultdict(list)
-    placed: dict[tuple[str, int, int], list[tuple[_Bounds, int, Paint, Timing | None]]] = defaultdict(list)
+    looks: dict[tuple[str, Timing | None, Paint], int] = {}
+    batches: dict[tuple[int, int], list[Outline]] = defaultdict(list)  # by depth and look
+    placed: dict[tuple[str, int, int], _Bucket] = defaultdict(dict)
     for mark in marks:
-        panel = mark.area.panel if isinstance(mark, Rect) else mark.points[0].panel
-        timing = timing_of(mark)
-        left, top, right, bottom = bounds = _bounds(mark)
-        buckets = [
-            placed[panel, column, row]
-            for column in range(int(left // _BUCKET), int(right // _BUCKET) + 1)
-            for row in range(int(top // _BUCKET), int(bottom // _BUCKET) + 1)
-        ]
-        parts = _rect_parts(mark) if isinstance(mark, Rect) else _line_parts(mark, [point[1:] for point in mark.points])
+        if isinstance(mark, Rect):
+            panel, bounds, parts = mark.area.panel, _rect_bounds(mark), _rect_parts(mark)
+        else:
+            panel, bounds = mark.points[0].panel, _line_bounds(mark)
+            parts = _line_parts(mark, [point[1:] for point in mark.points])
+        timing, (left, top, right, bottom) = timing_of(mark), bounds
+        rows = range(int(top // _BUCKET), int(bottom // _BUCKET) + 1)
+        columns = range(int(left // _BUCKET), int(right // _BUCKET) + 1)
+        buckets = [placed[panel, column, row] for column in columns for row in rows]
         for paint, outlines in parts:
-            depth = 0
+            look = looks.setdefault((panel, timing, paint), len(looks))
+            batch = _depth(bounds, look, buckets), look
+            batches[batch] += outlines
             for bucket in buckets:
-                for other, its_depth, its_paint, its_timing in bucket:
-                    if (
-                        its_depth >= depth
-                        and left < other[2]
-                        and other[0] < right
-                        and top < other[3]
-                        and other[1] < bottom
-                    ):
-                        depth = its_depth + (its_paint != paint or its_timing != timing)
-            batches[depth, panel, timing, paint] += outlines
-            for bucket in buckets:
-                bucket.append((bounds, depth, paint, timing))
-    return [Shape(*key[1:], batches[key]) for key in sorted(batches, key=lambda key: key[0])]
+                bucket.setdefault(batch, []).append(bounds)
+    by_number = list(looks)
+    return [Shape(*by_number[batch[1]], batches[batch]) for batch in sorted(batches, key=itemgetter(0))]
 
 
-def _bounds(mark: Rect | Line) -> _Bounds:
-    if isinstance(mark, Line):
-        across, down = [point.x for point in mark.points], [point.y for point in mark.points]
-        reach = mark.weight / 2
-        return min(across) - reach, min(down) - reach, max(across) + reach, max(down) + reach
+def _depth(bounds: _Bounds, look: int, buckets: list[_Bucket]) -> int:
+    """Return the lowest depth that is above the overlapping marks of other looks, and not below those of this one."""
+    (left, top, right, bottom), depth = bounds, 0
+    for bucket in buckets:
+        for (its_depth, its_look), others in reversed(bucket.items()):
+            if its_depth > depth or (its_depth == depth and its_look != look):
+                for its_left, its_top, its_right, its_bottom in others:
+                    if left < its_right and its_left < right and top < its_bottom and its_top < bottom:
+                        depth = its_depth + (its_look != look)
+                        break
+    return depth
+
+
+def _line_bounds(line: Line) -> _Bounds:
+    _, across, down = zip(*line.points, strict=True)
+    reach = line.weight / 2
+    return min(across) - reach, min(down) - reach, max(across) + reach, max(down) + reach
+
+
+def _rect_bounds(rect: Rect) -> _Bounds:
     # Cells that merely touch may be painted in any order.
-    _, x, y, width, height = mark.area.grown(mark.weight / 2 if mark.stroke and mark.weight > 1 else -0.05)
+    _, x, y, width, height = rect.area.grown(rect.weight / 2 if rect.stroke and rect.weight > 1 else -0.05)
     return x, y, x + width, y + height
 
 
@@ -144,16 +158,23 @@ def _rect_parts(rect: Rect) -> Iterator[tuple[Paint, list[Outline]]]:
 
 def _corners(rect: Rect) -> Outline:
     _, x, y, width, height = rect.area
-    radius = min(rect.radius, width / 2, height / 2)
+    radius = rect.radius and min(rect.radius, width / 2, height / 2)
     if radius <= 0:
         return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
     left, top, right, bottom = x + radius, y + radius, x + width - radius, y + height - radius
-    segments = min(8, max(2, ceil(radius / 2)))
+    centres = (right, bottom), (left, bottom), (left, top), (right, top)
     return [
-        (centre_x + radius * cos(angle), centre_y + radius * sin(angle))
-        for quarter, (centre_x, centre_y) in enumerate([(right, bottom), (left, bottom), (left, top), (right, top)])
-        for angle in ((quarter + segment / segments) * pi / 2 for segment in range(segments + 1))
+        (centre_x + radius * across, centre_y + radius * down)
+        for (centre_x, centre_y), arc in zip(centres, _arcs(min(8, max(2, ceil(radius / 2)))), strict=True)
+        for across, down in arc
     ]
+
+
+@cache
+def _arcs(segments: int) -> list[Outline]:
+    """Return the quarters of the unit circle."""
+    angles = [[(quarter + segment / segments) * pi / 2 for segment in range(segments + 1)] for quarter in range(4)]
+    return [[(cos(angle), sin(angle)) for angle in arc] for arc in angles]
 
 
 def _hatching(area: Area) -> list[Outline]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from html import escape
-from itertools import groupby, pairwise
+from itertools import chain, groupby
 from math import ceil
+from operator import mul, ne
 
 from ascendviz.render.layout import MARGIN, Layout, heading, lay_out
 from ascendviz.render.motion import MOTION_SECONDS, STEP_SECONDS, Timing, resting, size_of, timing_of, track_of
@@ -20,14 +21,13 @@ from ascendviz.render.shapes import (
 )
 from ascendviz.render.theme import HAN, font_rules, paint_rules
 from ascendviz.scenes.lettering import wrap
-from ascendviz.scenes.model import Key, Label, Point, Rect, Scene
+from ascendviz.scenes.model import Key, Label, Line, Point, Rect, Scene
 from ascendviz.scenes.outlines import visible
 
 BASELINE = 0.35  # ems from the middle of a line of text to its baseline
 _NARROWEST_STILL = 560
 
 
-@lru_cache(maxsize=4096)  # the rows and columns of a picture repeat the same numbers
 @lru_cache(maxsize=8192)  # the cells of a grid share their coordinates
 def number(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
@@ -122,10 +122,11 @@ def body(scene: Scene, layouts: Sequence[Layout], time: float | None = None) -> 
     shapes = panel_shapes(scene, time)
     base = by_panel((shape.panel, _path(shape)) for shape in shapes if shape.timing is None)
     changing = by_panel((shape.panel, _path(shape, timed(shape.timing))) for shape in shapes if shape.timing)
+    lines = replace(scene, marks=tuple([mark for mark in scene.marks if isinstance(mark, Line)]))
     crossing = "".join(
         f'<g data-layout="{index}"'
         + ' display="none"' * bool(index)
-        + f">{''.join(_path(shape, timed(shape.timing)) for shape in crossing_shapes(scene, layout, time))}</g>"
+        + f">{''.join(_path(shape, timed(shape.timing)) for shape in crossing_shapes(lines, layout, time))}</g>"
         for index, layout in enumerate(layouts)
     )
     labels = by_panel(
@@ -138,6 +139,7 @@ def body(scene: Scene, layouts: Sequence[Layout], time: float | None = None) -> 
 def _moving(scene: Scene, layout: Layout, time: float | None, *, on_top: bool) -> str:
     """Return what is on its way. For the player that is the poster's, with empty nodes that js/motion.js fills."""
     now = scene.poster if time is None else time
+    scene = replace(scene, marks=tuple([mark for mark in scene.marks if mark.track or mark.source]))
     drawn = "".join(map(_path, moving_shapes(scene, layout, now, on_top=on_top)))
     drawn += "".join(map(text_element, moving_labels(scene, layout, now))) if on_top else ""
     if time is not None:
@@ -163,21 +165,25 @@ def _moving(scene: Scene, layout: Layout, time: float | None, *, on_top: bool) -
 
 def _written(track: Sequence[Key], panels: dict[str, int]) -> str:
     """Write keys as js/motion.js reads them. A number that is the same as in the key before is left out."""
-    keys = [
-        (f"{round(time, 3):.7g}", *map(number, (place.x, place.y, eased, *size_of(place), panels[place.panel])))
-        for time, place, eased in track
-    ]
-    return ",".join(
-        " ".join(new * (new != old) for old, new in zip(*pair, strict=True)).rstrip()
-        for pair in pairwise([("",) * 7, *keys])
-    )
+    keys: list[str] = []
+    before: tuple[str, ...] = ("",) * 7
+    for time, place, eased in track:
+        width, height = size_of(place)
+        key = _time(time), *map(number, (place.x, place.y, eased, width, height, panels[place.panel]))
+        keys.append(" ".join(map(mul, key, map(ne, key, before))).rstrip())
+        before = key
+    return ",".join(keys)
+
+
+@lru_cache(maxsize=2048)
+def _time(steps: float) -> str:
+    return f"{round(steps, 3):.7g}"
 
 
 def _path(shape: Shape, timing: str = "") -> str:
     fill, stroke, weight, dashed, closed = shape.paint
-    data = "".join(
-        "M" + " ".join(f"{number(x)} {number(y)}" for x, y in outline) + "Z" * closed for outline in shape.outlines
-    )
+    end = "Z" * closed
+    data = "".join([f"M{' '.join(map(number, chain(*outline)))}{end}" for outline in shape.outlines])
     classes = " ".join(f"{kind}-{colour}" for kind, colour in (("f", fill), ("s", stroke)) if colour)
     style = f' stroke-width="{number(weight)}"' * bool(stroke) + ' stroke-dasharray="4 3"' * dashed
     return f'<path class="{classes}"{style}{timing} d="{data}"/>'

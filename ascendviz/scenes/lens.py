@@ -6,7 +6,7 @@ from functools import cached_property
 from math import prod
 
 from ascendviz.core.arithmetic import ceil_div, extent, ravel, unravel
-from ascendviz.core.boxes import Box, corner, flat_boxes, merged, volume
+from ascendviz.core.boxes import Box, flat_boxes, merged, volume
 from ascendviz.core.text import Text
 from ascendviz.core.tiles import Axes
 
@@ -59,7 +59,7 @@ class Lens:
     def project(self, boxes: Sequence[Box]) -> list[Box]:
         """Map boxes on the tensor's own axes to the drawn axes."""
         shape = self.source.shape
-        fused = [tuple(flat_hull(box[group], shape[group]) for group in self.groups) for box in boxes]
+        fused = [tuple([flat_hull(box[group], shape[group]) for group in self.groups]) for box in boxes]
         if self.row is None:
             return merged(fused)
         return [box for (run,) in merged(fused) for box in flat_boxes(self.axes.shape, run)]
@@ -70,7 +70,10 @@ class Lens:
 
 def flat_hull(box: Box, shape: Sequence[int]) -> range:
     """Return the row-major positions from a box's first element to its last."""
-    return range(ravel(corner(box), shape), ravel([span[-1] for span in box], shape) + 1)
+    first = last = 0
+    for span, size in zip(box, shape, strict=True):
+        first, last = first * size + span.start, last * size + span[-1]
+    return range(first, last + 1)
 
 
 def is_one_run(box: Box, shape: Sequence[int]) -> bool:

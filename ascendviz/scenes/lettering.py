@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _WIDE = "\u2e80-\ud7ff\uff00-\uffef"
 # Each Chinese character may end a line, but closing punctuation stays with the one before it.
@@ -14,17 +14,21 @@ _BROAD = set("mwMW→←…%")
 @lru_cache(maxsize=8192)  # each layout of a picture measures the same words again
 def text_width(text: str, size: float = 12, *, mono: bool = False) -> float:
     """Estimate the width in pixels, erring on the wide side."""
+    return size * sum(map(_mono_ems if mono else _ems, text))
 
-    def ems(character: str) -> float:
-        if character >= "\u2e80":
-            return 1.0
-        if mono:
-            return 0.61
-        if character in _NARROW:
-            return 0.33
-        return 0.88 if character in _BROAD else 0.68 if character.isupper() else 0.58
 
-    return size * sum(map(ems, text))
+@cache
+def _ems(character: str) -> float:
+    if character >= "\u2e80":
+        return 1.0
+    if character in _NARROW:
+        return 0.33
+    return 0.88 if character in _BROAD else 0.68 if character.isupper() else 0.58
+
+
+@cache
+def _mono_ems(character: str) -> float:
+    return 1.0 if character >= "\u2e80" else 0.61
 
 
 def wrap(text: str, width: float, size: float = 12, *, mono: bool = False) -> list[str]:

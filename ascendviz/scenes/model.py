@@ -55,8 +55,10 @@ class Area(NamedTuple):
         return Point(self.panel, self.x + across * self.width, self.y + down * self.height)
 
     def grown(self, margin: float) -> "Area":
-        margin = max(margin, -self.width / 2, -self.height / 2)
-        return Area(self.panel, self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+        panel, x, y, width, height = self
+        if width < -2 * margin or height < -2 * margin:
+            margin = max(-width / 2, -height / 2)
+        return Area(panel, x - margin, y - margin, width + 2 * margin, height + 2 * margin)
 
 
 class Point(NamedTuple):
@@ -76,7 +78,8 @@ class Key(NamedTuple):
     eased: bool = True  # it sets off and comes here gently; else at an even pace
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+# Marks are values, which nothing changes. They are not frozen only because that triples the time to make one.
+@dataclass(unsafe_hash=True, slots=True, kw_only=True)
 class Mark:
     steps: range | None = None  # those in which it shows; None: all
     role: str = ""  # what it means, such as "winner", so that tests can read a scene
@@ -91,7 +94,7 @@ class Mark:
     on_top: bool = False  # while it moves, it covers the labels that it passes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Rect(Mark):
     """A rectangle. A radius of half its side makes a ring or a dot."""
 
@@ -103,7 +106,7 @@ class Rect(Mark):
     radius: float = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Line(Mark):
     """A line through points, which may lie in different panels."""
 
@@ -115,7 +118,7 @@ class Line(Mark):
     routed: bool = False  # from one panel's right edge to the next one's left, it keeps to the gaps between panels
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Label(Mark):
     """One line of text, centred vertically on its point."""
 

@@ -162,8 +162,7 @@ def traffic(plan: Plan) -> tuple[int, bool]:
     places, moved = _places(starts[-1]), 0
     for place in places:
         core = bisect_right(starts, place) - 1
-        tile = plan.schedule.tile(core, place - starts[core])
-        moved += tile.bytes_in + tile.bytes_out
+        moved += plan.schedule.bytes_moved(core, place - starts[core])
     return moved * starts[-1] // len(places), starts[-1] <= MAX_EXACT_TILES
 
 

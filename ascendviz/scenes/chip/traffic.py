@@ -59,17 +59,19 @@ class Traffic:
     ) -> None:
         track: list[Key] = []
         for key in keys:
-            track.append(key._replace(time=max(key.time, track[-1].time) if track else key.time + INSTANT))
+            if not track or key.time < track[-1].time:
+                key = Key(track[-1].time if track else key.time + INSTANT, key.place, key.eased)
+            track.append(key)
         areas = [key.place for key in track if isinstance(key.place, Area)]
         if track[-1].time > track[0].time:
             radius = self.cores[0].radius
             self.sheet.rect(areas[0], colour, radius=radius, track=tuple(track), on_top=on_top, role=role)
-            legible = [
+            legible = text and [
                 key._replace(place=area.at())
                 for key, area in zip(track, areas, strict=True)
                 if area.width >= text_width(text, SIZE) + 2 and area.height >= SIZE
             ]
-            if text and len(legible) > 1:
+            if legible and len(legible) > 1:
                 self.sheet.label(areas[0].at(), text, size=SIZE, bold=True, colour="paper", track=tuple(legible))
 
     @property
@@ -297,7 +299,7 @@ class Traffic:
 def _on(lane: Area, x: float, tile: Area) -> Area:
     """Return a tile's place on a bus."""
     width = round(min(14, tile.width))
-    return lane._replace(x=round(x - width / 2), width=width)
+    return Area(lane.panel, round(x - width / 2), lane.y, width, lane.height)
 
 
 def _legible(area: Area) -> Area:

@@ -1,5 +1,7 @@
 // Runs the real package under Pyodide, and passes JSON to and from the function that the page names.
 
+const ALLOCATIONS_BETWEEN_COLLECTIONS = 100000;
+
 /** @param {string} path */
 const beside = (path) => new URL(path, import.meta.url).href;
 
@@ -48,6 +50,8 @@ async function start() {
   pyodide.pyimport("parts").install(downloadPart);
   Object.assign(globalThis, { pyodide }); // for the browser's console, and for tests
   pyodide.pyimport("ascendviz");
+  // A picture is many small objects and hardly any cycles, so looking for cycles often is wasted time.
+  pyodide.pyimport("gc").set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS);
   return pyodide;
 }
 
