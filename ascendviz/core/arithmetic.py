@@ -56,7 +56,8 @@ def piece(index: int, length: int, total: int) -> range:
     >>> piece(3, 32, 110)
     range(96, 110)
     """
-    return range(min(index * length, total), min((index + 1) * length, total))
+    start, stop = index * length, (index + 1) * length
+    return range(start, stop) if stop <= total else range(min(start, total), total)
 
 
 def largest(low: int, high: int, holds: Callable[[int], bool]) -> int | None:

@@ -53,8 +53,10 @@ class Split:
         if self.group:
             number, core = divmod(core, self.cores_per_group)
             first, stop = min(number * self.group, stop), min((number + 1) * self.group, stop)
-        start = first + core * self.length + min(core, self.longer) * self.extra
-        return range(min(start, stop), min(start + self.length + self.extra * (core < self.longer), stop))
+        is_longer = core < self.longer
+        start = first + core * self.length + (core if is_longer else self.longer) * self.extra
+        end = start + self.length + self.extra * is_longer
+        return range(start, end) if end <= stop else range(min(start, stop), stop)
 
     def core_of(self, item: int) -> int:
         number, item = divmod(item, self.group) if self.group else (0, item)

@@ -266,7 +266,7 @@ export class Player {
       [copy.children[0].textContent, copy.children[1].textContent] = texts;
       stack.append(copy);
     }
-    caption.after(stack);
+    this.root.append(stack); // in front of the picture, it would make the browser style every mark again
     caption.style.minHeight = `${stack.offsetHeight}px`;
     stack.remove();
   }

@@ -47,6 +47,7 @@ class Slab:
             self.down, self.across = self.across, []
         self.is_wrapped = self.is_raster and not is_matrix
         self.rows, self.columns, self.cells = self._raster(plan) if self.is_raster else (1, 1, 1)
+        self._places: dict[tuple[int, int], Area] = {}  # by a tile's core and index
 
     def _raster(self, plan: Plan) -> tuple[int, int, int]:
         """Return the rows, the columns, and the cells that the tensor is shared among."""
@@ -137,7 +138,7 @@ class Slab:
         for core, run in runs.items():
             for trip in run.trips if self.cut else run.trips[-1:]:
                 if (trip.bytes_out or not self.is_shared) and counts(core, trip.place):
-                    times[self.place(deal.block(core, trip.place))].append(trip.spans[stage][1])
+                    times[self._place_of(core, trip.place)].append(trip.spans[stage][1])
         for area, own in times.items():
             yield area, programme.step_at(min(own)), programme.step_at(max(own))
 
@@ -166,7 +167,12 @@ class Slab:
     def share(self, plan: Plan, core: int) -> list[Area]:
         """Return the places of a core's tiles, where tiles are drawn one by one."""
         count = 0 if self.is_raster or not self.cut else plan.tile_counts[core]
-        return [self.place(self.schedule.deal.block(core, index)) for index in range(count)]
+        return [self._place_of(core, index) for index in range(count)]
+
+    def _place_of(self, core: int, index: int) -> Area:
+        if (core, index) not in self._places:
+            self._places[core, index] = self.place(self.schedule.deal.block(core, index))
+        return self._places[core, index]
 
 
 def draw_slabs(

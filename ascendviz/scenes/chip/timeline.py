@@ -78,6 +78,8 @@ class Run:
         (loaded, ended, ins, outs), (start, stop) = self._sums, self.gap
         done, past = bisect_right(ended, time), min(max(time, start), stop) - start
         listed = done, ins[bisect_right(loaded, time)], outs[done]
+        if not past:
+            return Tally(*listed)
         return Tally(*(own + more * past // (stop - start) for own, more in zip(listed, self.between, strict=True)))
 
     def time_of(self, place: int, stage: int) -> int:
