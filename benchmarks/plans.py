@@ -15,7 +15,7 @@ from ascendviz.operators.registry import lookup
 from ascendviz.operators.viewing import views_of
 from tests.vectors import load
 
-DRAWN = 40  # cases of each row whose views are timed
+DRAWN = 20  # cases of each row whose views are timed
 # A framework's row has the vectors of all its operators, and the sweep of one.
 SWEEPS: dict[str, dict[str, Any]] = {
     "MaxPoolGradWithArgmax": {"x": (8, 56, range(3, 103), range(1, 101)), "ksize": 3, "strides": 2},
