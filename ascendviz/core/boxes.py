@@ -114,6 +114,8 @@ def clip(box: Box, window: Box) -> Box | None:
     spans = []
     for span, limit in zip(box, window, strict=True):
         if span.start < limit.start or span.stop > limit.stop:
+            if span.stop <= limit.start or span.start >= limit.stop:
+                return None
             start = max(span.start, limit.start + (span.start - limit.start) % span.step)
             span = range(start, min(span.stop, limit.stop), span.step)
         if not span:

@@ -103,6 +103,12 @@ def _batched(marks: list[Rect | Line]) -> list[Shape]:
     looks: dict[tuple[str, Timing | None, Paint], int] = {}
     batches: dict[tuple[int, int], list[Outline]] = defaultdict(list)  # by depth and look
     placed: dict[tuple[str, int, int], _Bucket] = defaultdict(dict)
+
+    @cache
+    def buckets_in(panel: str, left: float, top: float, right: float, bottom: float) -> list[_Bucket]:
+        rows = range(int(top), int(bottom) + 1)
+        return [placed[panel, column, row] for column in range(int(left), int(right) + 1) for row in rows]
+
     for mark in marks:
         if isinstance(mark, Rect):
             panel, bounds, parts = mark.area.panel, _rect_bounds(mark), _rect_parts(mark)
@@ -110,9 +116,7 @@ def _batched(marks: list[Rect | Line]) -> list[Shape]:
             panel, bounds = mark.points[0].panel, _line_bounds(mark)
             parts = _line_parts(mark, [point[1:] for point in mark.points])
         timing, (left, top, right, bottom) = timing_of(mark), bounds
-        rows = range(int(top // _BUCKET), int(bottom // _BUCKET) + 1)
-        columns = range(int(left // _BUCKET), int(right // _BUCKET) + 1)
-        buckets = [placed[panel, column, row] for column in columns for row in rows]
+        buckets = buckets_in(panel, left // _BUCKET, top // _BUCKET, right // _BUCKET, bottom // _BUCKET)
         for paint, outlines in parts:
             look = looks.setdefault((panel, timing, paint), len(looks))
             batch = _depth(bounds, look, buckets), look

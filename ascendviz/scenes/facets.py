@@ -1,7 +1,8 @@
 """A window of an N-d tensor, laid out as flat, labelled facets. `arrange.arrange` makes one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 from ascendviz.core.arithmetic import extent
@@ -42,11 +43,11 @@ class Facets:
     pinned: tuple[int, ...]
     legibility: float  # at 1, those boxes have room for a label
 
-    @property
+    @cached_property
     def width(self) -> float:
         return max(facet.area.x + facet.area.width for facet in self.facets) + 2
 
-    @property
+    @cached_property
     def height(self) -> float:
         return max(facet.area.y + facet.area.height for facet in self.facets) + 2
 
@@ -62,11 +63,26 @@ class Facets:
         """Return where a box lies. One with steps is drawn run by run if that can be seen, else as one block."""
         return [
             Area(facet.area.panel, facet.area.x + x, facet.area.y + y, width, height)
-            for facet in self.facets
+            for facet in self._near(box)
             if (part := clip(box, facet.box)) is not None
             for y, height in _runs(span_on(part, self.rows), span_on(facet.box, self.rows), self.cell_height)
             for x, width in _runs(span_on(part, self.columns), span_on(facet.box, self.columns), self.cell_width)
         ]
+
+    def _near(self, box: Box) -> Sequence[Facet]:
+        """Leave out, at little cost, most of the facets that a box cannot meet."""
+        if len(self.facets) == 1:
+            return self.facets
+        start, stop = box[self._telling_axis].start, box[self._telling_axis].stop
+        return [facet for facet, first, end in self._stretches if first < stop and start < end]
+
+    @cached_property
+    def _telling_axis(self) -> int:
+        return max(range(len(self.window)), key=lambda axis: len({facet.box[axis] for facet in self.facets}))
+
+    @cached_property
+    def _stretches(self) -> list[tuple[Facet, int, int]]:
+        return [(f, f.box[self._telling_axis].start, f.box[self._telling_axis].stop) for f in self.facets]
 
     def cells(self, within: Box | None = None) -> Iterator[tuple[Box, Area]]:
         """Yield each drawn cell, or those that meet a box, with the elements that it stands for."""

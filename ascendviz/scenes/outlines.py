@@ -19,6 +19,8 @@ def visible(area: Area, thinnest: float = _THINNEST) -> Area:
 
 
 def overlap(one: Area, other: Area) -> Area | None:
+    if one.y >= other.y + other.height or other.y >= one.y + one.height:
+        return None  # most are far apart
     left, top = max(one.x, other.x), max(one.y, other.y)
     right, bottom = min(one.x + one.width, other.x + other.width), min(one.y + one.height, other.y + other.height)
     return Area(one.panel, left, top, right - left, bottom - top) if min(right - left, bottom - top) > 0.01 else None

@@ -53,7 +53,8 @@ def _add_step(sheet: Sheet, plan: Plan, lanes: Lanes | LoadBars, cores: Sequence
 
 def _source(bar: Area, before: Sequence[Area]) -> Area:
     """A bar slides on from one that it touches, and otherwise grows in its place."""
-    return next((other for other in before if overlap(other, bar.grown(1))), bar._replace(height=0))
+    reach = bar.grown(1)
+    return next((other for other in before if overlap(other, reach)), None) or bar._replace(height=0)
 
 
 class ByCore:
