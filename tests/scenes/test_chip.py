@@ -187,3 +187,15 @@ def test_an_opened_cube_core_names_its_queues_and_has_its_memories_to_scale():
     widths = [mark.area.width for mark in marks(scene, "memory")]
     assert [width / widths[0] for width in widths] == pytest.approx([size / sizes[0] for size in sizes])
     assert av.show(case, "chip").scene.panels[1].title == "4 cube cores"
+
+
+def test_equal_runs_are_read_side_by_side_though_the_last_slab_is_short():
+    scene = av.show("BNTrainingReduce", "chip", x=(32, 65, 56, 56)).scene
+    read = [mark.area for mark in marks(scene, "read") if mark in scene.shown(scene.poster)]
+    assert len({round(area.y) for area in read}) == 33 and len({round(area.x) for area in read}) <= 4
+
+
+def test_no_tile_in_flight_is_as_large_as_the_strip_that_it_comes_from():
+    scene = av.show("MatMulV3", "chip", m=1000, k=4096, n=4096).scene
+    places = [key.place for mark in marks(scene, "chunk") for key in mark.track if key.place.panel == "inputs"]
+    assert places and all(max(place.width, place.height) <= 14 for place in places)

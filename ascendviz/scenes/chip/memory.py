@@ -1,4 +1,4 @@
-"""Global memory: each tensor as a slab, in which tiles have places, fade once read and fill once written."""
+"""Global memory: each tensor as a slab, in which tiles have places that fill once read or written."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -46,6 +46,10 @@ class Slab:
         if not self.down and area.height > area.width / 2:
             self.down, self.across = self.across, []
         self.is_wrapped = self.is_raster and not is_matrix
+        self.sizes = list(self.grid.sizes)
+        if self.is_wrapped:  # a tail counts as a whole block, or each row would start a little off the one above
+            blocks = zip(self.grid.counts, map(min, self.grid.lengths, self.grid.sizes), strict=True)
+            self.sizes = [count * length for count, length in blocks]
         self.rows, self.columns, self.cells = self._raster(plan) if self.is_raster else (1, 1, 1)
         self._places: dict[tuple[int, int], Area] = {}  # by a tile's core and index
 
@@ -83,8 +87,8 @@ class Slab:
         """Each axis divides what the one before has left, so areas are in proportion to elements."""
         start, length = 0.0, 1.0
         for axis in axes:
-            start += length * block[axis].start / self.grid.sizes[axis]
-            length *= extent(block[axis]) / self.grid.sizes[axis]
+            start += length * block[axis].start / self.sizes[axis]
+            length *= extent(block[axis]) / self.sizes[axis]
         return start, length
 
     def _point(self, row: int, column: int) -> list[int]:
@@ -98,8 +102,8 @@ class Slab:
             shares = [(self.cut, (cell + within) / self.cells)]
         for axes, share in shares:
             for axis in axes:
-                size, length = self.grid.sizes[axis], self.grid.lengths[axis]
-                point[axis] = max(0, min(size - 1, int(share * size)))
+                size, length = self.sizes[axis], self.grid.lengths[axis]
+                point[axis] = max(0, min(self.grid.sizes[axis] - 1, int(share * size)))
                 start = point[axis] - point[axis] % length
                 share = (share * size - start) / min(length, size - start)
         return point
@@ -228,12 +232,12 @@ def draw_input(sheet: Sheet, plan: Plan, programme: Programme, slab: Slab) -> No
         sheet.rect(slab.area, "cell")
         return
     is_part = len(programme.timeline.runs) < plan.busy_cores and not slab.is_shared
-    sheet.rect(slab.area, "cell" if is_part else "shade3")
-    if not slab.is_shared:  # what other tiles will read again stays bright
+    sheet.rect(slab.area, "cell" if is_part else "shade2" if slab.is_shared else "shade1")
+    if not slab.is_shared:  # what other tiles will read again is never done with
         for area, first, _ in slab.visits(programme, 0):
             if is_part:
-                sheet.rect(area, "shade3")
-            sheet.rect(area, "shade1", **during(first), role="read")
+                sheet.rect(area, "shade1")
+            sheet.rect(area, "shade3", **during(first), role="read")
     slab.draw_cuts(sheet, plan, "paper")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import prod
 
+from ascendviz.core.arithmetic import ceil_div
 from ascendviz.core.boxes import Box, volume
 from ascendviz.core.plan import Plan
 from ascendviz.scenes.chip import words
@@ -106,10 +107,19 @@ class Traffic:
             is_kept = access.is_resident and trip.place
             return not is_kept and (not access.once_along or bool(schedule.boxes(name, block)))
 
-        areas = [slab.place(block) for name, slab in self.inputs.items() if trip.bytes_in and is_read(name)]
+        areas = [self._at(slab, block) for name, slab in self.inputs.items() if trip.bytes_in and is_read(name)]
         if areas and len(self.cores) > _CROWD:
             return [areas[(core.number + trip.place) % len(areas)]]
-        return [_legible(area) for area in areas] if self._is_roomy else areas
+        return areas
+
+    def _at(self, slab: Slab, block: Box) -> Area:
+        """Return a tile in the middle of its place, small enough not to hide the names that it flies over."""
+        area = slab.place(block)
+        if self._is_roomy:
+            width, height = min(max(area.width, 16), 48), min(max(area.height, SIZE + 2), 20)
+        else:
+            width, height = min(area.width, 14), min(area.height, 14)
+        return Area(*area.at().moved(-width / 2, -height / 2), width, height)
 
     def _targets(self, core: Core, trip: Trip, block: Box) -> list[Area]:
         schedule = self.plan.schedule
@@ -118,12 +128,12 @@ class Traffic:
         if PARTIAL in self.outputs and (schedule.is_reduction or schedule.depth(block)):
             return [self._partial_of(core.number)]
         written = (slab for name, slab in self.outputs.items() if name != PARTIAL and self.programme.tiles_write(name))
-        return [slab.place(block) for slab in written]
+        return [self._at(slab, block) for slab in written]
 
     def _partial_of(self, number: int) -> Area:
         area, count = self.outputs[PARTIAL].area, self.plan.block_dim
         columns = min(8, count) if count > 8 or self.sheet.is_narrow else 1
-        rows, (row, column) = -(-count // columns), divmod(number, columns)
+        rows, (row, column) = ceil_div(count, columns), divmod(number, columns)
         cell = Area(*area.at(column / columns, row / rows), area.width / columns, area.height / rows)
         return cell.grown(-min(1.5, cell.height / 6))
 
@@ -300,12 +310,6 @@ def _on(lane: Area, x: float, tile: Area) -> Area:
     """Return a tile's place on a bus."""
     width = round(min(14, tile.width))
     return Area(lane.panel, round(x - width / 2), lane.y, width, lane.height)
-
-
-def _legible(area: Area) -> Area:
-    """Enlarge a place until it can hold a tile's number."""
-    width, height = max(area.width, 16), max(area.height, SIZE + 2)
-    return Area(*area.at().moved(-width / 2, -height / 2), width, height)
 
 
 def _shrunk(area: Area) -> Area:
