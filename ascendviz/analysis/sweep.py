@@ -54,14 +54,15 @@ class Point(NamedTuple):
     cores: int = 0
     error: Text | None = None
     core_noun: Text = CORE
+    is_faulty: bool = False  # a user's own tiling fails here, so its busy cores are no merit
 
     @property
     def is_full(self) -> bool:
-        return self.busy_cores == self.cores > 0
+        return self.busy_cores == self.cores > 0 and not self.is_faulty
 
     @property
     def is_nearly_full(self) -> bool:
-        return is_nearly_full(self.busy_cores, self.cores)
+        return is_nearly_full(self.busy_cores, self.cores) and not self.is_faulty
 
     @property
     def share(self) -> float:
@@ -153,7 +154,9 @@ def survey(case: CaseLike, keywords: Mapping[str, Any]) -> Survey:
         try:
             plan = plan_of(_case(operator.name, settings, parameters, values))
             key = plan.tiling_key if plan.has_key else None
-            points[place] = Point(values, plan.template, key, plan.busy_cores, plan.cores, None, plan.core_noun)
+            points[place] = Point(
+                values, plan.template, key, plan.busy_cores, plan.cores, None, plan.core_noun, plan.kernel.is_faulty
+            )
             names, stand_in = names or _axis_names(plan), stand_in or (plan if plan.stand_in else None)
         except CaseError as error:
             points[place] = Point(values, error=error.message)

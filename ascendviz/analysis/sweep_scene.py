@@ -103,6 +103,12 @@ def _advice(survey: Survey, place: Place) -> Text:
     if place in survey.full:
         return Text("It fills the chip.", "它用满了所有核。")
     nearest = survey.nearest(place, survey.full if place in survey.nearly_full else survey.nearly_full)
+    if survey.points[place].is_faulty:
+        return Text("The tiling has a fault here.", "这里的切分有错误。")
+    if not nearest and any(point.is_faulty for point in survey.points.values()):
+        return Text(
+            "No case of this sweep fills the chip without a fault.", "本次扫描中没有既用满所有核又无错误的用例。"
+        )
     if not nearest:
         return Text("No case of this sweep fills the chip.", "本次扫描中没有用例能用满所有核。")
     points = (survey.points[other] for other in nearest)

@@ -76,6 +76,7 @@ class Template:
     idea: Text
     pipeline: Pipeline | Text = VECTOR_PIPELINE  # or why it has none
     unit: Literal["vector", "cube"] = "vector"  # the cores that blockDim counts
+    is_faulty: bool = False  # it stands for a fault of a user's own tiling
 
     def __post_init__(self) -> None:
         accept_strings(self, "when", "idea")

@@ -121,7 +121,8 @@ class _Kernel:
         """A template for each fault that leaves a plan, so that a sweep shows where each begins."""
         pipeline = words.NO_CUBE_PIPELINE if self.rules.unit == "cube" else VECTOR_PIPELINE
         return {
-            name: Template(name, (), when, when, pipeline, self.rules.unit) for name, when in words.TEMPLATES.items()
+            name: Template(name, (), when, when, pipeline, self.rules.unit, is_faulty=name != "sound")
+            for name, when in words.TEMPLATES.items()
         }
 
     def operator(self, name: str, shape: Shape, chip: Platform) -> Operator:

@@ -165,23 +165,25 @@ def _draw_path(plan: Plan, decisions: Numbered, sheet: Sheet, corner: Point) -> 
     names = [name for _, decision in decisions for name in (*decision.rules_out, *decision.otherwise)]
     names_width = max([60, *(text_width(name, _NAME_SIZE) for name in names)])
     width, top = sheet.width if sheet.is_narrow else _COLUMN - names_width - _BRANCH - 5, corner.y
+    verdict = "bad" if plan.kernel.is_faulty else "good"
     for step, decision in decisions:
+        colour = verdict if step == decisions[-1][0] else "good"
         start = Point(corner.panel, _INSET, top + 3)
         card = Area(corner.panel, 0, top, width, _write_question(sheet, start, decision, width - 2 * _INSET) + 6)
         sheet.rect(card, "cell", "grid", radius=5)
         _link(sheet, card, step, decision)
         below = card.at(0, 1)
         drop = 5 + sheet.paragraph(
-            below.moved(26, 2), _answer(decision), width - 26, size=_SIZE, colour="good", role="outcome"
+            below.moved(26, 2), _answer(decision), width - 26, size=_SIZE, colour=colour, role="outcome"
         )
         if sheet.is_narrow:
             drop += _list_rejected(sheet, below.moved(26, drop - 3), decision, width - 26)
         else:
             _draw_rejected(sheet, card, decision, card.height + drop)
-        sheet.line(below.moved(15), below.moved(15, drop), stroke="good", weight=2, arrow=True, role="taken")
+        sheet.line(below.moved(15), below.moved(15, drop), stroke=colour, weight=2, arrow=True, role="taken")
         top += card.height + drop
     end = Area(corner.panel, 0, top, width, 28)
-    sheet.rect(end, "good_soft", "good", weight=2, radius=14)
+    sheet.rect(end, f"{verdict}_soft", verdict, weight=2, radius=14)
     sheet.label(end.at(), plan.template, size=13, bold=True, role="template")
     sheet.spot(end, plan.template + Text(": ", "：") + plan.kernel.when)
     return top + end.height - corner.y

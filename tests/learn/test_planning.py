@@ -163,3 +163,16 @@ def test_a_list_of_chips_is_refused():
 def test_tiles_that_are_no_cover_give_no_plan(answer, words):
     with pytest.raises(av.CaseError, match=words):
         av.plan_tiling(lambda *_: answer, 40)
+
+
+def test_a_fault_is_neither_green_nor_recommended():
+    def one_block_a_tile(shape, chip):
+        return [[range(start, start + 64)] for start in range(0, shape[0], 64)]
+
+    for blocks, colour in ((40, "good"), (41, "bad")):
+        scene = av.show(av.plan_tiling(one_block_a_tile, 64 * blocks, chip="910B3"), "why").scene
+        assert [mark.stroke for mark in scene.marks if mark.role == "taken"][-1] == colour
+    plan = av.plan_tiling(one_block_a_tile, 640, chip="910B3")
+    hanging = av.sweep(plan, shape={0: [640, 64 * 41]})
+    assert hanging.nearest_full(640) == [] and "without a fault" in str(hanging.view.scene.steps)
+    assert [point.values for point in av.sweep(plan, shape={0: [640, 2560, 2624]}).nearest_full(2624)] == [(2560,)]
