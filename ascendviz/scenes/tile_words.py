@@ -59,6 +59,11 @@ def core_name(core: int) -> Text:
     return Text(f"core {core}", f"核 {core}")
 
 
+def subject(plan: Plan, core: int) -> Text:
+    """Name a core at the start of a sentence, with its kind if the operator uses both."""
+    return sentence_start(plan.core_noun) + f" {core}"
+
+
 def tile_name(tile: Tile) -> Text:
     return Text(f"core {tile.core}, tile {tile.index:,}", f"核 {tile.core} 的分块 {tile.index:,}")
 
@@ -121,7 +126,7 @@ def tile_caption(plan: Plan, tile: Tile) -> Text:
         amount = Text(f": a tail, {size:,} of {full:,} elements.", f"：尾块，{size:,} 个元素（整块为 {full:,}）。")
     else:
         amount = Text(f": {counted(size, 'element')}.", f"：{size:,} 个元素。")
-    who = Text(f"Core {tile.core}, tile {tile.index:,} ", f"核 {tile.core} 的分块 {tile.index:,} ")
+    who = subject(plan, tile.core) + Text(f", tile {tile.index:,} ", f" 的分块 {tile.index:,} ")
     return who + verb + boxes_text(owned, boxes) + amount
 
 
@@ -180,16 +185,15 @@ def element_line(plan: Plan, element: tuple[int, ...], tile: Tile) -> Text:
 
 
 def core_line(plan: Plan, core: int) -> Text:
-    schedule, count = plan.schedule, plan.tile_counts[core]
+    schedule, count, who = plan.schedule, plan.tile_counts[core], subject(plan, core)
     load = prod(schedule.owned.shape) and plan.loads[core]
     if not count:
         if core < plan.block_dim:
-            return Text(f"Core {core} is launched, but has no tile.", f"核 {core} 已启动，但没有分块。")
-        return Text(
-            f"Core {core} is not launched: blockDim is {plan.block_dim}.",
-            f"核 {core} 未启动：blockDim 为 {plan.block_dim}。",
+            return who + Text(" is launched, but has no tile.", " 已启动，但没有分块。")
+        return who + Text(
+            f" is not launched: blockDim is {plan.block_dim}.", f" 未启动：blockDim 为 {plan.block_dim}。"
         )
-    line = Text(f"Core {core} has {counted(count, 'tile')}", f"核 {core} 有 {count:,} 个分块")
+    line = who + Text(f" has {counted(count, 'tile')}", f" 有 {count:,} 个分块")
     if load:
         part = f"{load / prod(schedule.owned.shape):.1%}"
         line += Text(f", {counted(load, 'element')} ({part})", f"，共 {load:,} 个元素（{part}）")

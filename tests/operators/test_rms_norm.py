@@ -183,3 +183,9 @@ def test_animation_reads_a_long_row_twice():
     assert loads == [["1", "0"], ["1", "784"], ["1", "1,568"], ["2", "1,568"], ["2", "0"], ["2", "784"]]
     huge = av.show("RmsNorm", x=(10**6, 10**12), element=(77, 10**11), view="data").scene
     assert len(huge.steps) == 10 and huge.spots[huge.pinned].key == f"77,{10**11}"
+
+
+@pytest.mark.parametrize(("rows", "marks"), [(4, 0), (7, 2)])
+def test_rows_that_are_left_out_are_marked(rows, marks):
+    scene = av.show("RmsNorm", "data", x=(rows, 8)).scene
+    assert sum(mark.role == "more rows" for mark in scene.marks) == marks

@@ -229,3 +229,7 @@ def test_every_view_keeps_its_budgets(vector):
         assert 1 <= len(scene.steps) <= MAX_STEPS and all(step.caption for step in scene.steps)
         assert all(panel.title and panel.width <= MAX_PANEL_WIDTH for panel in scene.panels)
         assert len(svg.still(scene, scene.poster, theme="auto", width=700).encode()) < 2_000_000
+
+
+def test_a_caption_says_which_kind_of_core_where_there_are_two():
+    assert "Cube core 0, tile 0 writes" in str(av.show("MatMulV3", "tiles", m=1000, k=4096, n=4096).scene.steps)

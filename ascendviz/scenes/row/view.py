@@ -110,7 +110,14 @@ def _draw_tensors(
             spots[number, column] = sheet.spot(area, text, [light], key=key, twins=(twin._replace(x=area.x + left),))
     sheet.rect(sheet.lights[f"row {chosen}"][0], stroke="ink", weight=2, steps=since(0), role="row")
     height, note = len(workings) * _HEIGHT, words.AS_ROWS if rows.stride == 1 else words.AS_COLUMNS
-    note = note.format(count=prod(shape) // rows.length, length=rows.length)
+    count = prod(shape) // rows.length
+    note = note.format(count=count, length=rows.length)
+    if len(workings) < count:
+        note += words.SOME.format(count=len(workings))
+    if max(workings) < count - 1:
+        for panel, middle in (("x", left + width / 2), ("y", width / 2)):
+            sheet.label(Point(panel, middle, height + _GAP / 2 + 1), "⋮", size=_SIZE, colour="muted", role="more rows")
+        height += _GAP + 2
     sheet.panel("x", f"{x_name} {shape_text(shape)}", left + width, height, note)
     if rows.has_derived_output:
         sheet.panel("derived", others[0], _DERIVED_WIDTH, height, words.ONE_PER_ROW)

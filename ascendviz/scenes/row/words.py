@@ -5,6 +5,7 @@ from ascendviz.core.text import Text
 LABEL = Text("One row, step by step", "逐步看一行")
 AS_ROWS = Text("{count:#row} of {length}", "{count} 行，每行 {length} 个")
 AS_COLUMNS = Text("{count:#column} of {length}, drawn as rows", "{count} 列，每列 {length} 个，横着画")
+SOME = Text("; {count} shown", "；只画出 {count} 行")
 ONE_PER_ROW = Text("one for each row", "每行一个")
 PASS = Text("Pass {number}: {name}", "第 {number} 遍：{name}")
 SO_FAR = Text("so far, {value}", "目前 {value}")
