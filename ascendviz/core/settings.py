@@ -28,7 +28,7 @@ class Setting:
     bits_of: str | None = None  # for "bits": the list setting that has one entry per bit
     aliases: tuple[str, ...] = ()  # other names for it
     is_optional: bool = False  # of a shape that may be left out
-    is_prominent: bool = False  # an explorer shows it among the first controls, although it may be blank
+    is_prominent: bool = False  # an explorer shows it among the first controls, even if it may be blank or comes late
 
     @property
     def may_be_blank(self) -> bool:

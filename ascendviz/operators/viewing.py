@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
-from ascendviz.core.boxes import corner
+from ascendviz.core.boxes import box_text, corner, point
 from ascendviz.core.case import Case
 from ascendviz.core.deferred import made
 from ascendviz.core.errors import CaseError, unknown_name
@@ -14,7 +14,7 @@ from ascendviz.core.text import Text
 from ascendviz.operators.planning import plan_of
 from ascendviz.operators.registry import lookup
 from ascendviz.scenes.catalog import PLAN_VIEWS
-from ascendviz.scenes.kinds import CaseView, Views, with_notice
+from ascendviz.scenes.kinds import CaseView, PlanView, Views, with_notice
 from ascendviz.scenes.model import Options, Scene
 
 
@@ -29,23 +29,31 @@ def scene_of(case: Case, view: str, options: Options) -> Scene:
     views = views_of(lookup(case.op))
     if isinstance(view, str) and (kind := views.get(view, PLAN_VIEWS.get(view))):
         if kind not in PLAN_VIEWS.values() and tensor_named(options.element):
-            options = _on_owned_tensor(case, options)
-        if isinstance(kind, CaseView):
-            return kind.draw(case, options)
-        plan = plan_of(case)
-        return with_notice(kind.draw(plan, options), plan)
+            return _with_element_of_any_tensor(case, kind, options)
+        return _drawn(case, kind, options)
     raise unknown_name("view", Text(f"view of {case.op}:", f" {case.op} 视图"), view, views)
 
 
-def _on_owned_tensor(case: Case, options: Options) -> Options:
+def _drawn(case: Case, kind: CaseView | PlanView, options: Options) -> Scene:
+    if isinstance(kind, CaseView):
+        return kind.draw(case, options)
+    plan = plan_of(case)
+    return with_notice(kind.draw(plan, options), plan)
+
+
+def _with_element_of_any_tensor(case: Case, kind: CaseView | PlanView, options: Options) -> Scene:
     """An operator's own views find elements of one tensor, so give them one that is linked to the element asked for."""
     plan = None
     with suppress(CaseError):
         plan = plan_of(case)
     if plan is None:
-        return options
+        return _drawn(case, kind, options)
     (tensor, index), owned = plan.named_element(options.element), plan.schedule.owned.tensor
     if tensor == owned:
-        return replace(options, element=index)
+        return _drawn(case, kind, replace(options, element=index))
     linked = plan.schedule.linked(tensor, index, owned)
-    return replace(options, element=corner(linked[0]) if linked else None)
+    scene = _drawn(case, kind, replace(options, element=corner(linked[0]) if linked else None))
+    # The answer is about the element asked for, where the picture has it.
+    name = box_text(tensor, point(index))
+    own = (place for place, spot in enumerate(scene.spots) if spot.text.startswith(name))
+    return replace(scene, pinned=next(own, scene.pinned))

@@ -29,13 +29,13 @@ def controls_of(operator: Operator) -> tuple[Setting, ...]:
 
 
 def control_groups(controls: Sequence[Setting], most: int) -> tuple[list[Setting], list[Setting], list[Setting]]:
-    """Sort controls into at most `most` common ones and the chip, the masks, and the rare ones that are folded away."""
+    """Sort controls into the common ones (`most`, any prominent one, the chip), the masks, and the folded rest."""
     common: list[Setting] = []
     for control in controls:
         says_the_same = any(control.name in other.replaces for other in common)
         is_detail = control.kind in ("bits", "bool", "float") or control.may_be_blank or control.name == "api"
-        is_detail &= not control.is_prominent
-        if control.name == "chip" or (len(common) < most and not says_the_same and not is_detail):
+        has_room = len(common) < most and not says_the_same and not is_detail
+        if has_room or control.is_prominent or control.name == "chip":
             common.append(control)
     masks = [control for control in controls if control.kind == "bits"]
     return common, masks, [control for control in controls if control not in common + masks]

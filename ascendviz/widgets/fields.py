@@ -62,7 +62,7 @@ class OperatorPicker(widgets.Combobox):
 
     def __init__(self, on_pick: Callable[[str], None]) -> None:
         options = sorted(map(_listed, entries()), key=str.lower)
-        super().__init__(options=options, continuous_update=False, layout={"width": "200px"})
+        super().__init__(options=options, continuous_update=False, layout={"width": "222px"})
         self.message, self._on_pick = Message(), on_pick
         self.lang = language()
         on_value(self, self._search)

@@ -13,6 +13,7 @@ from ascendviz.operators.pooling.geometry import Geometry
 from ascendviz.operators.registry import lookup
 from ascendviz.render.layout import heading, lay_out
 from ascendviz.render.shapes import crossing_shapes
+from ascendviz.scenes.controls import control_groups, controls_of
 from ascendviz.scenes.lettering import text_width
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS, Label, Rect
 from tests.vectors import load
@@ -272,3 +273,13 @@ def test_no_line_between_panels_crosses_any_text(op, width):
             assert not (is_level and min(xs) < left + length and max(xs) > left), (step, label.text)
             checked += 1
     assert checked > 1000
+
+
+def test_finding_a_gradient_answers_about_that_gradient():
+    scene = av.show("MaxPoolGradWithArgmax", "data", element="grad[0,1,0,0]").scene
+    assert scene.spots[scene.pinned].text.startswith("grad[0, 1, 0, 0] = ")
+
+
+def test_explicit_padding_is_not_folded_away():
+    common, _, _ = control_groups(controls_of(lookup("MaxPoolGradWithArgmaxV3")), 4)
+    assert [control.name for control in common] == ["x", "dtype", "ksize", "strides", "pads", "chip"]

@@ -149,7 +149,7 @@ def short_form(*, is_backward: bool) -> ShortForm:
         ),
         Setting("dtype", DTYPE_LABEL, "dtype", "float32", FLOATS),
         *interface.WINDOW_SETTINGS,
-        Setting("pads", Text("Padding (h, w)", "填充 (h, w)"), "ints", (0, 0), aliases=("padding",)),
+        Setting("pads", Text("Padding (h, w)", "填充 (h, w)"), "ints", (0, 0), aliases=("padding",), is_prominent=True),
         Setting("dilation", Text("Dilation (h, w)", "膨胀 (h, w)"), "ints", (1, 1), aliases=("dilations",)),
         Setting("ceil_mode", Text("Round up (ceil_mode)", "向上取整 (ceil_mode)"), "bool", False),
         Setting("data_format", Text("Layout", "数据排布"), "choice", "NCHW", LAYOUTS),
