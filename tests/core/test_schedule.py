@@ -90,7 +90,7 @@ def test_split_k_with_idle_cores_in_the_middle(own_operators):
     assert [str(region) for region in plan.owner((4, 0)).reads] == ["a[3:6, 0:4]", "b[0:5, 0:4]"]
     assert (av.simulate(case, inputs)["y"] == inputs["a"] @ inputs["b"].T).all()
     assert av.show(case, "data", element=(4, 1)).scene.steps[21].caption == (
-        "Core 3 makes y[4, 1] from a[4, 0:8], b[1, 0:8]."
+        "Core 3 and 1 other each make a part of y[4, 1] from a[4, 0:8], b[1, 0:8]."
     )
     check_links(plan)
 

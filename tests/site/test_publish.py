@@ -13,12 +13,15 @@ from ascendviz.site.publish.explorers import entry_for
 from tests.site.reader import search_results, serving
 from tests.site.repository import RICH, SECRET, faulty, row, small, snapshot, with_bars, write
 
+pytestmark = pytest.mark.xdist_group("publish")  # one worker builds the site
+
 SOURCE_URL = "https://example.org/ops-demo/blob/master"
 
 
 def build(root, folder, *options, pyodide="none"):
     with contextlib.redirect_stderr(io.StringIO()) as errors, pytest.MonkeyPatch.context() as patch:
         patch.setenv("ASCENDVIZ_PYODIDE", pyodide)
+        patch.setattr(assets, "MOST_FRAMES", 1)  # drawing them all would be most of the build
         status = main(["site", str(root), "-o", str(folder), *options])
     return status, errors.getvalue()
 
@@ -59,7 +62,7 @@ def tiny(tmp_path):
         "shape/a/examples/run.cpp": "",
         "shape/a/docs/aclnnRipple&aclnnInplaceRipple.md": "",
     }
-    return small(tmp_path / "ops-tiny", [row("shape/a")], files)
+    return small(tmp_path / "ops-tiny", [row("shape/a", "✗✗✓✓")], files)
 
 
 def test_no_link_is_dead(site):
@@ -241,8 +244,7 @@ def test_add_in_a_checkout_is_canns_own():
     assert entry_for("activation/silu") is None  # PyTorch's name is no folder's
 
 
-def test_a_frameworks_operator_gets_its_explorer_and_pytorchs_name(tmp_path, monkeypatch):
-    monkeypatch.setattr(assets, "MOST_FRAMES", 1)
+def test_a_frameworks_operator_gets_its_explorer_and_pytorchs_name(tmp_path):
     root = small(tmp_path / "ops-tiny", [row("shape/swish")], {"shape/swish/README.md": RICH})
     assert build(root, tmp_path / "site")[0] == 0
     assert "av.show('Swish'" in article(tmp_path / "site/shape/swish/index.html").select_one(".av-code").text

@@ -145,7 +145,8 @@ def test_a_saved_notebook_keeps_the_last_cases(page, address, home, browser):
     expect(page.locator(".jp-OutputArea-output.jupyter-widgets")).to_have_count(2)  # JupyterLab has given up on both
     expect(kept.first).to_contain_text("av.explore('BNTrainingReduce', x=(16, 96, 28, 28)")
     expect(kept.last.locator("code")).to_contain_text("x=(32, 65, 56, 56)")
-    expect(kept.locator(".av-ready:visible")).to_have_count(4)  # with the comparison across the cliff
+    expect(kept.locator(".av-ready:visible")).to_have_count(4)
+    expect(page.locator('.av-ready[aria-label$="A beside B"]:visible')).to_have_count(1)  # the two sides of the cliff
     kept.first.locator(".av-next").click()
     expect(kept.first.locator(".av-count")).to_contain_text("1 /")
     expect(page.locator(".jp-Notebook")).not_to_contain_text("Error displaying")
