@@ -37,8 +37,9 @@ def test_equals_run_on_every_value_vector(folder, ub_sizes):
     platforms = [{"cores": 1, "ub_bytes": ub_sizes[0]}, {"cores": 7, "ub_bytes": ub_sizes[0]}]
     platforms += [{"cores": 4, "ub_bytes": ub_sizes[1]}, {}]
     for vector in vectors.load("values", folder):
+        expected = av.run(vector)
         for platform in platforms:
-            assert_same_bits(av.simulate(vector, **platform), av.run(vector))
+            assert_same_bits(av.simulate(vector, **platform), expected)
 
 
 @pytest.mark.parametrize("operator", TILED, ids=lambda operator: operator.name)

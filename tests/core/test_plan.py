@@ -9,6 +9,7 @@ import pytest
 import ascendviz as av
 from ascendviz.core import boxes
 from ascendviz.core.text import speaking
+from tests.representatives import representatives
 
 STEM = {"x": (32, 112, 112, 64), "dtype": "float16", "ksize": 3, "strides": 2, "padding": "SAME"}
 
@@ -44,11 +45,15 @@ from ascendviz.operators.registry import operators
 from ascendviz.operators.viewing import views_of
 from ascendviz.render.exploration import Exploration
 for operator in operators():
-    for view in views_of(operator):
-        Exploration(av.case(operator.name), view).explanation
+    case = av.case(operator.name)
+    if operator.tilings:
+        av.plan(case).explain()
+    for view in views_of(operator) if operator.name in sys.argv else ():
+        Exploration(case, view).explanation
 print(sorted({name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names))
 """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "['ascendviz']"
+    drawn = [operator.name for operator in representatives()]
+    assert subprocess.check_output([sys.executable, "-c", script, *drawn], text=True).strip() == "['ascendviz']"
 
 
 def test_tiles_are_a_lazy_sequence():

@@ -1,3 +1,4 @@
+import ast
 import re
 from pathlib import Path
 
@@ -40,8 +41,17 @@ def test_both_languages_have_the_same_parts(name):
         assert numbers[0] == numbers[1], one.source
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
 @pytest.mark.parametrize("name", lesson_names())
+def test_both_languages_have_the_same_code(name):
+    def code(lang):
+        sources = (cell.source for cell in notebook(name, lang).cells if cell.cell_type == "code")
+        return [ast.dump(ast.parse(source.replace(f'set_language("{lang}")', "set_language()"))) for source in sources]
+
+    assert code("zh") == code("en")
+
+
+# The code is the same in both languages, so one Chinese notebook stands for all.
+@pytest.mark.parametrize(("name", "lang"), [*((name, "en") for name in lesson_names()), (LESSONS[2], "zh")])
 def test_a_notebook_runs_as_handed_out(name, lang, tmp_path):
     handed_out = nbformat.read(COURSE / notebook_path(name, lang), 4)
     cells = NotebookClient(handed_out, timeout=300, resources={"metadata": {"path": tmp_path}}).execute().cells

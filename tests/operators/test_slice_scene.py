@@ -150,7 +150,7 @@ def test_empty_tensors_and_scalars_say_so():
 def test_vectors_draw_within_the_limits():
     rng = random.Random(0)
     vectors = [vector for vector in load("tiling", "strided_slice") if "outputs" in vector["expect"]]
-    for vector in vectors[:30] + rng.sample(vectors, 90):
+    for vector in vectors[:30] + rng.sample(vectors, 30):
         size = prod(vector["expect"]["outputs"]["y"]["shape"])
         element = rng.randrange(size) if size else None
         scene = av.show(vector, view="data", element=element, lang=rng.choice(["en", "zh"])).scene

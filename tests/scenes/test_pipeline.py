@@ -10,7 +10,7 @@ from ascendviz.core.record import VECTOR_PIPELINE, Pipeline
 from ascendviz.scenes import pipeline
 from ascendviz.scenes.model import Label, Options
 from ascendviz.scenes.pipeline_model import Costs, core_totals, equal_tiles_total, finish_times, traffic
-from tests import vectors
+from tests.representatives import representative_vectors
 
 OP = "BNTrainingReduce"
 TOY = {"x": (6, 7, 4, 4), "cores": 4, "ub_bytes": 17_408}  # 6 tiles a core, of 128 B; core 3's have 64 B
@@ -150,12 +150,10 @@ def test_a_template_without_a_pipeline_says_why_and_shows_its_phases():
 
 
 def test_no_operator_is_given_a_device_time_and_two_buffers_never_lose():
-    for vector in vectors.load("tiling")[::13]:
-        if "error" not in vector["expect"]:
-            plan = av.plan(vector)
-            scene = pipeline.draw(plan, Options())
-            words = [mark.text for mark in scene.marks if isinstance(mark, Label)] + [s.caption for s in scene.steps]
-            assert not re.search(r"µs|second|cycle", " ".join(words))
-            if isinstance(plan.kernel.pipeline, Pipeline):
-                one, two = (mark.point.x for mark in marks(scene, "end"))
-                assert two <= one
+    for plan in map(av.plan, representative_vectors()):
+        scene = pipeline.draw(plan, Options())
+        words = [mark.text for mark in scene.marks if isinstance(mark, Label)] + [s.caption for s in scene.steps]
+        assert not re.search(r"µs|second|cycle", " ".join(words))
+        if isinstance(plan.kernel.pipeline, Pipeline):
+            one, two = (mark.point.x for mark in marks(scene, "end"))
+            assert two <= one

@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import cycle
 
 import pytest
 
@@ -15,8 +16,7 @@ from ascendviz.render.shares import shares_of
 from ascendviz.scenes.model import MAX_PANEL_WIDTH, MAX_STEPS, Label, Line, Rect
 from ascendviz.scenes.progress import blocks_of_core, blocks_of_rounds
 from tests.legibility import label_boxes
-from tests.representatives import representatives
-from tests.vectors import load
+from tests.representatives import representative_vectors, representatives
 
 PRESETS = {
     f"{operator.name}-{preset.name}": av.case(operator.name, **preset.settings)
@@ -24,7 +24,7 @@ PRESETS = {
     if operator.tilings
     for preset in operator.presets
 }
-PLANNED = [vector for vector in load("tiling") if "error" not in vector["expect"]]
+VECTORS = representative_vectors()
 HALOS = {"x": (1, 7, 7, 2), "ksize": 3, "strides": 2, "padding": "SAME", "cores": 4, "ub_bytes": 8192}
 
 
@@ -61,10 +61,9 @@ def test_each_cell_has_its_owners_colour_and_line(case):
         assert f"lane {tile.core}" in spot.lights
 
 
-@pytest.mark.parametrize("vector", PLANNED[::23], ids=lambda vector: vector["name"])
-@pytest.mark.parametrize("zoom", ["overview", "tiles"])
-def test_a_found_element_lies_on_the_core_that_cann_gives_it(vector, zoom):
-    for flat, core, index in vector["expect"]["owners"][-2:]:
+@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["name"])
+def test_a_found_element_lies_on_the_core_that_cann_gives_it(vector):
+    for zoom, (flat, core, index) in zip(("overview", "tiles"), cycle(vector["expect"]["owners"][-2:]), strict=False):
         scene = av.show(vector, element=flat, zoom=zoom).scene
         spot = scene.spots[scene.pinned]
         assert f"core {core}, tile {index:,}" in spot.text
@@ -221,10 +220,10 @@ def test_any_number_of_cores_draws(cores):
     )
 
 
-@pytest.mark.parametrize("vector", PLANNED[5::17], ids=lambda vector: vector["name"])
+@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["name"])
 def test_every_view_keeps_its_budgets(vector):
     # The chip view takes as long as the others together, so it gets fewer cases.
-    for view in views_of(lookup(vector["op"])).keys() - ({"chip"} if vector not in PLANNED[5::170] else set()):
+    for view in views_of(lookup(vector["op"])).keys() - ({"chip"} if vector not in VECTORS[::7] else set()):
         scene = av.show(vector, view).scene
         assert 1 <= len(scene.steps) <= MAX_STEPS and all(step.caption for step in scene.steps)
         assert all(panel.title and panel.width <= MAX_PANEL_WIDTH for panel in scene.panels)

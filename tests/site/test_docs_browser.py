@@ -3,6 +3,8 @@
 import json
 import random
 import re
+from html.parser import HTMLParser
+from itertools import cycle
 from math import prod
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -92,18 +94,34 @@ def pages(folder):
     return sorted(path.parent.relative_to(folder).as_posix() + "/" for path in folder.rglob("index.html"))
 
 
-def soup(folder, page, *, with_explorer=False):
+def html_of(folder, page, *, with_explorer=False):
     """Drawings and explorers are most of a page, and hold no links."""
     left_out = r"<svg\b.*?</svg>" + r'|<section class="av-explorer\b.*?</section>' * (not with_explorer)
-    html = re.sub(left_out, "", (folder / page / "index.html").read_text("utf-8"), flags=re.DOTALL)
-    return BeautifulSoup(html, "html.parser")
+    return re.sub(left_out, "", (folder / page / "index.html").read_text("utf-8"), flags=re.DOTALL)
+
+
+def soup(folder, page, *, with_explorer=False):
+    return BeautifulSoup(html_of(folder, page, with_explorer=with_explorer), "html.parser")
+
+
+def article(folder, page):
+    return BeautifulSoup(re.search(r"<article\b.*</article>", html_of(folder, page), re.DOTALL)[0], "html.parser")
+
+
+def start_tags(folder, page):
+    """Return each tag's name and attributes, which takes a fraction of the time of a tree."""
+    parser, tags = HTMLParser(), []
+    parser.handle_starttag = lambda name, attributes: tags.append((name, dict(attributes)))
+    parser.feed(html_of(folder, page))
+    return tags
 
 
 def kinds_of_page(folder):
-    """Every page but the operators' that are made from one pattern, of which the first stands for all."""
+    """Every page, in the two languages by turns. Of those that are made from one pattern, the first stands for all."""
     made = [page_path(op) for op in operators() if not (DOCS / page_path(op)).exists()]
     alike = {path.removesuffix(".md") + "/" for path in made[1:]}
-    return [page for page in pages(folder) if page.removeprefix("zh/") not in alike]
+    english = [page for page in pages(folder) if not page.startswith("zh/") and page not in alike]
+    return [prefix + page for prefix, page in zip(cycle(SECTIONS), english, strict=False)]
 
 
 def shown(tab):
@@ -125,12 +143,12 @@ def switch_language(tab, lang):
 
 def test_no_link_is_dead_or_leaves_the_sub_path(folder):
     base = f"http://127.0.0.1/{SUB_PATH}"
-    documents = {urljoin(base, page): soup(folder, page) for page in pages(folder)}
-    anchors = {url: {"", *(tag["id"] for tag in page.select("[id]"))} for url, page in documents.items()}
-    for url, page in documents.items():
-        for tag in page.select("[href], [src]"):
-            target, _, anchor = urljoin(url, tag.get("href") or tag.get("src") or "").partition("#")
-            if target.startswith("data:") or (tag.name == "a" and not target.startswith("http://127.0.0.1")):
+    documents = {urljoin(base, page): start_tags(folder, page) for page in pages(folder)}
+    anchors = {url: {"", *(tag.get("id") for _, tag in tags)} for url, tags in documents.items()}
+    for url, tags in documents.items():
+        for name, link in {(name, tag.get("href") or tag.get("src") or "") for name, tag in tags}:
+            target, _, anchor = urljoin(url, link).partition("#")
+            if target.startswith("data:") or (name == "a" and not target.startswith("http://127.0.0.1")):
                 continue
             assert target.startswith(base), (url, target)
             if target in anchors:
@@ -157,7 +175,7 @@ def test_each_operator_has_the_sections_and_tables_of_its_definition(folder, pre
         for name in {operator.framework for operator in operators()} - {None}
     }
     for operator in operators():
-        page = soup(folder, f"{prefix}{operator.listing.category}/{operator.folder}")
+        page = article(folder, f"{prefix}{operator.listing.category}/{operator.folder}")
         headings = [heading.get_text().removesuffix("¶") for heading in page.select("article h2")]
         assert headings[:6] == SECTIONS[prefix]
         is_written = (DOCS / page_path(operator)).exists()

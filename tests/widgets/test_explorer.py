@@ -135,10 +135,10 @@ def test_switches_and_index_text_follow_each_other():
 
 
 @pytest.mark.parametrize("operator", representatives(), ids=lambda operator: operator.name)
-def test_every_preset_and_view_opens(operator):
+def test_presets_and_every_view_open(operator):
     explorer = av.explore()
     explorer._operator.value = operator.name
-    for index, preset in enumerate(operator.presets):
+    for index, preset in list(enumerate(operator.presets))[1::4]:  # test_legibility draws them all
         explorer._picker.value = index
         assert explorer.case == av.case(operator.name, **preset.settings)
     for _, view in explorer._tabs.options:
