@@ -37,6 +37,14 @@ def with_chip_named(scene: Scene, *cases: Case) -> Scene:
     return replace(scene, title=" · ".join([scene.title, *(str(warning) for warning in warnings if warning)]))
 
 
+def with_chip_named_once(scene: Scene, case: Case) -> Scene:
+    """Where the title takes the chip's numbers, the subtitle does not repeat them."""
+    if (named := with_chip_named(scene, case)).title == scene.title:
+        return scene
+    chip = case.platform.describe()
+    return replace(named, subtitle=scene.subtitle.replace(f" · {chip}", "").removeprefix(f"{chip} · "))
+
+
 def case_line(case: Case) -> str:
     """List every setting of a case, those at their default too."""
     settings = settings_of(case)

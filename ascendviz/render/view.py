@@ -22,7 +22,7 @@ from ascendviz.operators.registry import lookup
 from ascendviz.operators.short_form import CaseLike, as_case
 from ascendviz.operators.viewing import scene_of
 from ascendviz.render import player, svg
-from ascendviz.render.headline import case_line, with_chip_named
+from ascendviz.render.headline import case_line, with_chip_named, with_chip_named_once
 from ascendviz.render.layout import PHONE, WIDE
 from ascendviz.render.shares import shares_of
 from ascendviz.render.theme import PALETTES, THEMES
@@ -152,7 +152,7 @@ def read_options(core: Any = None, element: Any = None, zoom: Any = None, model:
 
 
 def drawn(case: Case, view: str, options: Options) -> Scene:
-    return with_chip_named(scene_of(case, view, options), case)
+    return with_chip_named_once(scene_of(case, view, options), case)
 
 
 def show(

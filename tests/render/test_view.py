@@ -90,3 +90,10 @@ def test_batching_keeps_the_order_of_marks_that_overlap():
         ("bad", [5]),
         ("good", [8]),
     ]
+
+
+@pytest.mark.parametrize("view", ["chip", "why", "ub", "pipeline"])
+def test_a_toy_chip_is_named_in_the_title_alone(view):
+    scene = av.show("RmsNorm", view, x=(8, 64), cores=4, ub_bytes=8192).scene
+    assert "toy chip: 4 cores, UB 8,192 B" in scene.title
+    assert scene.subtitle and "8,192" not in scene.subtitle
