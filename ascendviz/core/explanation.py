@@ -19,6 +19,7 @@ STAGES = {
     "tile": Text("Why this tile", "为什么是这个分块"),
     "cores": Text("Why these cores", "为什么是这些核"),
 }
+CONTINUED = Text(" (continued)", "（续）")
 YES, NO = Text("yes", "是"), Text("no", "否")
 
 _STYLE = """
@@ -104,7 +105,7 @@ def _steps(plan: "Plan") -> Iterator[_Section]:
     """The steps keep the tiling's order, in which a topic may come up again."""
     seen = set()
     for stage, decisions in groupby(plan.decisions, key=lambda decision: decision.stage):
-        title = STAGES[stage] + Text(", continued", "（续）") if stage in seen else STAGES[stage]
+        title = STAGES[stage] + CONTINUED if stage in seen else STAGES[stage]
         seen.add(stage)
         yield _Section(title, list(map(_decision, decisions)))
 

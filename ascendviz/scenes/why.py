@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from math import inf
 
-from ascendviz.core.explanation import NO, STAGES, YES
+from ascendviz.core.explanation import CONTINUED, NO, STAGES, YES
 from ascendviz.core.plan import Plan
 from ascendviz.core.record import KeyField
 from ascendviz.core.text import Text, joined
@@ -51,7 +51,7 @@ def _draw(sheet: Sheet, plan: Plan) -> Scene:
         left, right = left + right, []
     sheet.panel("left", left[0][0], _width(sheet), _draw_column(sheet, "left", left))
     if right:
-        heading = right[0][0] + (Text(" (continued)", "（续）") if right[0][0] == left[-1][0] else "")
+        heading = right[0][0] + (CONTINUED if right[0][0] == left[-1][0] else "")
         sheet.panel("right", heading, _COLUMN, _draw_column(sheet, "right", right))
     title = plan.case.op + Text(f": why {plan.template}?", f"：为什么是 {plan.template}？")
     return sheet.scene(title, plan.describe_chip() + f" · blockDim {plan.block_dim}", poster=poster)

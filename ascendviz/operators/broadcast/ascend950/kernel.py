@@ -51,9 +51,6 @@ class Kernel:
         """Return what the largest tile needs of an input, from the split axis on."""
         return tuple(map(min, self.cut.tile_shape, self.fused.dims_of(name)[self.cut.axis :]))
 
-    def is_stretched_in_tile(self, name: str) -> bool:
-        return self.fused.stretches(name, slice(self.cut.axis, None))
-
     def is_kept(self, name: str) -> bool:
         """All pieces of the split axis need the same box of it, so that can stay in UB."""
         return name in self.fused.stretched[self.cut.axis]
